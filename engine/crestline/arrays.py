@@ -1,0 +1,20 @@
+"""Array types, and the one conversion between times and days."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.int64]
+Mask = NDArray[np.bool_]
+Times = NDArray[np.datetime64]  # always datetime64[s], on the site's clock, without a zone
+
+YEAR = 365.25
+
+
+def to_days(times: Times | np.datetime64) -> Floats:
+    """Days since 1970-01-01."""
+    return np.asarray(np.asarray(times, "datetime64[s]").astype(np.int64) / 86400.0)
+
+
+def to_times(days: Floats) -> Times:
+    return np.round(np.asarray(days) * 86400.0).astype(np.int64).astype("datetime64[s]")

@@ -1,0 +1,1 @@
+"""Outliers, gaps and denoising. Raw readings are never altered."""

@@ -1,0 +1,1 @@
+"""The contest between models: scores, bands and the verdict."""

@@ -1,0 +1,159 @@
+"""What a run holds. Arrays run over a point's accepted readings; NaN marks a reading with no prediction."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from enum import StrEnum
+
+from crestline.arrays import Floats, Mask, Times
+from crestline.i18n import N_, Message
+from crestline.jobs import Search
+from crestline.settings.recipe import Recipe
+from crestline.site import Kind, Readings
+from crestline.statistics.metrics import Metrics
+
+
+class Mode(StrEnum):
+    LONG_RANGE = "long-range"
+    ROLLING = "rolling"
+
+
+MODE_LABELS = {Mode.LONG_RANGE: N_("Long-range"), Mode.ROLLING: N_("Rolling")}
+MODE_TIPS = {
+    Mode.LONG_RANGE: N_("Predicted from the loads alone, with no reading after the split."),
+    Mode.ROLLING: N_("Each reading is predicted from the loads and the readings before it."),
+}
+PART_LABELS = {
+    "water": N_("Water"),
+    "temperature": N_("Temperature and season"),
+    "rainfall": N_("Rainfall"),
+    "ageing": N_("Ageing"),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Curve:
+    """One model's predictions in one mode, with their 95 % band."""
+
+    predicted: Floats
+    lower: Floats
+    upper: Floats
+    train: Metrics
+    test: Metrics
+    validation_rmse: float | None  # on held-out stretches inside the training part
+    base_rmse: float | None = None  # a network's base alone, on the test part
+    contribution: Floats | None = None  # what the network adds to its base
+    weights: dict[str, float] = field(default_factory=dict)  # the members of `auto`
+
+
+@dataclass(frozen=True, eq=False)
+class ModelResult:
+    model: str
+    curves: dict[Mode, Curve]  # `last-value`, and every model on a pit, is rolling only
+    parameters: dict[str, Floats]  # the fitted model
+    chosen: dict[str, float] = field(default_factory=dict)  # an LSTM's hyperparameters, as trained
+    search: Search | None = None
+    network_share: float | None = None  # how much of the network's output validation kept, from 0 to 1
+
+
+@dataclass(frozen=True, eq=False)
+class Estimate:
+    """A curve with the half-width of its 95 % interval."""
+
+    values: Floats
+    margin: Floats
+
+
+@dataclass(frozen=True)
+class Drift:
+    """Irreversible movement over the last year of the fitted readings, with the half-width of its 95 % interval."""
+
+    per_year: float
+    margin: float
+    change: float  # this year's drift less that of the year before
+    change_margin: float
+
+
+@dataclass(frozen=True)
+class Equation:
+    """The HST regression: y = Σ coefficient · term, with h = H − level_centre and t in days since `origin`."""
+
+    terms: tuple[str, ...]  # "1", "h", "h²", … "θ", "ln θ"
+    coefficients: tuple[float, ...]
+    level_centre: float
+    origin: datetime
+    r: float  # multiple correlation coefficient
+    s: float  # residual standard deviation
+
+
+@dataclass(frozen=True, eq=False)
+class Explanation:
+    """A dam point taken apart by the structural model, as fitted on the training part."""
+
+    parts: dict[str, Estimate]  # keyed as PART_LABELS; they sum to its long-range prediction
+    shares: dict[str, float]  # of the parts' summed variances over the training part
+    corrected: Floats  # the readings less the reversible parts
+    drift: Drift
+    levels: Floats
+    level_response: Estimate  # to a level held steady at each of `levels`
+    days_of_year: Floats
+    season_response: Estimate
+    equation: Equation | None
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class PointResult:
+    point_id: str
+    label: str
+    unit: str
+    fingerprint: str  # of the readings, loads and site details that went in
+    times: Times
+    observed: Floats
+    n_train: int
+    flagged: Mask  # by automatic cleaning, in the training part only
+    cleaned: Readings  # what the models learned from
+    outside: Mask  # the loads lie outside those seen in training
+    n_excluded: int
+    n_resets: int
+    verdict: Message  # one sentence; with no `models`, the reason
+    best: str = ""  # the model to trust, chosen on validation
+    models: dict[str, ModelResult] = field(default_factory=dict)
+    explanation: Explanation | None = None
+    notes: tuple[Message, ...] = ()
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Run:
+    """Immutable. `results` lacks some of `point_ids` while the run is unfinished."""
+
+    id: str
+    created: datetime
+    version: str
+    kind: Kind
+    recipe: Recipe
+    point_ids: tuple[str, ...]
+    results: tuple[PointResult, ...] = ()
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Projection:
+    """One model fitted on a point's readings up to a date and carried on from there.
+
+    Arrays run over `times`: the accepted readings, then any future times. Bands are 95 %, calibrated on held-out
+    stretches of the fitted readings; `(upper - lower) / 3.92` serves as a standard deviation.
+    """
+
+    model: str
+    times: Times
+    observed: Floats  # NaN at future times
+    n_fitted: int
+    flagged: Mask
+    outside: Mask
+    expected: Floats  # knows no reading after the fitted ones; NaN where a load is missing
+    lower: Floats
+    upper: Floats
+    rolling: Floats  # one reading ahead; NaN at future times
+    rolling_lower: Floats
+    rolling_upper: Floats
+    held_out: Floats  # long-range validation errors (rolling on a pit); NaN outside the validation stretches
+    drift: Drift | None  # dams only
+    notes: tuple[Message, ...] = ()

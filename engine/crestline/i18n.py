@@ -1,0 +1,72 @@
+"""The gettext catalogue that every text a user sees goes through."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass
+from functools import cache
+from typing import Literal
+
+from crestline_resources import ROOT
+
+Language = Literal["en", "zh"]
+
+_default: Language = "en"
+_override: ContextVar[Language | None] = ContextVar("language", default=None)
+
+
+def set_language(code: Language) -> None:
+    global _default
+    _default = code
+
+
+def language() -> Language:
+    return _override.get() or _default
+
+
+@contextmanager
+def speaking(code: Language) -> Iterator[None]:
+    """Use another language in this thread alone, as a report does."""
+    token = _override.set(code)
+    try:
+        yield
+    finally:
+        _override.reset(token)
+
+
+@cache
+def _chinese() -> dict[str, str]:
+    from babel.messages.pofile import read_po
+
+    texts = {}
+    for path in sorted((ROOT / "locale" / "zh_CN").glob("*.po")):
+        with path.open("rb") as file:
+            texts |= {str(entry.id): str(entry.string) for entry in read_po(file) if entry.id and entry.string}
+    return texts
+
+
+def tr(template: str, /, **values: object) -> str:
+    """Translate now and fill the plain `{name}` placeholders."""
+    text = _chinese().get(template, template) if language() == "zh" else template
+    return re.sub(r"\{(\w+)\}", lambda found: str(values.get(found[1], found[0])), text)
+
+
+def N_(template: str) -> str:
+    """Mark a constant for the catalogue; `tr` translates it where it is shown."""
+    return template
+
+
+@dataclass(frozen=True)
+class Message:
+    """A text that is stored or crosses processes untranslated; `str` gives it in the reader's language."""
+
+    template: str
+    values: "tuple[tuple[str, Message | str], ...]" = ()
+
+    def __str__(self) -> str:
+        return tr(self.template, **dict(self.values))
+
+
+def msg(template: str, /, **values: object) -> Message:
+    return Message(template, tuple((k, v if isinstance(v, Message) else str(v)) for k, v in values.items()))

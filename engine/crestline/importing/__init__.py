@@ -1,0 +1,1 @@
+"""Files to cells to tables to series, with every skipped cell accounted for."""

@@ -1,0 +1,1 @@
+"""Limits, alarms, characteristic values and forecasts."""

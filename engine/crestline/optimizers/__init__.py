@@ -1,0 +1,1 @@
+"""Sparrow search, PSO, MPSO and random search over a box."""

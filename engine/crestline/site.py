@@ -1,0 +1,193 @@
+"""What was measured at a dam or a pit, and the engineer's own corrections to it."""
+
+from dataclasses import dataclass
+from datetime import date, datetime
+from enum import StrEnum
+from functools import cached_property
+
+import numpy as np
+
+from crestline.arrays import Floats, Ints, Mask, Times
+from crestline.errors import CrestlineError
+from crestline.i18n import N_, Message, msg
+
+
+class Kind(StrEnum):
+    DAM = "dam"
+    PIT = "pit"
+
+
+class Role(StrEnum):
+    POINT = "point"
+    LEVEL = "level"
+    TAILWATER = "tailwater"
+    TEMPERATURE = "temperature"
+    RAINFALL = "rainfall"
+    OTHER = "other"
+
+
+class Quantity(StrEnum):
+    DISPLACEMENT = "displacement"
+    PRESSURE = "pressure"
+    FLOW = "flow"
+    OTHER = "other"
+
+
+KIND_LABELS = {Kind.DAM: N_("Dam"), Kind.PIT: N_("Foundation pit")}
+ROLE_LABELS = {
+    Role.POINT: N_("Point"),
+    Role.LEVEL: N_("Reservoir level"),
+    Role.TAILWATER: N_("Tailwater level"),
+    Role.TEMPERATURE: N_("Temperature"),
+    Role.RAINFALL: N_("Rainfall"),
+    Role.OTHER: N_("Other"),
+}
+QUANTITY_LABELS = {
+    Quantity.DISPLACEMENT: N_("Displacement"),
+    Quantity.PRESSURE: N_("Pressure"),
+    Quantity.FLOW: N_("Flow"),
+    Quantity.OTHER: N_("Reading"),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Readings:
+    """Finite values at strictly increasing times."""
+
+    times: Times
+    values: Floats
+
+    def __len__(self) -> int:
+        return len(self.times)
+
+    def __getitem__(self, rows: slice | Mask | Ints) -> "Readings":
+        return Readings(self.times[rows], self.values[rows])
+
+
+@dataclass(frozen=True)
+class Source:
+    """A file's name and its sheet (none in a text file). Typed readings have no file."""
+
+    file: str
+    sheet: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.sheet}" if self.sheet else self.file
+
+
+@dataclass(frozen=True, eq=False)
+class Origins:
+    """The cell behind each reading: an index into `sources`, and a row and a column counted from 0."""
+
+    sources: tuple[Source, ...]
+    source: Ints
+    row: Ints
+    column: Ints
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Series:
+    id: str  # stays the same from one month's workbook to the next
+    name: str  # as the workbook spells it
+    label: str  # the name, made unique only where names collide
+    readings: Readings  # raw
+    unit: str = ""
+    origins: Origins | None = None
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Point(Series):
+    quantity: Quantity = Quantity.DISPLACEMENT
+    positive: str = ""  # the direction that counts as positive, in the user's words
+    group: str = ""  # the instrument group; for an inclinometer, its borehole
+    chainage: float | None = None
+    elevation: float | None = None
+    depth: float | None = None
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Load(Series):
+    """Any series that is not a point. Several may share a role."""
+
+    role: Role
+
+
+@dataclass(frozen=True)
+class Exclusion:
+    """Readings that the engineer rules out, from `start` to `end` inclusive."""
+
+    series_id: str
+    start: datetime
+    end: datetime
+    reason: str
+
+
+@dataclass(frozen=True)
+class Reset:
+    """From `time` on the instrument reads `offset` too high."""
+
+    series_id: str
+    time: datetime
+    offset: float
+    reason: str
+
+
+@dataclass(frozen=True)
+class LogEntry:
+    time: datetime
+    text: Message
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Site:
+    name: str
+    kind: Kind | None  # None until the user chooses; a reservoir level suggests a dam
+    points: tuple[Point, ...]
+    loads: tuple[Load, ...] = ()
+    start: date | None = None  # when observation began, for θ; None counts from each point's first reading
+    dated: bool = True  # False where the file gave elapsed days or survey numbers, so that the dates are nominal
+    exclusions: tuple[Exclusion, ...] = ()
+    resets: tuple[Reset, ...] = ()
+    log: tuple[LogEntry, ...] = ()
+
+    @cached_property
+    def _points_by_key(self) -> dict[str, Point]:
+        return {p.label: p for p in self.points} | {p.id: p for p in self.points}
+
+    def point(self, key: str) -> Point:
+        """The point with this id or label, or the only one with this name."""
+        if key in self._points_by_key:
+            return self._points_by_key[key]
+        named = [p for p in self.points if key.casefold() in (p.name.casefold(), p.label.casefold())]
+        if len(named) == 1:
+            return named[0]
+        choices = ", ".join(p.label for p in (named or self.points)[:12])
+        if named:
+            raise CrestlineError(msg("Several points are named {name}: {choices}.", name=key, choices=choices))
+        raise CrestlineError(msg("There is no point {name}. The points include {choices}.", name=key, choices=choices))
+
+    def loads_of(self, role: Role) -> list[Load]:
+        """The loads with this role, the one with most readings first."""
+        return sorted((load for load in self.loads if load.role == role), key=lambda load: -len(load.readings))
+
+    def excluded(self, series: Series) -> Mask:
+        times = series.readings.times
+        mask = np.zeros(len(times), bool)
+        for exclusion in self.exclusions:
+            if exclusion.series_id == series.id:
+                mask |= (times >= np.datetime64(exclusion.start)) & (times <= np.datetime64(exclusion.end))
+        return mask
+
+    def accepted(self, series: Series) -> Readings:
+        """The raw readings, with the engineer's exclusions and resets applied and nothing else."""
+        readings = series.readings[~self.excluded(series)]
+        values = readings.values
+        for reset in self.resets:
+            if reset.series_id == series.id:
+                values = values - reset.offset * (readings.times >= np.datetime64(reset.time))
+        return Readings(readings.times, values)
+
+    def chosen_kind(self) -> Kind:
+        if self.kind is None:
+            raise CrestlineError(msg("No reservoir level was found. Say whether this is a dam or a pit (--kind)."))
+        return self.kind

@@ -1,0 +1,1 @@
+"""Factors, load regression, splits and metrics."""

@@ -1,0 +1,76 @@
+"""Worker processes with one math thread each, which end at once when stopped or orphaned."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Callable
+from concurrent.futures import Executor, Future, ProcessPoolExecutor
+from contextlib import suppress
+from typing import Any, Self, TypeVar
+
+T = TypeVar("T")
+
+
+def core_count() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _start_worker(lifeline: Any) -> None:
+    os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", MKL_NUM_THREADS="1")
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+    def watch() -> None:
+        with suppress(OSError, EOFError):
+            lifeline.recv()
+        os._exit(0)
+
+    threading.Thread(target=watch, daemon=True).start()
+
+
+class Workers:
+    """A pool that starts on first use and again after `stop`. Scripts need the usual `__main__` guard."""
+
+    MOST = 32
+
+    def __init__(self, count: int | None = None) -> None:
+        self.count = min(count or core_count(), self.MOST)
+        self._lock = threading.Lock()
+        self._pool: Executor | None = None
+        self._lifeline: tuple[Any, ...] = ()
+
+    def submit(self, function: Callable[..., T], *args: Any) -> Future[T]:
+        with self._lock:
+            if self._pool is not None:
+                with suppress(RuntimeError):  # a killed worker breaks its pool
+                    return self._pool.submit(function, *args)
+                self._close()
+            self._pool = self._open()
+            return self._pool.submit(function, *args)
+
+    def spare(self) -> "Workers":
+        """A worker apart from these, on which a task that was lost with its pool can do no more harm."""
+        return Workers(1)
+
+    def stop(self) -> None:
+        """End every worker now, and wait until they are gone."""
+        with self._lock:
+            self._close()
+
+    def _open(self) -> Executor:
+        context = multiprocessing.get_context("spawn")
+        self._lifeline = context.Pipe(duplex=False)
+        return ProcessPoolExecutor(self.count, context, _start_worker, self._lifeline[:1])
+
+    def _close(self) -> None:
+        for end in self._lifeline:
+            end.close()
+        if self._pool is not None:
+            self._pool.shutdown()
+        self._pool, self._lifeline = None, ()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.stop()
