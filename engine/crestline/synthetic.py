@@ -140,7 +140,7 @@ def dam(seed: int = 0, points: int = 12, years: float = 8, every: float = 7, fau
             creep = Creep(float(by_age * size[2] / 3), random.uniform(100, 250))
             spread = random.uniform(0.08, 0.13)
             spikes = np.zeros(n)
-            spiked = random.choice(np.flatnonzero(left > YEAR)[5:], 3, replace=False) if years >= 3 else []
+            spiked = random.permutation(np.flatnonzero(left > YEAR)[5:])[:3]
             spikes[spiked] = random.choice([-1, 1], len(spiked)) * random.uniform(18, 28, len(spiked)) * spread
             water = by_water * size[0] * (0.3 * head + 0.7 * head**3)
             thermal = by_heat * size[1] * np.interp(read, days, warmth)

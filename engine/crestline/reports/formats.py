@@ -1,0 +1,108 @@
+"""How numbers, dates and names are written, in the reports and the window alike."""
+
+import math
+import re
+import unicodedata
+from collections.abc import Sequence
+from datetime import date, datetime, time
+
+from crestline.i18n import tr
+from crestline.monitoring.results import STATUS_LABELS, Status
+from crestline.settings.recipe import MODEL_LABELS
+from crestline.site import QUANTITY_LABELS, Point
+
+
+class Number(float):
+    """A number that knows how many decimals it is shown with. It sorts and exports at full precision."""
+
+    digits = 2
+
+    def __str__(self) -> str:
+        return f"{float(self):z.{self.digits}f}" if abs(self) < 1e9 else f"{float(self):.3e}"
+
+
+Cell = str | int | float | date | Status | None
+
+
+def fixed(value: float | None, digits: int = 2) -> Number | None:
+    if value is None or not math.isfinite(value):
+        return None
+    shown = Number(value)
+    shown.digits = digits
+    return shown
+
+
+def _decimals(size: float, least: int) -> int:
+    """Enough decimals for two significant digits of `size`."""
+    return min(max(least, 1 - math.floor(math.log10(abs(size)))), 9) if size and math.isfinite(size) else least
+
+
+def precise(value: float | None, least: int = 3) -> Number | None:
+    """For errors and drifts, which must not round to a flattering zero."""
+    return fixed(value, _decimals(value or 0, least))
+
+
+def percent(share: float | None) -> Number | None:
+    return None if share is None else fixed(100 * share, 1)
+
+
+def reading_digits(unit: str, movement: float) -> int:
+    """Hundredths of a millimetre; in any other unit, enough decimals to show a movement of this size."""
+    return 2 if unit == "mm" else min(_decimals(movement, 2), 6)
+
+
+def moment(when: date) -> str:
+    """The day, and the time of day if there is one."""
+    timed = isinstance(when, datetime) and when.time() != time()
+    return when.strftime("%Y-%m-%d %H:%M" if timed else "%Y-%m-%d")
+
+
+def span(start: date, end: date) -> str:
+    return moment(start) if start == end else tr("{start} to {end}", start=moment(start), end=moment(end))
+
+
+def cell_text(cell: Cell, blank: str = "") -> str:
+    if cell is None:
+        return blank
+    if isinstance(cell, Status):
+        return tr(STATUS_LABELS[cell])
+    return moment(cell) if isinstance(cell, date) else printable(str(cell))
+
+
+def printable(text: str) -> str:
+    """Without the control characters that no document format can hold."""
+    return re.sub(r"[\x00-\x09\x0b-\x1f\x7f\ud800-\udfff\ufffe\uffff]", " ", text)
+
+
+def amount(value: Cell, unit: str) -> str:
+    return f"{cell_text(value, '–')} {unit}".strip()
+
+
+def with_unit(label: str, unit: str) -> str:
+    return f"{label} ({unit})" if unit else label
+
+
+def axis_label(point: Point) -> str:
+    return with_unit(tr(QUANTITY_LABELS[point.quantity]), point.unit)
+
+
+def model_label(model: str) -> str:
+    return tr(MODEL_LABELS[model]) if model else ""
+
+
+def listed(names: Sequence[str], most: int = 1000) -> str:
+    text = tr("{first}, {second}", first="", second="").join(names[:most])
+    return text if len(names) <= most else tr("{names} and {count} more", names=text, count=len(names) - most)
+
+
+def text_width(text: str) -> float:
+    """In ems, a little on the wide side."""
+    return sum(map(_letter_width, text))
+
+
+def _letter_width(letter: str) -> float:
+    if letter in " .,:;-()/|'ijlftrI":
+        return 0.34
+    if letter in "mwMW%@" or (not letter.isascii() and unicodedata.east_asian_width(letter) in "WF"):
+        return 1.0
+    return 0.7 if letter.isupper() else 0.58

@@ -1,0 +1,76 @@
+"""Readings along the dam by chainage, and down a borehole by depth."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from crestline.arrays import Floats, Times
+from crestline.site import Point, Site
+
+
+@dataclass(frozen=True, eq=False)
+class Alignment:
+    """Points of one group that lie along one line, in order."""
+
+    group: str
+    axis: Literal["chainage", "depth"]
+    points: tuple[Point, ...]
+    positions: Floats
+    elevation: float | None = None  # where the group has lines at several
+
+
+def alignments(points: Iterable[Point]) -> list[Alignment]:
+    """Every line of at least three places. Points of another unit, quantity or direction are never joined."""
+    alike: dict[tuple[object, ...], list[Point]] = defaultdict(list)
+    for point in points:
+        if point.depth is not None or point.chainage is not None:
+            alike[point.group, point.depth is None, point.unit, point.quantity, point.positive].append(point)
+    found = []
+    for members in alike.values():
+        axis: Literal["chainage", "depth"] = "chainage" if members[0].depth is None else "depth"
+        for elevation, line in (_by_elevation(members) if axis == "chainage" else {None: members}).items():
+            ordered = tuple(sorted(line, key=lambda point: getattr(point, axis)))
+            positions = np.array([getattr(point, axis) for point in ordered], float)
+            if len(set(positions)) >= 3:
+                found.append(Alignment(ordered[0].group, axis, ordered, positions, elevation))
+    return found
+
+
+def _by_elevation(points: list[Point]) -> dict[float | None, list[Point]]:
+    """Crest and gallery are separate lines: a new one starts wherever the elevations jump by more than 5 m."""
+    lines: dict[float | None, list[Point]] = {}
+    key, above = None, np.inf
+    for point in sorted(points, key=lambda point: np.inf if point.elevation is None else -point.elevation):
+        if point.elevation is None or above - point.elevation > 5:
+            key = point.elevation
+        above = point.elevation or 0.0
+        lines.setdefault(key, []).append(point)
+    return lines if len(lines) > 1 else {None: points}
+
+
+def survey_days(site: Site, line: Alignment) -> Times:
+    """The days on which at least half of the line was read."""
+    read = [np.unique(site.accepted(point).times.astype("datetime64[D]")) for point in line.points]
+    days, counts = np.unique(np.concatenate(read), return_counts=True)
+    return days[2 * counts >= len(line.points)].astype("datetime64[s]")
+
+
+def spread_out(days: Times, count: int = 5) -> Times:
+    """The last of `days`, and others evenly spaced before it."""
+    return days[np.unique(np.linspace(len(days) - 1, 0, min(count, len(days))).round().astype(int))]
+
+
+def profiles(site: Site, line: Alignment, days: Times | Sequence[np.datetime64]) -> Floats:
+    """A row per day: each point's last accepted reading of that day, or NaN. Nothing is interpolated."""
+    wanted = np.asarray(days, "datetime64[D]")
+    values = np.full((len(wanted), len(line.points)), np.nan)
+    for column, point in enumerate(line.points):
+        readings = site.accepted(point)
+        if len(readings):
+            read = readings.times.astype("datetime64[D]")
+            last = np.searchsorted(read, wanted, "right") - 1
+            values[:, column] = np.where(read[last] == wanted, readings.values[last], np.nan)
+    return values

@@ -1,0 +1,51 @@
+"""A table of typed cells, which every writer and the window can show."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+from crestline.reports.formats import Cell
+
+Row = tuple[Cell, ...]
+
+
+@dataclass(frozen=True)
+class Column:
+    key: str  # never translated
+    title: str
+    optional: bool = False  # left out of a page when it is empty
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    title: str
+    columns: tuple[Column, ...]
+    rows: Sequence[Row]
+    notes: tuple[str, ...] = ()
+    headed: bool = True  # False for a list of facts, whose first column names them
+
+    def cells(self, key: str) -> list[Cell]:
+        index = [column.key for column in self.columns].index(key)
+        return [row[index] for row in self.rows]
+
+    def numeric(self) -> list[bool]:
+        """Which columns hold numbers."""
+        return [any(isinstance(row[i], int | float) for row in self.rows) for i in range(len(self.columns))]
+
+    def without(self, *keys: str) -> "Table":
+        kept = [i for i, column in enumerate(self.columns) if column.key not in keys]
+        rows = [tuple(row[i] for i in kept) for row in self.rows]
+        return replace(self, columns=tuple(self.columns[i] for i in kept), rows=rows)
+
+    def compact(self) -> "Table":
+        empty = (c.key for c in self.columns if c.optional and all(cell in (None, "") for cell in self.cells(c.key)))
+        return self.without(*empty)
+
+
+def columns(optional: str = "", **titles: str) -> tuple[Column, ...]:
+    """Columns from `key=title`; `optional` lists keys, separated by spaces."""
+    return tuple(Column(key, title, key in optional.split()) for key, title in titles.items())
+
+
+def facts(title: str, pairs: Iterable[tuple[str, Cell]]) -> Table:
+    rows: list[Row] = [pair for pair in pairs if pair[1] not in (None, "")]
+    return Table(title, columns(name="", value=""), rows, headed=False)
