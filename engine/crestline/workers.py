@@ -9,6 +9,8 @@ from concurrent.futures import Executor, Future, ProcessPoolExecutor
 from contextlib import suppress
 from typing import Any, Self, TypeVar
 
+from threadpoolctl import threadpool_limits
+
 T = TypeVar("T")
 
 
@@ -18,6 +20,7 @@ def core_count() -> int:
 
 def _start_worker(lifeline: Any) -> None:
     os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", MKL_NUM_THREADS="1")
+    threadpool_limits(1)  # for libraries that the main script has loaded already
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
     def watch() -> None:

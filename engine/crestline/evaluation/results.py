@@ -138,8 +138,7 @@ class Run:
 class Projection:
     """One model fitted on a point's readings up to a date and carried on from there.
 
-    Arrays run over `times`: the accepted readings, then any future times. Bands are 95 %, calibrated on held-out
-    stretches of the fitted readings; `(upper - lower) / 3.92` serves as a standard deviation.
+    Arrays run over `times`: the accepted readings, then any future times. Half-widths are those of 95 % bands.
     """
 
     model: str
@@ -149,11 +148,8 @@ class Projection:
     flagged: Mask
     outside: Mask
     expected: Floats  # knows no reading after the fitted ones; NaN where a load is missing
-    lower: Floats
-    upper: Floats
+    half_width: Floats
     rolling: Floats  # one reading ahead; NaN at future times
-    rolling_lower: Floats
-    rolling_upper: Floats
-    held_out: Floats  # long-range validation errors (rolling on a pit); NaN outside the validation stretches
-    drift: Drift | None  # dams only
-    notes: tuple[Message, ...] = ()
+    rolling_half_width: Floats
+    held_out: tuple[Floats, ...]  # errors on each validation stretch: long-range on a dam, rolling on a pit
+    drift: Drift | None  # of a dam, from all its readings

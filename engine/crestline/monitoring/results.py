@@ -66,7 +66,7 @@ class Assessment:
     severity: float = 0.0  # orders the points of one status
     time: datetime | None = None  # of the latest reading
     value: float | None = None
-    initial: float | None = None  # the first reading
+    initial: float | None = None  # the datum: 0 for cumulative readings, else the first reading
     change: float | None = None  # since the reading before
     cumulative: float | None = None
     rate: float | None = None  # per day

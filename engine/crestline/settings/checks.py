@@ -13,12 +13,8 @@ from crestline.settings.recipe import ModelName
 class Limits(Settings):
     """The designer's limits for a group or a point. Crestline ships none."""
 
-    upper: float | None = Field(
-        None, title=N_("Upper limit"), description=N_("The highest allowed value; on a pit, cumulative value.")
-    )
-    lower: float | None = Field(
-        None, title=N_("Lower limit"), description=N_("The lowest allowed value; on a pit, cumulative value.")
-    )
+    upper: float | None = Field(None, title=N_("Upper limit"), description=N_("The highest allowed cumulative value."))
+    lower: float | None = Field(None, title=N_("Lower limit"), description=N_("The lowest allowed cumulative value."))
     size: float | None = Field(
         None, gt=0, title=N_("Limit on size"), description=N_("The largest allowed movement in the adverse direction.")
     )
@@ -27,6 +23,11 @@ class Limits(Settings):
     )
     adverse: Literal["both", "positive", "negative"] = Field(
         "both", title=N_("Adverse direction"), description=N_("The sign of the movement that the limits guard against.")
+    )
+    from_first: bool = Field(
+        False,
+        title=N_("Count from the first reading"),
+        description=N_("For readings that are not yet cumulative, such as elevations."),
     )
     warning: float = Field(
         0.8, gt=0, le=1, title=N_("Warning fraction"), description=N_("A point is watched from this share of a limit.")

@@ -1,0 +1,88 @@
+"""Running one piece of work on many points, so that one point's failure never stops the others."""
+
+import logging
+import threading
+from collections import Counter
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from typing import TypeVar
+
+from threadpoolctl import threadpool_limits
+
+from crestline.errors import Cancelled, CrestlineError
+from crestline.evaluation.contest import Case
+from crestline.i18n import Message, msg
+from crestline.jobs import Job, Progress
+from crestline.site import Point, Site
+from crestline.statistics.loads import site_loads
+from crestline.statistics.record import record_of
+
+T = TypeVar("T")
+
+
+def chosen_points(site: Site, keys: Sequence[str]) -> list[Point]:
+    """By id, label or name; every point if none is given."""
+    if not site.points:
+        raise CrestlineError(msg("No points were found, only loads or other columns."))
+    return list(dict.fromkeys(site.point(key) for key in keys)) if keys else list(site.points)
+
+
+def cases_of(site: Site, points: Sequence[Point]) -> list[Case]:
+    (loads, load_notes), resets, cases = site_loads(site), Counter(reset.series_id for reset in site.resets), []
+    for point in points:
+        record, notes = record_of(site, point, loads)
+        excluded = len(point.readings) - len(record)
+        notes += load_notes if record.loads else ()
+        cases.append(Case(point.id, point.label, point.unit, record, excluded, resets[point.id], notes))
+    return cases
+
+
+def over_points(
+    cases: Sequence[Case],
+    work: Callable[[Case, Job], T],
+    failed: Callable[[Case, Message], T],
+    job: Job,
+    finished: Callable[[T], None] = lambda _: None,
+) -> list[T]:
+    """`work` runs on a thread and hands its heavy steps to the job's workers. `finished` hears of each result."""
+    fractions, lock, total = [0.0] * len(cases), threading.Lock(), 0.0
+
+    def one(index: int) -> T:
+        case = cases[index]
+
+        def report(progress: Progress) -> None:
+            nonlocal total
+            with lock:
+                total += max(progress.fraction - fractions[index], 0)
+                fractions[index] = max(progress.fraction, fractions[index])
+                job.progress(replace(progress, fraction=total / len(cases), point=case.label))
+
+        job.check()
+        try:
+            result = work(case, replace(job, progress=report))
+        except Cancelled:
+            raise
+        except CrestlineError as error:
+            result = failed(case, error.message)
+        except Exception as error:
+            logging.getLogger(__name__).exception("Point %s failed", case.label)
+            result = failed(case, msg("The calculation failed for this point ({error}).", error=repr(error)))
+        with lock:
+            finished(result)
+        report(Progress(1.0, msg("{point} is done", point=case.label)))
+        return result
+
+    with threadpool_limits(1):
+        if job.workers is None:
+            return [one(index) for index in range(len(cases))]
+        threads = ThreadPoolExecutor(job.workers.count + 1)
+        try:
+            return list(threads.map(one, range(len(cases))))
+        except BaseException:
+            job.cancel.set()
+            raise
+        finally:
+            threads.shutdown(cancel_futures=True)
+            if job.cancel.is_set():
+                job.workers.stop()

@@ -1,0 +1,40 @@
+"""Forecasting a site's points."""
+
+from collections.abc import Sequence
+
+from crestline.analysis.batch import cases_of, chosen_points, over_points
+from crestline.errors import CrestlineError
+from crestline.evaluation.contest import Case
+from crestline.evaluation.results import Run
+from crestline.i18n import msg
+from crestline.jobs import QUIET, Job
+from crestline.monitoring.forecast import declined, forecast_point
+from crestline.monitoring.results import Forecast
+from crestline.settings.checks import Scenario
+from crestline.settings.recipe import Lstm, Recipe
+from crestline.site import Kind, Site
+
+
+def forecast(
+    site: Site,
+    scenario: Scenario | None = None,
+    recipe: Recipe | None = None,
+    points: Sequence[str] = (),
+    job: Job = QUIET,
+    run: Run | None = None,
+) -> tuple[Forecast, ...]:
+    """Refit the scenario's model on all readings. Where `run` has searched a point's SSA-LSTM, its optimum is reused."""
+    scenario, recipe = scenario or Scenario(), recipe or Recipe()
+    if scenario.model == "hst" and site.chosen_kind() == Kind.PIT:
+        raise CrestlineError(msg("HST needs a reservoir level, which a pit does not have."))
+    results = run.results if run and run.recipe.on_base == recipe.on_base else ()
+    optima = {r.point_id: Lstm.model_validate(r.models["ssa-lstm"].chosen) for r in results if "ssa-lstm" in r.models}
+
+    def work(case: Case, job: Job) -> Forecast:
+        tuned = optima.get(case.point_id)
+        if scenario.model == "ssa-lstm" and tuned is None:
+            return forecast_point(case, scenario, recipe, None, job)
+        return job.call(forecast_point, case, scenario, recipe, tuned)
+
+    cases = cases_of(site, chosen_points(site, points))
+    return tuple(over_points(cases, work, lambda case, reason: declined(case, scenario, reason), job))

@@ -1,0 +1,100 @@
+"""Training and scoring models on a site's points."""
+
+import uuid
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from datetime import datetime
+
+import numpy as np
+
+from crestline import __version__
+from crestline.analysis.batch import cases_of, chosen_points, over_points
+from crestline.cleaning.result import Cleaned
+from crestline.cleaning.steps import clean
+from crestline.errors import CrestlineError
+from crestline.evaluation.contest import Case, contest, search_only, unmodelled
+from crestline.evaluation.results import PointResult, Run
+from crestline.i18n import msg
+from crestline.jobs import QUIET, Job
+from crestline.models.registry import NETWORKS
+from crestline.models.ssa_lstm import average
+from crestline.settings.recipe import Lstm, Recipe
+from crestline.site import Kind, Site
+from crestline.statistics.splits import training_size
+
+
+def run(
+    site: Site,
+    recipe: Recipe | None = None,
+    points: Sequence[str] = (),
+    job: Job = QUIET,
+    keep: Callable[[Run], None] = lambda _: None,
+) -> Run:
+    """Train the recipe's models on these points, or on all. `keep` is given the run so far as each point ends."""
+    recipe, kind = recipe or Recipe(), site.chosen_kind()
+    if kind == Kind.PIT and recipe.models == ("hst",):
+        raise CrestlineError(msg("HST needs a reservoir level, which a pit does not have."))
+    ids = tuple(point.id for point in chosen_points(site, points))
+    created = datetime.now().replace(microsecond=0)
+    begun = Run(id=uuid.uuid4().hex, created=created, version=__version__, kind=kind, recipe=recipe, point_ids=ids)
+    return resume(site, begun, job, keep)
+
+
+def resume(site: Site, begun: Run, job: Job = QUIET, keep: Callable[[Run], None] = lambda _: None) -> Run:
+    """Train the points that a run lacks, and those whose readings have changed since."""
+    recipe, cases = begun.recipe, cases_of(site, chosen_points(site, begun.point_ids))
+    stale = _changed(begun, cases)
+    results = {result.point_id: result for result in begun.results if result.point_id not in stale}
+    waiting = [case for case in cases if case.point_id not in results]
+    shared = None
+    if waiting and "ssa-lstm" in recipe.models and 0 < recipe.flock.search_points < len(cases):
+        shared, job = _shared_optimum(cases, recipe, job.part(0, 0.5)), job.part(0.5, 1)
+    # A search, or the networks of a lone point, are spread over the workers; otherwise each takes whole points.
+    spread = ("ssa-lstm" in recipe.models and not shared) or (len(waiting) == 1 and set(NETWORKS) & set(recipe.models))
+
+    def work(case: Case, job: Job) -> PointResult:
+        return contest(case, recipe, shared, job) if spread else job.call(contest, case, recipe, shared)
+
+    def so_far() -> Run:
+        return replace(
+            begun, kind=site.chosen_kind(), results=tuple(results[k] for k in begun.point_ids if k in results)
+        )
+
+    def finished(result: PointResult) -> None:
+        results[result.point_id] = result
+        keep(so_far())
+
+    over_points(waiting, work, lambda case, reason: unmodelled(case, recipe, reason), job, finished)
+    return so_far()
+
+
+def _shared_optimum(cases: list[Case], recipe: Recipe, job: Job) -> Lstm | None:
+    """The paper's shortcut: search on a few points spread over the site, and average their optima."""
+    few = [cases[k] for k in np.linspace(0, len(cases) - 1, recipe.flock.search_points).round().astype(int)]
+    # These settings serve every point, so the search must not see a reading later than any point's split.
+    sizes = [training_size(len(case.record), recipe.train_fraction) for case in cases]
+    until = min((case.record.days[n] for case, n in zip(cases, sizes, strict=True) if n >= 20), default=-np.inf)
+    optima = over_points(few, lambda case, job: search_only(case, recipe, until, job), lambda *_: None, job)
+    found = [optimum for optimum in optima if optimum]
+    return average(found) if found else None
+
+
+def _changed(run: Run, cases: list[Case]) -> set[str]:
+    now = {case.point_id: case.record.fingerprint() for case in cases}
+    return {result.point_id for result in run.results if now.get(result.point_id) != result.fingerprint}
+
+
+def out_of_date(site: Site, run: Run) -> set[str]:
+    """The ids of the run's points whose readings, loads or corrections have changed since."""
+    ids = set(run.point_ids)
+    return _changed(run, cases_of(site, [p for p in site.points if p.id in ids]) if site.kind else [])
+
+
+def preview_cleaning(site: Site, point: str, recipe: Recipe) -> Cleaned:
+    """The point's training part as the models will learn it. Later readings are never cleaned."""
+    (case,) = cases_of(site, [site.point(point)])
+    record, flagged = case.record, np.zeros(len(case.record), bool)
+    n_train = training_size(len(record), recipe.train_fraction)
+    rows = np.flatnonzero(record.covered()[:n_train])
+    flagged[rows], cleaned = clean(record[rows], recipe.cleaning)
+    return Cleaned(record.readings, flagged, cleaned.readings)

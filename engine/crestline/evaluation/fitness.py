@@ -1,0 +1,46 @@
+"""Whether a record can carry a model at all, and what the user should know before trusting one."""
+
+import numpy as np
+
+from crestline.arrays import YEAR
+from crestline.i18n import Message, msg
+from crestline.models.structural import Structural
+from crestline.site import Kind, Role
+from crestline.statistics.record import Record
+
+FEWEST = 8  # training readings
+FEW = 30
+STEP = 8.0  # standard deviations of the change between readings
+
+
+def obstacle(record: Record, n_train: int) -> Message | None:
+    """Why no model is fitted."""
+    if record.kind == Kind.DAM and Role.LEVEL not in record.loads:
+        return msg("No model: a dam needs a reservoir level, and none was found.")
+    training = record[:n_train][record.covered()[:n_train]]
+    if n_train < FEWEST:
+        return msg("No model: it needs {fewest} readings to learn from, and there are {n}.", fewest=FEWEST, n=n_train)
+    if len(training) < FEWEST:
+        return msg("No model: the loads are known for only {n} of the readings to learn from.", n=len(training))
+    if np.ptp(training.values) == 0:
+        return msg("No model: the readings to learn from never change. Check that the instrument works.")
+    return None
+
+
+def cautions(record: Record, fit: Structural) -> tuple[Message, ...]:
+    notes, seen, uncovered = [], fit.stage.cleaned, int(np.sum(~record.covered()))
+    if uncovered:
+        notes.append(msg("Readings with no prediction, because a load is missing: {n}.", n=uncovered))
+    if fit.stage.n_fit < FEW:
+        notes.append(msg("Only {n} readings to learn from: scores and bands are rough.", n=fit.stage.n_fit))
+    if record.kind == Kind.DAM and np.ptp(seen.days) < YEAR:
+        notes.append(msg("The training part is shorter than a year, so season and ageing cannot be told apart."))
+    rest = seen.values - fit.reversible(seen)
+    if len(rest) >= 12:
+        medians = np.median(np.lib.stride_tricks.sliding_window_view(rest, 3), axis=1)
+        changes = np.diff(rest)
+        lasting = np.minimum(np.abs(medians[3:] - medians[:-3]), np.abs(changes[2:-2]))
+        if lasting.max() > STEP * np.quantile(np.abs(changes), 0.8) > 0:
+            day = seen.readings.times[lasting.argmax() + 3].item().date()
+            notes.append(msg("The readings step on {date}. If the instrument caused it, record a reset.", date=day))
+    return tuple(notes)

@@ -1,0 +1,51 @@
+"""`bp`, `pso-bp` and `mpso-bp`: back-propagation from random weights, or from a swarm's best."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from crestline.arrays import Floats
+from crestline.jobs import Search
+from crestline.models.contract import Study, Trained
+from crestline.models.descent import BpNet, Net, State, Weights, descend, outputs
+from crestline.models.lessons import Lesson, Samples
+from crestline.models.network import SEEDS, train_networks
+from crestline.models.structural import Structural
+from crestline.optimizers.base import Best, Problem
+from crestline.settings.recipe import Swarm
+
+Optimizer = Callable[[Problem, Swarm, np.random.Generator], Iterator[Best]]
+BOX = 2.0  # the swarm's bounds, in those of a random start
+
+
+def weight_problem(net: Net, samples: Samples) -> Problem:
+    """A particle is all the weights and thresholds; its fitness is the training error."""
+
+    def errors(particles: Floats) -> Floats:
+        misses = outputs(net, particles, samples.x) - samples.y
+        return np.asarray(np.einsum("ij,ij->i", misses, misses) / len(samples.y), float)
+
+    return Problem(errors, -BOX * net.bounds, BOX * net.bounds)
+
+
+def train(study: Study, base: tuple[Structural, ...], optimizer: Optimizer | None = None) -> Trained:
+    recipe, searches = study.recipe, []
+
+    def fit(lesson: Lesson, rng: np.random.Generator) -> tuple[Net, Weights]:
+        samples = lesson.samples
+        net = BpNet(samples.x[0].size, recipe.bp.layers)
+        starts = rng.uniform(-net.bounds, net.bounds, (SEEDS if lesson.base else 1, len(net.bounds)))
+        if optimizer:
+            runs = [list(optimizer(weight_problem(net, samples), recipe.swarm, rng)) for _ in starts]
+            starts = np.array([run[-1].position for run in runs])
+            errors = tuple(float(np.sqrt(best.error) * lesson.y_scaler.spread) for best in runs[0])
+            searches.append(Search(errors, {}, len(errors) * recipe.swarm.size, len(errors) * recipe.swarm.size))
+        bp = recipe.bp
+        state = descend(
+            net, State.at(starts), samples.x, samples.y, bp.rate, bp.batch, bp.epochs, recipe.seed, lesson.decay
+        )
+        return net, state.weights
+
+    trained = train_networks(study, base, True, fit)
+    return replace(trained, search=searches[-1] if searches else None)

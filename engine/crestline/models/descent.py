@@ -1,0 +1,115 @@
+"""The two network shapes, each over one flat vector of weights, and Adam on it. The only module that loads torch."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Protocol
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor
+from torch.optim.adam import adam
+
+from crestline.arrays import Floats
+
+Weights = NDArray[np.float32]
+CHUNK = 2048  # readings predicted at a time
+
+
+class Net(Protocol):
+    bounds: Floats  # each weight starts within ± its bound
+
+    def __call__(self, weights: Tensor, x: Tensor) -> Tensor:
+        """Networks × weights and readings × steps × inputs give networks × readings."""
+
+
+class LstmNet:
+    """Two stacked LSTM layers and a linear output."""
+
+    def __init__(self, inputs: int, units1: int, units2: int) -> None:
+        self.shapes: list[tuple[int, ...]] = []
+        for before, units in pairwise((inputs, units1, units2)):
+            self.shapes += [(4 * units, before), (4 * units, units), (4 * units,), (4 * units,)]
+        self.shapes += [(units2,), (1,)]
+        self.sizes = [int(np.prod(shape)) for shape in self.shapes]
+        self.bounds = np.repeat(np.array([units1] * 4 + [units2] * 6) ** -0.5, self.sizes)
+
+    def __call__(self, weights: Tensor, x: Tensor) -> Tensor:
+        return torch.stack([self._one(row, x) for row in weights.unbind()])
+
+    def _one(self, weights: Tensor, x: Tensor) -> Tensor:
+        parts = [part.view(shape) for part, shape in zip(weights.split(self.sizes), self.shapes, strict=True)]
+        x = x.transpose(0, 1)
+        for layer in (parts[:4], parts[4:8]):
+            rest = x.new_zeros(1, x.shape[1], layer[1].shape[1])
+            x = torch.lstm(x, (rest, rest), layer, True, 1, 0.0, torch.is_grad_enabled(), False, False)[0]
+        return x[-1] @ parts[8] + parts[9]
+
+
+class BpNet:
+    """Hidden tanh layers and a linear output. A whole swarm of them is one batched product."""
+
+    def __init__(self, inputs: int, layers: tuple[int, ...]) -> None:
+        self.layers = list(pairwise((inputs, *layers, 1)))
+        self.sizes = [size for before, after in self.layers for size in (before * after, after)]
+        self.bounds = np.repeat([before**-0.5 for before, _ in self.layers for _ in range(2)], self.sizes)
+
+    def __call__(self, weights: Tensor, x: Tensor) -> Tensor:
+        parts, signal = weights.split(self.sizes, 1), x.flatten(1).T
+        for k, (before, after) in enumerate(self.layers):
+            signal = (
+                parts[2 * k].reshape(-1, after, before) @ (signal.tanh() if k else signal) + parts[2 * k + 1][..., None]
+            )
+        return signal[:, 0]
+
+
+@dataclass(frozen=True, eq=False)
+class State:
+    """Networks part of the way through training, from which it can go on."""
+
+    weights: Weights
+    moments: Weights  # Adam's two
+    epochs: int = 0
+    steps: int = 0
+
+    @classmethod
+    def at(cls, weights: Floats) -> "State":
+        return cls(weights.astype(np.float32), np.zeros((2, *weights.shape), np.float32))
+
+
+def _one_thread() -> None:
+    torch.set_num_threads(1)
+
+
+def descend(
+    net: Net, state: State, x: Weights, y: Weights, rate: float, batch: int, until: int, seed: int, decay: float
+) -> State:
+    """Train up to epoch `until`. Stopping and going on gives the same weights as not stopping."""
+    _one_thread()
+    weights, moments = torch.tensor(state.weights, requires_grad=True), torch.tensor(state.moments)
+    inputs, targets, steps = torch.from_numpy(x), torch.from_numpy(y), torch.tensor(float(state.steps))
+    first, second = moments.unbind()
+    torch.set_flush_denormal(True)
+    try:
+        for epoch in range(state.epochs, until):
+            order = torch.from_numpy(np.random.default_rng([seed, epoch]).permutation(len(y)))
+            for some, wanted in zip(inputs[order].split(batch), targets[order].split(batch), strict=True):
+                output = net(weights, some)
+                gradient = torch.autograd.grad(output, weights, (output.detach() - wanted) * (2 / len(wanted)))
+                with torch.no_grad():
+                    adam(
+                        [weights], [gradient[0].contiguous()], [first], [second], [], [steps], fused=True, amsgrad=False,
+                        beta1=0.9, beta2=0.999, lr=rate, weight_decay=decay, eps=1e-8, maximize=False,
+                    )  # fmt: skip
+    finally:
+        torch.set_flush_denormal(False)
+    return State(weights.detach().numpy(), moments.numpy(), until, int(steps))
+
+
+def outputs(net: Net, weights: Weights | Floats, x: Weights) -> Weights:
+    _one_thread()
+    with torch.inference_mode():
+        flat = torch.from_numpy(weights.astype(np.float32, copy=False))
+        return np.concatenate(
+            [net(flat, torch.from_numpy(x[k : k + CHUNK])).numpy() for k in range(0, len(x), CHUNK)], 1
+        )

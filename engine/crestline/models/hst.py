@@ -1,0 +1,42 @@
+"""`hst`: least squares on the nine factors, or on those of them that a short record supports."""
+
+import numpy as np
+
+from crestline.arrays import Floats
+from crestline.models.carry import with_last_residual
+from crestline.models.contract import Prediction, Stage, Study, Trained
+from crestline.statistics.factors import least_squares, nine_factors, supported_factors
+from crestline.statistics.record import Record
+
+
+class Hst:
+    def __init__(self, stage: Stage) -> None:
+        record = stage.cleaned
+        self.stage, self.used = stage, supported_factors(record)
+        self.level_centre = round(float(record.level.mean()), 2)
+        self.coefficients = least_squares(nine_factors(record, self.level_centre)[:, self.used], record.values)
+
+    def regression(self, record: Record) -> Floats:
+        x = nine_factors(record, self.level_centre)[:, self.used]
+        return np.asarray(self.coefficients[0] + x @ self.coefficients[1:])
+
+    def correlation_and_sd(self, record: Record) -> tuple[float, float]:
+        """R and S, over the raw readings that were fitted."""
+        seen = record[: self.stage.n_fit][~self.stage.flagged]
+        squares = float(np.sum((seen.values - self.regression(seen)) ** 2))
+        explained = 1 - squares / (len(seen) * seen.values.var() + 1e-300)
+        return float(np.sqrt(max(explained, 0))), float(np.sqrt(squares / max(len(seen) - len(self.coefficients), 1)))
+
+    def predict(self, record: Record, ahead: int) -> Prediction:
+        return with_last_residual(self.regression(record), record, self.stage, ahead)
+
+    def parameters(self) -> dict[str, Floats]:
+        return {
+            "coefficients": self.coefficients,
+            "used": self.used * 1.0,
+            "level centre": np.array([self.level_centre]),
+        }
+
+
+def train(study: Study) -> Trained:
+    return Trained(tuple(Hst(stage) for stage in study.stages))

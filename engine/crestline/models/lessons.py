@@ -1,0 +1,80 @@
+"""What a network learns from: what its base leaves unexplained or, as published, the readings themselves."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from crestline.arrays import Floats
+from crestline.models import history
+from crestline.models.contract import Stage, Study
+from crestline.models.structural import Structural
+from crestline.site import Kind
+from crestline.statistics.evidence import P
+from crestline.statistics.factors import Scaler
+from crestline.statistics.record import Record
+
+MOST_SAMPLES = 3000  # longer records are thinned evenly
+INPUT_LIMIT = 6.0  # standard deviations
+
+
+@dataclass(frozen=True, eq=False)
+class Samples:
+    x: NDArray[np.float32]  # readings × steps × inputs
+    y: NDArray[np.float32]
+
+
+class Lesson:
+    """One stage's inputs and targets, normalised on that stage alone."""
+
+    def __init__(self, study: Study, stage: Stage, base: Structural, flat: bool) -> None:
+        recipe, self.stage, self.flat = study.recipe, stage, flat
+        self.base, self.ahead = base if recipe.on_base else None, recipe.ahead
+        self.decay = P("WD", 0.003) if self.base else 0.0
+        record = stage.cleaned
+        x, y = self._inputs(record), record.values - self._start(record, cleaned=True)
+        kept = slice(min(self.ahead, len(y) - 3) if record.kind == Kind.PIT else 0, None, -(-len(y) // MOST_SAMPLES))
+        x, y = x[kept], y[kept]
+        scaler_of = _unscaled if not recipe.cleaning.normalise else Scaler.of if self.base else _zero_to_one
+        self.x_scaler, self.y_scaler = scaler_of(x), scaler_of(y)
+        self.bounded = bool(self.base) and recipe.cleaning.normalise
+        self.samples = Samples(self._scaled(x), self.y_scaler(y).astype(np.float32))
+
+    def inputs(self, record: Record) -> NDArray[np.float32]:
+        return self._scaled(self._inputs(record))
+
+    def held_out(self, record: Record) -> Samples:
+        """The stage's validation stretch."""
+        record, first = record[: self.stage.n_end], self.stage.n_fit
+        rows = slice(first, None, -(-(len(record) - first) // MOST_SAMPLES))
+        targets = self.y_scaler(record.values - self._start(record, cleaned=False))
+        return Samples(self._scaled(self._inputs(record)[rows]), targets[rows].astype(np.float32))
+
+    def _scaled(self, x: Floats) -> NDArray[np.float32]:
+        x = self.x_scaler(x)
+        return (np.clip(x, -INPUT_LIMIT, INPUT_LIMIT) if self.bounded else x).astype(np.float32)
+
+    def _inputs(self, record: Record) -> Floats:
+        if record.kind == Kind.PIT:
+            return (history.change_history if self.base else history.reading_history)(record, self.ahead)
+        if self.base:
+            return history.load_history(record)
+        factors = history.factor_history(record, float(self.stage.cleaned.level.mean()))
+        return factors[:, -1:] if self.flat else factors
+
+    def _start(self, record: Record, cleaned: bool) -> Floats:
+        """The base's prediction, to which the network adds."""
+        if self.base is None:
+            return np.zeros(len(record))
+        base = self.base
+        if cleaned:
+            base = replace(base, stage=Stage(len(record), len(record), np.zeros(len(record), bool), record))
+        return base.predict(record, self.ahead).rolling if record.kind == Kind.PIT else base.long_range(record)
+
+
+def _unscaled(x: Floats) -> Scaler:
+    return Scaler(np.zeros(x.shape[1:]), np.ones(x.shape[1:]))
+
+
+def _zero_to_one(x: Floats) -> Scaler:
+    return Scaler(x.min(0), np.where(np.ptp(x, 0) > 0, np.ptp(x, 0), 1.0))

@@ -1,0 +1,222 @@
+"""The named parts of the structural model, each a small set of columns."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from crestline.arrays import YEAR, Floats
+from crestline.site import Kind, Role
+from crestline.statistics.evidence import P, Structure
+from crestline.statistics.factors import Scaler
+from crestline.statistics.record import Record
+
+HALF_LIVES = {Role.LEVEL: (3, 10, 30, 90), Role.TEMPERATURE: (1, 3, 7, 15, 30, 60, 120), Role.RAINFALL: (1, 3, 10, 30)}
+DRIFT_LIFE = P("DL", 3) * YEAR
+MOST_CANDIDATES = 1500  # readings among which a smooth term's centres are chosen
+
+Inputs = dict[str, Floats]
+
+
+def load_inputs(record: Record) -> Inputs:
+    """Everything that a dam's parts are made from, unscaled."""
+    days, level, season = record.days, record.level[:, None], 2 * np.pi * record.days / YEAR
+    age = (days - record.origin)[:, None]
+    past = record.loads[Role.LEVEL].lagged(days, HALF_LIVES[Role.LEVEL])
+    found = {
+        "level": level,
+        "past": past,
+        "change": past - level,
+        "year": np.c_[np.sin(season), np.cos(season)],
+        "half-year": np.c_[np.sin(2 * season), np.cos(2 * season)],
+        "age": age,
+        "log-age": np.log(age),
+        "settling": np.exp(-age / (YEAR * np.array([0.25, 1, 3]))),
+    }
+    for role, name in ((Role.TEMPERATURE, "heat"), (Role.RAINFALL, "rain")):
+        if role in record.loads:
+            found[name] = np.c_[record.loads[role].at(days), record.loads[role].lagged(days, HALF_LIVES[role])]
+    return found
+
+
+@dataclass(frozen=True, eq=False)
+class Smooth:
+    """A finite basis for a squared-exponential covariance, from a pivoted Cholesky factorisation."""
+
+    centres: Floats
+    mixing: Floats
+
+    @classmethod
+    def of(cls, x: Floats, size: int) -> "Smooth":
+        x = x[:: -(-len(x) // MOST_CANDIDATES)]
+        left, factor, chosen = np.ones(len(x)), np.zeros((size, len(x))), []
+        half = 0.5 * np.sum(x**2, 1)
+        for k in range(size):
+            pivot = int(left.argmax()) if k else int(half.argmin())
+            if left[pivot] < 1e-3:
+                break
+            factor[k] = (np.exp(x @ x[pivot] - half - half[pivot]) - factor[:k, pivot] @ factor[:k]) / np.sqrt(
+                left[pivot]
+            )
+            left -= factor[k] ** 2
+            chosen.append(pivot)
+        return cls(x[chosen], np.linalg.inv(factor[: len(chosen), chosen]))
+
+    def __call__(self, x: Floats) -> Floats:
+        closeness = x @ self.centres.T - 0.5 * np.sum(x**2, 1)[:, None] - 0.5 * np.sum(self.centres**2, 1)
+        return np.asarray(np.exp(closeness) @ self.mixing)
+
+
+def _product(a: Floats, b: Floats) -> Floats:
+    return (a[:, :, None] * b[:, None]).reshape(len(a), -1)
+
+
+@dataclass(frozen=True)
+class Term:
+    name: str
+    part: str
+    columns: Callable[[Inputs], Floats]  # from scaled inputs
+    needs: tuple[str, ...] = ()
+    usual: float = 0.01  # variance, as a share of the readings'
+    length: float = 0.0  # of a smooth term, in standard deviations of its inputs
+    size: int = 0  # of its basis
+    times: Callable[[Inputs], Floats] | None = None  # what the basis multiplies
+
+
+def _hinges(h: Floats) -> Floats:
+    return np.logaddexp(0, 4 * (h - np.linspace(-2, 1.5, 8))) / 4
+
+
+S = P("SZ", 1)
+TERMS = (
+    Term("level", "water", lambda z: z["level"], usual=0.3),
+    Term("cubic", "water", lambda z: np.c_[z["level"] ** 2, z["level"] ** 3] / 2),
+    Term("hinges", "water", lambda z: _hinges(z["level"])),
+    Term("smooth level", "water", lambda z: z["level"], length=1.0, size=8),
+    Term("past level", "water", lambda z: z["past"], usual=0.03),
+    Term("past hinges", "water", lambda z: _product(_hinges(z["level"])[:, 1::3], z["change"])),
+    Term("smooth past", "water", lambda z: np.c_[z["level"], z["past"]], length=1.5, size=int(24 * S)),
+    Term("level, ageing", "water", lambda z: z["level"] * z["log-age"]),
+    Term("level, drifting", "water", lambda z: z["age"], length=0.6, size=10, times=lambda z: z["level"]),
+    Term("year", "temperature", lambda z: z["year"], ("season",), usual=0.03),
+    Term("half-year", "temperature", lambda z: z["half-year"], ("season",)),
+    Term("level by year", "temperature", lambda z: z["year"] * z["level"], ("season",)),
+    Term(
+        "level by season",
+        "temperature",
+        lambda z: np.c_[z["level"], z["year"]],
+        ("season",),
+        length=1.0,
+        size=int(28 * S),
+    ),
+    Term("heat", "temperature", lambda z: z["heat"], ("heat",), usual=0.03),
+    Term(
+        "heat by level",
+        "temperature",
+        lambda z: z["level"],
+        ("heat",),
+        length=1.5,
+        size=4,
+        times=lambda z: z["heat"][:, ::2],
+    ),
+    Term(
+        "smooth heat",
+        "temperature",
+        lambda z: np.c_[z["level"][:, [0, 0, 0]], z["heat"][:, 2::2]],
+        ("heat",),
+        length=1.0,
+        size=int(28 * S),
+    ),
+    Term("rain", "rainfall", lambda z: z["rain"], ("rain",)),
+    Term(
+        "smooth rain",
+        "rainfall",
+        lambda z: np.c_[z["level"][:, [0, 0]], z["rain"]],
+        ("rain",),
+        length=1.5,
+        size=int(24 * S),
+    ),
+    Term("θ", "ageing", lambda z: z["age"]),
+    Term("ln θ", "ageing", lambda z: z["log-age"]),
+    Term("settling", "ageing", lambda z: z["settling"]),
+)
+import os
+from dataclasses import replace
+
+TERMS = tuple(
+    replace(t, usual=t.usual * P("US", 1) if t.part != "ageing" else t.usual * P("UA", 1))
+    for t in TERMS
+    if t.name.replace(" ", "_") not in os.environ.get("DROP", "").split(":")
+)
+
+
+class Design:
+    """The columns that a training record supports, scaled and centred on it. The first is the constant."""
+
+    def __init__(self, record: Record) -> None:
+        self.terms: list[int] = []
+        self._smooth: dict[int, Smooth] = {}
+        self._centre: Floats = np.zeros(1)
+        self._scalers: dict[str, Scaler] = {}
+        blocks = []
+        if record.kind == Kind.DAM:
+            raw = load_inputs(record)
+            self._scalers = {name: Scaler.of(x) for name, x in raw.items()}
+            for name in ("year", "half-year"):
+                self._scalers[name] = Scaler(np.zeros(2), np.full(2, np.sqrt(0.5)))
+            z = self.scaled(raw)
+            have = {*raw, *(["season"] if np.ptp(record.days) > 0.5 * YEAR else [])}
+            self.terms = [k for k, term in enumerate(TERMS) if have.issuperset(term.needs)]
+            self._smooth = {k: Smooth.of(_spaced(TERMS[k], z), TERMS[k].size) for k in self.terms if TERMS[k].size}
+            blocks = self._blocks(z)
+            self._centre = np.concatenate([[0.0], *(block.mean(0) for block in blocks)])
+        self.groups = np.repeat(np.arange(len(blocks) + 1), [1, *(block.shape[1] for block in blocks)])
+        self.parts = np.array(["ageing", *(TERMS[k].part for k in self.terms)])[self.groups]
+
+    def scaled(self, raw: Inputs) -> Inputs:
+        return {name: scaler(raw[name]) for name, scaler in self._scalers.items()}
+
+    def columns(self, z: Inputs) -> Floats:
+        return np.hstack([np.ones_like(z["level"]), *self._blocks(z)]) - self._centre
+
+    def __call__(self, record: Record) -> Floats:
+        return self.columns(self.scaled(load_inputs(record))) if self.terms else np.ones((len(record), 1))
+
+    def _blocks(self, z: Inputs) -> list[Floats]:
+        blocks = []
+        for k in self.terms:
+            term = TERMS[k]
+            block = self._smooth[k](_spaced(term, z)) if term.size else _evened(term.columns(z))
+            blocks.append(_product(block, _evened(term.times(z))) if term.times else block)
+        return blocks
+
+
+def _evened(x: Floats) -> Floats:
+    return np.asarray(x / np.sqrt(x.shape[1]))
+
+
+def _spaced(term: Term, z: Inputs) -> Floats:
+    return _evened(term.columns(z)) / term.length
+
+
+def structure_of(record: Record, design: Design) -> Structure:
+    usual = np.array([100.0, *(TERMS[k].usual for k in design.terms)])
+    firmness = np.array([1e6, *(P("FA", 0.3) if TERMS[k].part == "ageing" else P("FIRM", 0.3) for k in design.terms)])
+    if record.kind == Kind.DAM:
+        lives = np.array([DRIFT_LIFE, 55.0, 11.0, *([1.0] if record.interval < 1 else [])])
+        return Structure(
+            design.groups, usual, firmness, lives, np.eye(len(lives)), np.r_[P("RD", 20), np.ones(len(lives))]
+        )
+    # A pit: a random walk, a rate that fades, and survey errors that outlast a reading.
+    step = record.interval
+    walk, fading, lasting = 2000 * step, P("PF", 30) * step, P("PL", 2) * step
+    shapes = np.array([[walk / step / 2, 0, 0], [walk / fading / 2, -0.5, 0], [0, 0, 1]])
+    shapes[1] *= fading**2 / step**2 * 2
+    return Structure(
+        design.groups,
+        usual * 100,
+        firmness,
+        np.array([walk, fading, lasting]),
+        shapes,
+        np.array([P("PW", 0.5), P("PT", 0.002), P("PS", 0.5), 1]),
+    )

@@ -1,0 +1,46 @@
+"""A candidate in the LSTM search, and what it is examined on."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from crestline.models.lessons import Samples
+from crestline.settings.recipe import Lstm
+
+FIRST_CHECK = 5  # epochs that every candidate is trained for
+CHECK_GROWTH = 1.6
+PATIENCE = 2  # checks without improvement
+
+
+@dataclass(frozen=True, eq=False)
+class Exam:
+    fitted: Samples
+    held_out: Samples
+    unit: float  # of the scaled targets
+    seed: int
+    decay: float
+    centred: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Trial:
+    settings: Lstm
+    scores: dict[int, float] = field(default_factory=dict)  # validation RMSE by epoch
+    state: tuple[Any, ...] | None = None  # of its training, while that may go on
+
+    def checks(self) -> list[int]:
+        epochs = [FIRST_CHECK]
+        while epochs[-1] < self.settings.epochs:
+            epochs.append(round(epochs[-1] * CHECK_GROWTH))
+        return [*epochs[:-1], self.settings.epochs]
+
+    @property
+    def error(self) -> float:
+        return min(self.scores.values())
+
+    @property
+    def best_epoch(self) -> int:
+        return min(self.scores, key=self.scores.__getitem__)
+
+    @property
+    def stalled(self) -> bool:
+        return sum(epoch > self.best_epoch for epoch in self.scores) >= PATIENCE

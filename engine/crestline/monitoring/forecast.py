@@ -1,0 +1,106 @@
+"""Forecasts beyond the last reading, and the future loads that they assume."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from crestline.arrays import Floats, to_days, to_times
+from crestline.errors import CrestlineError
+from crestline.evaluation.contest import Case
+from crestline.evaluation.projection import project
+from crestline.i18n import Message, msg
+from crestline.jobs import QUIET, Job
+from crestline.monitoring.results import Forecast
+from crestline.settings.checks import Scenario
+from crestline.settings.recipe import Lstm, Recipe
+from crestline.site import Kind, Role
+from crestline.statistics.loads import DailyLoad, typical_year
+from crestline.statistics.record import Record
+
+USUAL_DAYS = {Kind.DAM: 365, Kind.PIT: 14}
+WORTH_FOLLOWING = 30  # days of workbook loads beyond the last reading
+EASING = 30.0  # days over which today's level gives way to the typical year's
+MOST_PIT_STEPS = 30
+
+
+def declined(case: Case, scenario: Scenario, reason: Message) -> Forecast:
+    none = np.empty(0)
+    return Forecast(
+        point_id=case.point_id,
+        label=case.label,
+        unit=case.unit,
+        model=scenario.model,
+        history=case.record.readings,
+        times=to_times(none),
+        predicted=none,
+        lower=none,
+        upper=none,
+        outside=none > 0,
+        assumption=reason,
+    )
+
+
+def forecast_point(case: Case, scenario: Scenario, recipe: Recipe, tuned: Lstm | None, job: Job = QUIET) -> Forecast:
+    record, n = case.record, len(case.record)
+    if not n:
+        raise CrestlineError(msg("There is no reading."))
+    if Role.LEVEL in record.loads:
+        record, future, assumption = _dam_future(record, scenario)
+    else:
+        days = scenario.days or USUAL_DAYS[Kind.PIT]
+        steps = int(np.clip(round(days / record.interval), 1, min(MOST_PIT_STEPS, days)))
+        future = record.days[-1] + np.round(np.linspace(0, days, steps + 1)[1:])
+        assumption = msg("Assumes that work goes on as lately, with no new excavation stage or support.")
+    found = project(record, n, future, scenario.model, recipe, tuned, job)
+    expected, half = found.expected[n:], found.half_width[n:]
+    return replace(
+        declined(case, scenario, assumption),
+        model=found.model,
+        times=found.times[n:],
+        predicted=expected,
+        lower=expected - half,
+        upper=expected + half,
+        outside=found.outside[n:],
+    )
+
+
+def _dam_future(record: Record, scenario: Scenario) -> tuple[Record, Floats, Message]:
+    today, level = int(np.floor(record.days[-1])), record.loads[Role.LEVEL]
+    given = level.last - today
+    days = scenario.days or (
+        given if scenario.loads == "workbook" and given >= WORTH_FOLLOWING else USUAL_DAYS[Kind.DAM]
+    )
+    end, loads = today + days, {}
+    for role, load in record.loads.items():
+        keep = scenario.loads == "workbook" or (scenario.loads == "levels" and role != Role.LEVEL)
+        after = max(min(load.last, end if keep else today), load.first)
+        ahead = np.arange(after + 1.0, end + 1)
+        values = _typical(load, role, after, ahead)
+        if role == Role.LEVEL and scenario.loads == "levels":
+            values = _typed(scenario, after, load.values[after - load.first], ahead)
+        loads[role] = load.continued(after, values)
+    last = to_times(np.array([level.last]))[0].item().date()
+    if scenario.loads == "levels":
+        source = msg("the level scenario that was typed")
+    elif scenario.loads == "typical" or given <= 0:
+        source = msg("the loads of a typical year")
+    elif given >= days:
+        source = msg("the loads given in the workbook")
+    else:
+        source = msg("the workbook's loads to {date}, then a typical year", date=last)
+    text = msg("Assumes {loads}; the band does not allow for other loads.", loads=source)
+    return replace(record, loads=loads), np.arange(today + 1.0, end + 1), text
+
+
+def _typical(load: DailyLoad, role: Role, after: int, days: Floats) -> Floats:
+    usual = typical_year(load, np.r_[after, days], after)
+    anomaly = load.values[after - load.first] - usual[0] if role == Role.LEVEL else 0.0
+    return np.asarray(usual[1:] + anomaly * np.exp((after - days) / EASING))
+
+
+def _typed(scenario: Scenario, today: int, level: float, days: Floats) -> Floats:
+    steps = sorted((float(to_days(np.datetime64(day))), value) for day, value in scenario.levels)
+    steps = [step for step in steps if step[0] > today]
+    if not steps:
+        raise CrestlineError(msg("The level scenario needs a level on a date after the latest reading."))
+    return np.asarray(np.interp(days, [today, *(day for day, _ in steps)], [level, *(value for _, value in steps)]))

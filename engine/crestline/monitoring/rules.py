@@ -1,0 +1,73 @@
+"""The statistical rules for a dam point. All thresholds are in standard deviations of held-out errors."""
+
+import numpy as np
+
+from crestline.arrays import Floats
+from crestline.evaluation.results import Drift
+from crestline.i18n import msg
+from crestline.monitoring.movement import figure
+from crestline.monitoring.results import Finding, Status
+
+GROSS = 8.0  # one reading alarms
+SUDDEN = 5.0  # one reading is watched
+RUN_LENGTH, RUN_LIMIT = 3, 3.0
+WATCH_LIMIT = 2.6
+ALLOWANCE, CLIP = 1.5, 4.0  # of the cumulative sum
+DECISION = 5.0  # its limit, per independent reading
+SLOWING = 0.8  # a drift slows if this year's is below this share of last year's
+
+
+def memory_of(errors: tuple[Floats, ...]) -> float:
+    """How many readings in a row are worth one independent one."""
+    together = np.concatenate(errors)
+    persistence = np.clip(sum(e[1:] @ e[:-1] for e in errors) / (together @ together + 1e-300), 0.3, 0.995)
+    return float((1 + persistence) / (1 - persistence))
+
+
+def cumulative_sum(z: Floats, limit: float) -> float:
+    """The larger one-sided sum at the last reading, as a share of `limit`. It is capped, so that it can recover."""
+    high = low = 0.0
+    for value in np.clip(z, -CLIP, CLIP).tolist():
+        high, low = min(max(high + value - ALLOWANCE, 0), 2 * limit), min(max(low - value - ALLOWANCE, 0), 2 * limit)
+    return max(high, low) / limit
+
+
+def departures(z: Floats, jumps: Floats, residual: float, memory: float) -> list[Finding]:
+    """`z` and `jumps` are the long-range and rolling errors of the readings after the reference period."""
+    findings, size = [], {"size": figure(residual), "z": f"{abs(z[-1]):.1f}"}
+    run, summed = z[-RUN_LENGTH:] * np.sign(z[-1]), cumulative_sum(z, DECISION * memory)
+    returned = len(z) > 1 and abs(z[-1]) < WATCH_LIMIT < abs(z[-2])  # a jump back to normal is no new fault
+    if abs(jumps[-1]) > GROSS and not returned:
+        text = msg("The latest reading jumped by {z} standard deviations.", z=f"{abs(jumps[-1]):.0f}")
+        findings.append(Finding(Status.ALARM, text))
+    elif np.abs(jumps[-RUN_LENGTH:]).max() > SUDDEN:
+        findings.append(Finding(Status.WATCH, msg("One of the last {n} readings changed suddenly.", n=RUN_LENGTH)))
+    if len(run) == RUN_LENGTH and run.min() > RUN_LIMIT:
+        text = msg(
+            "The last {n} readings are all far from the expected value, the latest by {size}.", n=RUN_LENGTH, **size
+        )
+        findings.append(Finding(Status.ALARM, text))
+    elif abs(z[-1]) > WATCH_LIMIT:
+        text = msg("The latest reading differs from the expected value by {size}, or {z} standard deviations.", **size)
+        findings.append(Finding(Status.ALARM if abs(z[-1]) > GROSS else Status.WATCH, text))
+    if summed >= 1:
+        findings.append(
+            Finding(
+                Status.ALARM, msg("The readings have kept away from the expected values for too long to be chance.")
+            )
+        )
+    elif summed >= 0.5:
+        findings.append(Finding(Status.WATCH, msg("The readings are tending away from the expected values.")))
+    return findings
+
+
+def steady_drift(drift: Drift) -> Finding | None:
+    before = drift.per_year - drift.change
+    if abs(drift.per_year) <= drift.margin or abs(drift.per_year) < SLOWING * before * np.sign(drift.per_year):
+        return None
+    text = msg(
+        "It drifts by {rate} ± {margin} a year and is not slowing.",
+        rate=figure(drift.per_year),
+        margin=figure(drift.margin),
+    )
+    return Finding(Status.WATCH, text)
