@@ -28,7 +28,8 @@ def _cause(error: OSError) -> Message:
 
 
 @contextmanager
-def _explained(path: Path) -> Iterator[None]:
+def explained(path: Path) -> Iterator[None]:
+    """Turn a failure of the disk into a message about `path`."""
     try:
         yield
     except OSError as error:
@@ -37,12 +38,26 @@ def _explained(path: Path) -> Iterator[None]:
         ) from None
 
 
+def _draft(path: Path) -> Path:
+    return path.parent / f".crestline-{secrets.token_hex(4)}{path.suffix}"
+
+
+def check_writable(path: Path) -> None:
+    """Fail now rather than after a long job."""
+    with explained(path):
+        draft = _draft(path)
+        draft.touch(exist_ok=False)
+        draft.unlink()
+        if path.exists():
+            path.open("r+b").close()
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """An empty file beside `path`, with the same suffix, which takes its place if the block succeeds."""
-    draft = path.parent / f".crestline-{secrets.token_hex(4)}{path.suffix}"
+    draft = _draft(path)
     try:
-        with _explained(path):
+        with explained(path):
             draft.touch(exist_ok=False)
             yield draft
             with draft.open("r+b") as file:
@@ -54,7 +69,7 @@ def replacing(path: Path) -> Iterator[Path]:
 
 
 def make_folder(folder: Path) -> None:
-    with _explained(folder):
+    with explained(folder):
         folder.mkdir(parents=True, exist_ok=True)
 
 

@@ -10,6 +10,7 @@ import numpy as np
 from crestline.arrays import Floats
 from crestline.evaluation.results import PointResult, Run
 from crestline.files import make_folder, replacing
+from crestline.statistics.metrics import Metrics
 
 
 def csv_text(text: str) -> str:
@@ -36,10 +37,13 @@ def _write_predictions(file: TextIO, result: PointResult) -> None:
             file.write("".join(f"{start},{','.join(row)}\r\n" for row in rows))
 
 
+def _scores(score: Metrics) -> list[str]:
+    return _numbers(np.array([score.mae, score.rmse, score.mape, score.r2, score.coverage], float))
+
+
 def _write_metrics(file: TextIO, result: PointResult) -> None:
     csv.writer(file).writerows(
-        [csv_text(result.label), name, mode.value, part, score.n]
-        + _numbers(np.array([score.mae, score.rmse, score.mape, score.r2, score.coverage], float))
+        [csv_text(result.label), name, mode.value, part, score.n, *_scores(score)]
         for name, model in result.models.items()
         for mode, curve in model.curves.items()
         for part, score in (("train", curve.train), ("test", curve.test))

@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Sequence
 from datetime import date, datetime, time
 
-from crestline.i18n import tr
+from crestline.i18n import N_, tr
 from crestline.monitoring.results import STATUS_LABELS, Status
 from crestline.settings.recipe import MODEL_LABELS
 from crestline.site import QUANTITY_LABELS, Point
@@ -90,8 +90,10 @@ def model_label(model: str) -> str:
     return tr(MODEL_LABELS[model]) if model else ""
 
 
-def listed(names: Sequence[str], most: int = 1000) -> str:
-    text = tr("{first}, {second}", first="", second="").join(names[:most])
+def listed(names: Sequence[str], most: int = 1000, strong: bool = False) -> str:
+    """Joined by commas, or if `strong` by semicolons."""
+    pair = N_("{first}; {second}") if strong else N_("{first}, {second}")
+    text = tr(pair, first="", second="").join(names[:most])
     return text if len(names) <= most else tr("{names} and {count} more", names=text, count=len(names) - most)
 
 

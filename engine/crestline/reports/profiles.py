@@ -60,7 +60,7 @@ def survey_days(site: Site, line: Alignment) -> Times:
 
 def spread_out(days: Times, count: int = 5) -> Times:
     """The last of `days`, and others evenly spaced before it."""
-    return days[np.unique(np.linspace(len(days) - 1, 0, min(count, len(days))).round().astype(int))]
+    return np.unique(days[np.linspace(len(days) - 1, 0, min(count, len(days))).round().astype(int)])
 
 
 def profiles(site: Site, line: Alignment, days: Times | Sequence[np.datetime64]) -> Floats:

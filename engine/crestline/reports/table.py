@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
+from crestline.i18n import tr
 from crestline.reports.formats import Cell
 
 Row = tuple[Cell, ...]
@@ -22,6 +23,7 @@ class Table:
     rows: Sequence[Row]
     notes: tuple[str, ...] = ()
     headed: bool = True  # False for a list of facts, whose first column names them
+    roomy: bool = False  # leaves room for handwriting
 
     def cells(self, key: str) -> list[Cell]:
         index = [column.key for column in self.columns].index(key)
@@ -39,6 +41,12 @@ class Table:
     def compact(self) -> "Table":
         empty = (c.key for c in self.columns if c.optional and all(cell in (None, "") for cell in self.cells(c.key)))
         return self.without(*empty)
+
+    def unit_in_title(self) -> "Table":
+        """Without the unit column, if all the rows agree on it."""
+        if all(column.key != "unit" for column in self.columns) or len(units := set(self.cells("unit"))) != 1:
+            return self
+        return replace(self.without("unit"), title=tr("{title} (unit: {unit})", title=self.title, unit=units.pop()))
 
 
 def columns(optional: str = "", **titles: str) -> tuple[Column, ...]:

@@ -1,0 +1,142 @@
+"""Reports, previews, figure files and result tables. The drawing and document libraries load only on the workers."""
+
+import base64
+import shutil
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from datetime import datetime, time
+from pathlib import Path
+from tempfile import TemporaryDirectory, gettempdir
+
+from crestline import i18n
+from crestline.errors import CrestlineError
+from crestline.files import check_writable, explained, make_folder, replacing, safe_names
+from crestline.i18n import Language, msg
+from crestline.jobs import QUIET, Job
+from crestline.reports import publishing
+from crestline.reports.chart import Chart
+from crestline.reports.csv_files import write_tables
+from crestline.reports.document import Document, Preview
+from crestline.reports.material import Material, Scope
+from crestline.settings.checks import Checks
+from crestline.settings.report import FORMATS, ReportOptions
+
+__all__ = ["Material", "Preview", "export_figures", "preview", "read_logo", "write_report", "write_tables"]
+
+FIGURE_FORMATS = ("png", "svg", "pdf")
+REPORT_DPI, EXPORT_DPI, PREVIEW_DPI = 240, 300, 144
+
+
+def read_logo(path: Path) -> str:
+    """A picture file as the value of `ReportOptions.logo`."""
+    from crestline.reports.writers.pictures import as_logo
+
+    return base64.b64encode(as_logo(path)).decode()
+
+
+def _language(options: ReportOptions) -> Language:
+    return i18n.language() if options.language == "auto" else options.language
+
+
+def _checked(material: Material, options: ReportOptions, job: Job) -> Material:
+    """With the statuses as they stood when the period ended: those of another day would not be the period's."""
+    overview, end = material.overview, options.end
+    if options.kind == "model" or (overview and end in (None, overview.as_of.date())):
+        return material
+    from crestline.analysis.checking import check
+
+    checks = overview.checks if overview else Checks()
+    if end and checks.reference_until and checks.reference_until >= end:
+        checks = checks.changed({"reference_until": None})
+    as_of = datetime.combine(end, time(23, 59, 59)) if end else None
+    return replace(material, overview=check(material.site, checks, as_of, job))
+
+
+@contextmanager
+def _scratch(target: Path) -> Iterator[str]:
+    """A folder for work in progress, removed even when a cancelled worker leaves files in it."""
+    with explained(target), TemporaryDirectory(prefix="crestline-", ignore_cleanup_errors=True) as folder:
+        yield folder
+
+
+def _compose(material: Material, options: ReportOptions, job: Job) -> Document:
+    job.tell(0, msg("Putting the report together"))
+    scope = Scope(material, options)
+    _ = scope.points, scope.period  # a wrong point or period is refused before any long step
+    return job.call(publishing.compose, _checked(material, options, job), options, _language(options))
+
+
+def _draw(charts: dict[Chart, list[Path]], dpi: int, titled: bool, job: Job) -> None:
+    calls = ((chart, paths, dpi, titled) for chart, paths in charts.items())
+    for done, _ in enumerate(job.map(publishing.draw, calls), 1):
+        job.tell(done / len(charts), msg("Drawing figure {done} of {total}", done=done, total=len(charts)))
+
+
+def _pictures(document: Document, suffixes: Sequence[str], folder: str, dpi: int, job: Job) -> dict[Chart, Path]:
+    charts = dict.fromkeys(chart for suffix in suffixes for chart in document.charts(suffix))
+    images = {chart: Path(folder, f"figure{number}.png") for number, chart in enumerate(charts)}
+    _draw({chart: [path] for chart, path in images.items()}, dpi, False, job)
+    return images
+
+
+def _deliver(made: Sequence[Path], paths: Sequence[Path]) -> None:
+    for source, path in zip(made, paths, strict=True):
+        with replacing(path) as draft:
+            shutil.copyfile(source, draft)
+
+
+def write_report(material: Material, options: ReportOptions, paths: Sequence[Path], job: Job = QUIET) -> None:
+    """One report in the format of each path's suffix. No file is touched until all are ready."""
+    if not paths:
+        return
+    suffixes = [path.suffix.lower() for path in paths]
+    for path, suffix in zip(paths, suffixes, strict=True):
+        if suffix not in FORMATS:
+            raise CrestlineError(
+                msg("The name {name} must end in one of {suffixes}.", name=path.name, suffixes=", ".join(FORMATS))
+            )
+        check_writable(path)
+    document = _compose(material, options, job.part(0, 0.15))
+    with _scratch(paths[0]) as scratch:
+        images = _pictures(document, suffixes, scratch, REPORT_DPI, job.part(0.15, 0.75))
+        made = [Path(scratch, f"report{number}{suffix}") for number, suffix in enumerate(suffixes)]
+        written = job.map(publishing.write, ((document, images, file, _language(options)) for file in made))
+        for done, path in enumerate(paths):
+            job.tell(0.75 + 0.25 * done / len(paths), msg("Writing {name}", name=path.name))
+            next(written)
+        job.tell(1, msg("Writing {name}", name=paths[-1].name))
+        _deliver(made, paths)
+
+
+def preview(material: Material, options: ReportOptions, job: Job = QUIET) -> Preview:
+    """The pages of the report, for a QTextBrowser that is given the images as resources."""
+    document = _compose(material, options, job.part(0, 0.15))
+    with _scratch(Path(gettempdir())) as scratch:
+        images = _pictures(document, [".pdf"], scratch, PREVIEW_DPI, job.part(0.15, 1))
+        return job.call(publishing.show, document, images, _language(options))
+
+
+def export_figures(
+    material: Material,
+    folder: Path,
+    formats: Sequence[str] = ("png", "svg"),
+    points: Sequence[str] = (),
+    language: Language | None = None,
+    job: Job = QUIET,
+) -> list[Path]:
+    """The figures of the model report, or without a run those of the periodic report, named by their titles."""
+    if unknown := set(formats) - set(FIGURE_FORMATS):
+        raise CrestlineError(msg("Figures cannot be saved as {name}. Choose png, svg or pdf.", name=min(unknown)))
+    make_folder(folder)
+    options = ReportOptions(
+        kind="model" if material.run else "periodic", points=tuple(points), language=language or "auto"
+    )
+    charts = _compose(material, options, job.part(0, 0.05)).charts(".pdf")
+    names = safe_names(chart.title.replace(": ", " - ") for chart in charts)
+    with _scratch(folder) as scratch:
+        made = {chart: [Path(scratch, f"{i}.{suffix}") for suffix in formats] for i, chart in enumerate(charts)}
+        _draw(made, EXPORT_DPI, True, job.part(0.05, 1))
+        paths = [folder / f"{name}.{suffix}" for name in names for suffix in formats]
+        _deliver([file for files in made.values() for file in files], paths)
+    return paths

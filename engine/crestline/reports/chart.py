@@ -1,0 +1,51 @@
+"""What a figure shows, as plain data: matplotlib draws it, and Excel gets it as a native chart."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from crestline.arrays import Floats, Times
+
+Style = Literal["line", "dashed", "readings", "dots", "crosses", "rings", "bars", "band"]
+
+
+@dataclass(frozen=True, eq=False)
+class Trace:
+    label: str  # empty to stay out of the legend
+    x: Times | Floats  # for bars, their edges
+    y: Floats  # for a band, its lower edge
+    colour: str
+    style: Style = "line"
+    upper: Floats | None = None
+
+
+@dataclass(frozen=True)
+class Rule:
+    """A horizontal line, such as zero or a limit."""
+
+    value: float
+    colour: str
+    label: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Panel:
+    y_label: str
+    traces: list[Trace]
+    height: float = 2.0  # inches
+    x_label: str = ""  # none for dates
+    rules: tuple[Rule, ...] = ()
+    downward: bool = False  # a depth profile
+
+
+@dataclass(frozen=True, eq=False)
+class Chart:
+    """Panels stacked over one axis, or side by side."""
+
+    title: str
+    panels: list[Panel]
+    side_by_side: bool = False
+    divider: tuple[np.datetime64, str] | None = None
+    period: tuple[np.datetime64, np.datetime64, str] | None = None
+    note: str = ""  # printed inside the figure, so that it travels with it

@@ -1,0 +1,67 @@
+"""The daily sheet: each point's latest reading, change, rate, limits and status, for signing."""
+
+from dataclasses import replace
+from statistics import mode
+
+from crestline.i18n import tr
+from crestline.reports import sections, site_charts, status_page
+from crestline.reports.chart import Chart
+from crestline.reports.document import Document, Slide
+from crestline.reports.formats import amount, fixed, moment, reading_digits
+from crestline.reports.material import Scope, by_group
+from crestline.reports.profiles import alignments
+from crestline.reports.provenance import add_corrections, add_sources
+
+
+def _opening(scope: Scope) -> str:
+    day = scope.period[1]
+    read = sum(a.time is not None and a.time.date() == day for a in scope.assessments.values())
+    text = tr("Points read on {date}: {count}.", date=moment(day), count=read)
+    return text if read == len(scope.assessments) else f"{text} {tr('The others show their latest reading before it.')}"
+
+
+def _largest_movement(scope: Scope) -> list[Slide]:
+    """Among the points of the commonest unit."""
+    found = [a for a in scope.assessments.values() if a.cumulative is not None]
+    if not found:
+        return []
+    unit = mode(a.unit for a in found)
+    largest = max((a for a in found if a.unit == unit), key=lambda a: abs(a.cumulative or 0))
+    size = fixed(largest.cumulative, reading_digits(unit, largest.cumulative or 0))
+    message = tr("{point} has moved most: {size}", point=largest.label, size=amount(size, unit))
+    return [Slide(message, chart) for chart in site_charts.check_charts(scope, largest)]
+
+
+def daily_sheet(scope: Scope) -> Document:
+    document, shown = sections.begin(scope), status_page.shown_points(scope)
+    status_page.add_status(document, scope, _opening(scope))
+    document.table(status_page.attention_table(scope, brief=False))
+    document.table(status_page.unassessed_table(scope, 8))
+    sections.add_remarks(document, scope)
+    document.heading(tr("Latest readings"))
+    for group, points in by_group(point for point in shown if point.depth is None).items():
+        document.table(replace(status_page.status_table(scope, points), title=group or tr("Points")))
+    notes = (status_page.borehole_note(),) if len(shown) < len(scope.assessments) else ()
+    depths = status_page.status_table(scope, [point for point in shown if point.depth is not None])
+    document.table(replace(depths, title=tr("Boreholes"), notes=notes))
+    largest = _largest_movement(scope)
+    document.slides += largest
+    sections.add_alarms(document, scope)
+    add_corrections(document, scope)
+    add_sources(document, scope)
+    sections.add_signatures(document, scope)
+
+    document.sheet_charts += [slide.exhibit for slide in largest if isinstance(slide.exhibit, Chart)]
+    boreholes = by_group(point for point in scope.points.values() if point.depth is not None)
+    if boreholes and (scope.wants("profiles") or scope.wants("depths")):
+        document.end_page()
+        document.heading(tr("Boreholes"))
+        for group, points in boreholes.items():
+            document.heading(group or tr("Other points"), 2)
+            charts = site_charts.profile_charts(scope, alignments(points)) if scope.wants("profiles") else []
+            document.figures(charts)
+            document.sheet_charts += charts
+            if scope.wants("depths"):
+                document.table(status_page.status_table(scope, points))
+    document.slides += sections.closing_slides(scope)
+    return document

@@ -1,0 +1,148 @@
+"""The figures of one point's result."""
+
+import numpy as np
+
+from crestline.arrays import Floats, Times
+from crestline.evaluation.results import MODE_LABELS, PART_LABELS, Estimate, PointResult
+from crestline.i18n import tr
+from crestline.reports import palette
+from crestline.reports.chart import Chart, Panel, Rule, Style, Trace
+from crestline.reports.diagnostics import autocorrelation, histogram, residuals
+from crestline.reports.formats import axis_label, model_label, with_unit
+from crestline.reports.run_tables import modes_of, trusted
+from crestline.reports.site_charts import level_panel, observed_trace, outside_trace
+from crestline.site import Point, Role, Site
+
+_ZERO = (Rule(0, palette.MUTED),)
+
+
+def _split(result: PointResult) -> tuple[np.datetime64, str] | None:
+    return (result.times[result.n_train], tr("Test part begins")) if result.n_train < len(result.times) else None
+
+
+def _estimate(label: str, x: Times | Floats, estimate: Estimate, colour: str) -> list[Trace]:
+    low, high = estimate.values - estimate.margin, estimate.values + estimate.margin
+    return [Trace(label, x, estimate.values, colour), Trace("", x, low, colour, "band", high)]
+
+
+def data_charts(site: Site, point: Point, result: PointResult) -> list[Chart]:
+    times, flagged = result.times, np.flatnonzero(result.flagged)
+    if not len(times):
+        return []
+    traces = [
+        observed_trace(times, result.observed),
+        Trace(tr("Cleaned for training"), result.cleaned.times, result.cleaned.values, palette.BLUE),
+        Trace(tr("Flagged"), times[flagged], result.observed[flagged], palette.FLAGGED, "crosses"),
+    ]
+    panels = [Panel(axis_label(point), traces, 1.6), *level_panel(site, times[0], times[-1])]
+    return [Chart(tr("{point}: readings and cleaning", point=result.label), panels, divider=_split(result))]
+
+
+def search_charts(result: PointResult) -> list[Chart]:
+    panels = []
+    for name, model in result.models.items():
+        if model.search and model.search.errors:
+            errors = np.array(model.search.errors)
+            trace = Trace(
+                model_label(name), np.arange(len(errors), dtype=float), errors, palette.MODEL_COLOURS[name], "readings"
+            )
+            panels.append(Panel(with_unit(tr("Best RMSE"), result.unit), [trace], 1.4, tr("Iteration")))
+    title = tr("{point}: convergence of the search", point=result.label)
+    return [Chart(title, panels, side_by_side=True)] if panels else []
+
+
+def fit_charts(point: Point, result: PointResult) -> list[Chart]:
+    """For each mode: the trusted model over the whole record, with its residuals."""
+    charts = []
+    for mode in modes_of(result):
+        name, times = trusted(result, mode), result.times
+        curve, colour = result.models[name].curves[mode], palette.MODEL_COLOURS[name]
+        traces = [
+            observed_trace(times, result.observed),
+            Trace(model_label(name), times, curve.predicted, colour),
+            Trace(tr("95 % band"), times, curve.lower, colour, "band", curve.upper),
+            outside_trace(times, curve.predicted, result.outside),
+        ]
+        errors = [Trace("", times, residuals(result, name, mode), colour, "dots")]
+        panels = [
+            Panel(axis_label(point), traces, 1.7),
+            Panel(with_unit(tr("Residual"), result.unit), errors, 0.75, rules=_ZERO),
+        ]
+        title = tr("{point}: fit and prediction ({mode})", point=result.label, mode=tr(MODE_LABELS[mode]))
+        charts.append(Chart(title, panels, divider=_split(result)))
+    return charts
+
+
+def comparison_charts(point: Point, result: PointResult) -> list[Chart]:
+    """Every model over the test part, a panel to a mode."""
+    test, panels = slice(result.n_train, None), []
+    for mode in modes_of(result):
+        traces = [observed_trace(result.times[test], result.observed[test])]
+        for name, model in result.models.items():
+            if mode in model.curves:
+                predicted, colour = model.curves[mode].predicted[test], palette.MODEL_COLOURS[name]
+                style: Style = "dashed" if name in ("hst", "last-value") else "line"
+                traces.append(Trace(model_label(name), result.times[test], predicted, colour, style))
+        panels.append(Panel(f"{tr(MODE_LABELS[mode])}\n{axis_label(point)}", traces, 1.4))
+    return [Chart(tr("{point}: the models on the test part", point=result.label), panels)] if panels else []
+
+
+def residual_charts(result: PointResult) -> list[Chart]:
+    """Of the test part, in the first mode: long-range on a dam."""
+    for mode in modes_of(result):
+        name = trusted(result, mode)
+        errors, colour = residuals(result, name, mode)[result.n_train :], palette.MODEL_COLOURS[name]
+        (counts, edges), (correlation, chance) = histogram(errors), autocorrelation(errors)
+        if len(correlation):
+            lags = np.arange(0.5, len(correlation) + 1, dtype=np.float64)
+            rules = tuple(Rule(sign * chance, palette.INK, tr("Within chance (95 %)")) for sign in (1, -1))
+            panels = [
+                Panel(
+                    tr("Readings"),
+                    [Trace(model_label(name), edges, counts, colour, "bars")],
+                    1.3,
+                    with_unit(tr("Residual"), result.unit),
+                ),
+                Panel(
+                    tr("Autocorrelation"),
+                    [Trace("", lags, correlation, colour, "bars")],
+                    1.3,
+                    tr("Lag (readings)"),
+                    rules,
+                ),
+            ]
+            title = tr("{point}: residuals of the test part ({mode})", point=result.label, mode=tr(MODE_LABELS[mode]))
+            return [Chart(title, panels, side_by_side=True)]
+    return []
+
+
+def component_charts(site: Site, result: PointResult) -> list[Chart]:
+    found, times = result.explanation, result.times
+    if found is None:
+        return []
+    panels = []
+    for part, estimate in found.parts.items():
+        traces = _estimate("", times, estimate, palette.PART_COLOURS[part])
+        if part == "ageing":
+            traces.append(
+                Trace(tr("Readings less the reversible components"), times, found.corrected, palette.INK, "dots")
+            )
+        panels.append(Panel(with_unit(tr(PART_LABELS[part]), result.unit), traces, 1.2 if part == "ageing" else 0.85))
+    note = tr("Structural model, fitted on the training part. Shading shows 95 % intervals.")
+    level_unit = next((load.unit for load in site.loads_of(Role.LEVEL)), "")
+    responses = [
+        Panel(
+            with_unit(tr(PART_LABELS[part]), result.unit),
+            _estimate("", x, estimate, palette.PART_COLOURS[part]),
+            1.3,
+            label,
+        )
+        for part, x, estimate, label in (
+            ("water", found.levels, found.level_response, with_unit(tr("Steady reservoir level"), level_unit)),
+            ("temperature", found.days_of_year, found.season_response, tr("Day of the year")),
+        )
+        if len(x)
+    ]
+    charts = [Chart(tr("{point}: components", point=result.label), panels, divider=_split(result), note=note)]
+    title = tr("{point}: response to level and season", point=result.label)
+    return [*charts, Chart(title, responses, side_by_side=True)] if responses else charts

@@ -1,0 +1,145 @@
+"""What a report is made from, and the part of it that one report covers."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from datetime import date, timedelta
+from functools import cached_property
+
+import numpy as np
+
+from crestline.arrays import Times
+from crestline.errors import CrestlineError
+from crestline.evaluation.results import PointResult, Run
+from crestline.i18n import msg, tr
+from crestline.monitoring.results import Alarm, Assessment, Forecast, Overview
+from crestline.settings.report import SECTIONS, ReportOptions, Section
+from crestline.site import Kind, Point, Readings, Series, Site
+
+FEW_DEPTHS = 3  # a borehole with more is shown by its key depths and a profile
+
+
+@dataclass(frozen=True, eq=False)
+class Material:
+    site: Site
+    run: Run | None = None
+    overview: Overview | None = None
+    forecasts: Sequence[Forecast] = ()
+    alarms: Sequence[Alarm] = ()
+
+
+def by_group(points: Iterable[Point]) -> dict[str, list[Point]]:
+    groups: dict[str, list[Point]] = {}
+    for point in points:
+        groups.setdefault(point.group, []).append(point)
+    return groups
+
+
+def key_points(points: Sequence[Point], *sizes: Callable[[Point], float]) -> list[Point]:
+    """`points`, keeping of each borehole only the depths at which one of `sizes` is largest."""
+    dropped: set[Point] = set()
+    for depths in by_group(point for point in points if point.depth is not None).values():
+        if len(depths) > FEW_DEPTHS:
+            dropped |= set(depths) - {max(depths, key=size) for size in sizes}
+    return [point for point in points if point not in dropped]
+
+
+@dataclass(frozen=True, eq=False)
+class Scope:
+    material: Material
+    options: ReportOptions
+
+    @property
+    def site(self) -> Site:
+        return self.material.site
+
+    @property
+    def kind(self) -> Kind:
+        made = self.material.run if self.options.kind == "model" else self.material.overview
+        return made.kind if made else self.site.chosen_kind()
+
+    def wants(self, section: Section) -> bool:
+        return section in self.options.sections and section in SECTIONS[self.options.kind]
+
+    @cached_property
+    def points(self) -> dict[str, Point]:
+        """The chosen points by id, in the site's order. A model report has only those of its run."""
+        chosen = {self.site.point(key).id for key in self.options.points} or {p.id for p in self.site.points}
+        if self.options.kind == "model" and self.material.run:
+            chosen &= set(self.material.run.point_ids)
+        return {point.id: point for point in self.site.points if point.id in chosen}
+
+    @cached_property
+    def results(self) -> list[PointResult]:
+        run = self.material.run
+        return [result for result in (run.results if run else ()) if result.point_id in self.points]
+
+    @cached_property
+    def assessments(self) -> dict[str, Assessment]:
+        """Worst first."""
+        overview = self.material.overview
+        return {a.point_id: a for a in (overview.assessments if overview else ()) if a.point_id in self.points}
+
+    @cached_property
+    def forecasts(self) -> list[Forecast]:
+        return [forecast for forecast in self.material.forecasts if forecast.point_id in self.points]
+
+    @cached_property
+    def period(self) -> tuple[date, date]:
+        """Its first and last day."""
+        options, overview = self.options, self.material.overview
+        if options.kind == "model":
+            records = [result.times for result in self.results] or [p.readings.times for p in self.points.values()]
+            return _extent(records)
+        end = options.end or (
+            overview.as_of.date() if overview else _extent(p.readings.times for p in self.site.points)[1]
+        )
+        if options.kind == "daily":
+            return end, end
+        year_back = end.replace(year=end.year - 1, day=28 if (end.month, end.day) == (2, 29) else end.day)
+        start = options.start or (year_back if self.kind == Kind.DAM else end - timedelta(30)) + timedelta(1)
+        if start > end:
+            raise CrestlineError(msg("The period starts on {start}, after its end on {end}.", start=start, end=end))
+        return start, end
+
+    def readings(self, series: Series, since: date = date.min) -> Readings:
+        """The accepted readings up to the end of the period."""
+        readings = self.site.accepted(series)
+        first, last = np.searchsorted(readings.times, [np.datetime64(since), np.datetime64(self.period[1]) + 1])
+        return readings[first:last]
+
+    @cached_property
+    def _group_sizes(self) -> Counter[str]:
+        return Counter(point.group for point in self.site.points)
+
+    def names(self, series: Iterable[Series]) -> list[str]:
+        """Their labels, with a whole group under its own name."""
+        groups: dict[str, list[str]] = {}
+        for one in series:
+            groups.setdefault(one.group if isinstance(one, Point) else "", []).append(one.label)
+        names = []
+        for group, labels in groups.items():
+            whole = group and 1 < len(labels) == self._group_sizes[group]
+            names += [tr("all of {group}", group=group)] if whole else labels
+        return names
+
+    @cached_property
+    def alarms(self) -> list[Alarm]:
+        """Those raised in the period, and earlier ones that were still unacknowledged when it began."""
+        start, end = self.period
+        alarms = (a for a in self.material.alarms if a.point_id in self.points or not self.options.points)
+        return sorted(
+            (a for a in alarms if a.time.date() <= end and start <= max(a.time.date(), _closed(a))),
+            key=lambda a: a.time,
+        )
+
+
+def _closed(alarm: Alarm) -> date:
+    return alarm.acknowledged.date() if alarm.acknowledged else date.max
+
+
+def _extent(records: Iterable[Times]) -> tuple[date, date]:
+    ends = [time.item().date() for times in records if len(times) for time in times[[0, -1]]]
+    if not ends:
+        raise CrestlineError(msg("There are no readings to report on."))
+    return min(ends), max(ends)

@@ -1,0 +1,132 @@
+"""The periodic report: a first page to be read alone, then each instrument group."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from crestline.i18n import tr
+from crestline.reports import sections, site_charts, status_page
+from crestline.reports.chart import Chart
+from crestline.reports.document import Document, Sheet, Slide
+from crestline.reports.formats import listed, moment
+from crestline.reports.gaps import gap_table
+from crestline.reports.material import Scope, by_group
+from crestline.reports.profiles import alignments
+from crestline.reports.provenance import add_corrections, add_sources
+from crestline.reports.site_tables import characteristic_table, yearly_table
+from crestline.reports.table import Row, Table
+from crestline.site import Kind, Point, Readings, Role
+
+_FIRST_PAGE = 400  # points of it that the tables may fill
+
+
+@dataclass(frozen=True)
+class _ReadingRows:
+    series: list[tuple[str, str, Readings]]
+
+    def __iter__(self) -> Iterator[Row]:
+        for label, unit, readings in self.series:
+            for time, value in zip(readings.times.tolist(), readings.values.tolist(), strict=True):
+                yield label, time, value, unit
+
+
+def _opening(scope: Scope, records: int) -> str:
+    overview, (start, end) = scope.material.overview, scope.period
+    texts = [tr("Statuses are as of {date}.", date=moment(overview.as_of if overview else end))]
+    count = sum(len(scope.readings(point, start)) for point in scope.points.values())
+    texts.append(tr("Readings in the period: {count}.", count=count))
+    if records:
+        texts.append(tr("Points beyond their earlier extremes: {count}.", count=records))
+    if scope.alarms:
+        waiting = sum(alarm.acknowledged is None for alarm in scope.alarms)
+        texts.append(
+            tr("Alarms on record: {count}; not yet acknowledged: {waiting}.", count=len(scope.alarms), waiting=waiting)
+        )
+    return " ".join(texts)
+
+
+def _add_first_page(document: Document, scope: Scope, gaps: Table) -> list[Table]:
+    """Returns, in full, what had to be shortened."""
+    pairs = [
+        (status_page.attention_table(scope, brief=True), status_page.attention_table(scope, brief=False)),
+        (status_page.unassessed_table(scope, 4), status_page.unassessed_table(scope, 60)),
+        (gap_table(scope, 4), gaps),
+    ]
+    room = _FIRST_PAGE - 45 * bool(document.head.logo) - 20 * bool(document.head.organisation)
+    shares = [weight * bool(brief.rows) for weight, (brief, _) in zip((5, 2, 2), pairs, strict=True)]
+    later = []
+    for share, (brief, full) in zip(shares, pairs, strict=True):
+        if share:
+            shown = status_page.shortened(brief, room * share / sum(shares))
+            document.table(shown)
+            later += [full] if list(shown.rows) != list(full.rows) else []
+    if not gaps.rows:
+        document.text(tr("There were no data gaps."))
+    return later
+
+
+def _add_group(
+    document: Document, scope: Scope, name: str, members: Sequence[Point], shown: Sequence[Point]
+) -> list[Chart]:
+    document.heading(name)
+    if directions := list(dict.fromkeys(point.positive for point in members if point.positive)):
+        document.text(tr("Positive direction: {direction}", direction=listed(directions)), small=True)
+    if len(shown) < len(members):
+        document.text(status_page.borehole_note(), small=True)
+    if scope.wants("statuses"):
+        document.table(status_page.status_table(scope, shown))
+    if scope.wants("characteristic"):
+        document.table(characteristic_table(scope.site, shown, *scope.period))
+    charts = site_charts.history_charts(scope, shown) if scope.wants("plots") else []
+    charts += site_charts.profile_charts(scope, alignments(members)) if scope.wants("profiles") else []
+    document.figures(charts)
+    return charts
+
+
+def periodic_report(scope: Scope) -> Document:
+    site, (start, end), points = scope.site, scope.period, list(scope.points.values())
+    loads = [load for load in site.loads if load.role != Role.OTHER]
+    values = characteristic_table(site, points, start, end)
+    records = replace(values, rows=[row for row in values.rows if row[-1]])
+    gaps, document = gap_table(scope, 60), sections.begin(scope)
+    charts = status_page.add_status(document, scope, _opening(scope, len(records.rows)))
+    later = _add_first_page(document, scope, gaps)
+    sections.add_remarks(document, scope)
+    document.end_page()
+    charts = charts if scope.wants("plots") else []
+    if later or charts:
+        document.heading(tr("Findings in detail"))
+        for table in later:
+            document.table(table)
+        document.figures(charts)
+    sections.add_alarms(document, scope)
+    if loads and (scope.wants("characteristic") or scope.wants("plots")):
+        document.heading(tr("Loads"))
+        if scope.wants("characteristic"):
+            document.table(characteristic_table(site, loads, start, end))
+        document.figures(site_charts.load_charts(scope) if scope.wants("plots") else [])
+    shown = status_page.shown_points(scope)
+    if any(scope.wants(name) for name in ("statuses", "characteristic", "plots", "profiles")):
+        groups, kept = by_group(points), by_group(shown)
+        for group, members in groups.items():
+            name = group or (tr("Other points") if len(groups) > 1 else tr("All points"))
+            document.sheet_charts += _add_group(document, scope, name, members, kept.get(group, []))
+
+    if records.rows and scope.kind == Kind.DAM:  # a pit being dug sets a record every day
+        message = tr("Points beyond their earlier extremes: {count}", count=len(records.rows))
+        document.slides.append(Slide(message, records.without("n", "mean", "range")))
+    if gaps.rows:
+        message = tr("The longest data gap lasted {days} days", days=gaps.cells("days")[0])
+        document.slides.append(Slide(message, gap_table(scope, 5)))
+    if scope.wants("characteristic"):
+        document.sheet(characteristic_table(site, [*loads, *points], start, end))
+        document.sheet(yearly_table(site, [*loads, *points], end))
+    document.sheet(gaps)
+    readings = _ReadingRows([(one.label, one.unit, scope.readings(one, start)) for one in (*loads, *points)])
+    document.sheets.append(Sheet(tr("Observed"), (tr("Series"), tr("Date"), tr("Reading"), tr("Unit")), readings))
+    urgent = [scope.points[a.point_id] for a in status_page.needing_attention(scope)]
+    sections.add_forecasts(document, scope, shown, shown if len(shown) <= 12 else urgent[:12])
+    add_corrections(document, scope)
+    add_sources(document, scope)
+    sections.add_signatures(document, scope)
+    document.slides += sections.closing_slides(scope)
+    return document

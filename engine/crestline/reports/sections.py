@@ -1,0 +1,138 @@
+"""The parts that several kinds of report share."""
+
+from collections.abc import Sequence
+from datetime import date
+
+from crestline.i18n import tr
+from crestline.reports.chart import Chart
+from crestline.reports.document import Document, Letterhead, Sheet, Slide
+from crestline.reports.formats import Cell, amount, moment, printable, span
+from crestline.reports.material import Scope
+from crestline.reports.provenance import source_facts
+from crestline.reports.site_charts import forecast_charts
+from crestline.reports.site_tables import alarm_table, forecast_table
+from crestline.reports.table import Row, Table, columns, facts
+from crestline.reports.writers.pictures import as_logo
+from crestline.settings.report import REPORT_LABELS, SECTION_LABELS
+from crestline.site import Point
+
+MOST_SLIDES = 5  # on single points
+
+
+def _line(text: str) -> str:
+    return printable(text).replace("\n", " ").strip()
+
+
+def _notices(scope: Scope) -> list[str]:
+    notices = []
+    if not scope.site.dated:
+        notices.append(tr("The dates are nominal: the source gave elapsed days or survey numbers."))
+    if scope.options.points and len(scope.points) < len(scope.site.points):
+        notices.append(
+            tr(
+                "This report covers {count} of the site's {total} points.",
+                count=len(scope.points),
+                total=len(scope.site.points),
+            )
+        )
+    return notices
+
+
+def begin(scope: Scope) -> Document:
+    options, kind = scope.options, tr(REPORT_LABELS[scope.options.kind])
+    named = tr("{name}: {value}", name=scope.site.name, value=kind) if scope.site.name else kind
+    people = (
+        (tr("Prepared by"), options.author),
+        (tr("Reviewed by"), options.reviewer),
+        (tr("Issued"), moment(date.today())),
+    )
+    head = Letterhead(
+        title=_line(options.title) or _line(named),
+        subtitle=_line("  |  ".join([named] * bool(_line(options.title)) + [span(*scope.period)])),
+        byline=_line("  |  ".join(tr("{name}: {value}", name=role, value=name) for role, name in people if name)),
+        organisation=_line(options.organisation),
+        author=_line(options.author),
+        logo=as_logo(options.logo) if options.logo else b"",
+    )
+    return Document(head)
+
+
+def add_summary(document: Document, scope: Scope, text: str, *more: tuple[str, int]) -> None:
+    """The opening words, on the first page and the first sheet."""
+    document.heading(tr("Summary"))
+    text = " ".join([text, *_notices(scope)])
+    document.text(text)
+    rows: list[tuple[str, Cell]] = [(tr("Summary"), text), *more, (tr("Remarks"), scope.options.remarks)]
+    document.sheets.append(Sheet(tr("Summary"), (), facts("", [*rows, *source_facts(scope)]).rows))
+
+
+def add_remarks(document: Document, scope: Scope) -> None:
+    if scope.options.remarks.strip():
+        document.heading(tr("Remarks"), 2)
+        document.text(scope.options.remarks)
+
+
+def closing_slides(scope: Scope) -> list[Slide]:
+    remarks = scope.options.remarks.strip()
+    brief = remarks if len(remarks) <= 900 else f"{remarks[:900]}…"
+    sources = Slide(tr("Where these numbers come from"), facts("", source_facts(scope)), " ".join(_notices(scope)))
+    return [Slide(tr("Remarks"), text=brief), sources] if remarks else [sources]
+
+
+def add_alarms(document: Document, scope: Scope) -> None:
+    if scope.wants("alarms") and scope.alarms:
+        table = alarm_table(scope.alarms)
+        document.heading(tr(SECTION_LABELS["alarms"]))
+        document.text(
+            tr(
+                "Alarms raised in the period or still open in it. An alarm stays even if its reading is later excluded."
+            ),
+            small=True,
+        )
+        document.table(table)
+        document.sheet(table)
+        waiting = sum(alarm.acknowledged is None for alarm in scope.alarms)
+        message = tr(
+            "Alarms on record: {count}, of which not yet acknowledged: {waiting}",
+            count=len(scope.alarms),
+            waiting=waiting,
+        )
+        document.slides.append(Slide(message, table.without("reason")))
+
+
+def add_forecasts(document: Document, scope: Scope, points: Sequence[Point], drawn: Sequence[Point]) -> None:
+    """A table for `points`, and figures for those in `drawn`, the first of them on slides too."""
+    forecasts = {forecast.point_id: forecast for forecast in scope.forecasts}
+    if not (scope.wants("forecast") and forecasts):
+        return
+    document.heading(tr(SECTION_LABELS["forecast"]))
+    document.table(forecast_table([forecasts[p.id] for p in points if p.id in forecasts], last_only=True))
+    document.sheet(forecast_table(scope.forecasts))
+    charts: list[Chart] = []
+    for point in drawn:
+        for chart in forecast_charts(point, forecasts[point.id]) if point.id in forecasts else ():
+            charts.append(chart)
+            if len(charts) <= 2:
+                end = forecast_table([forecasts[point.id]], last_only=True)
+                when, low, high = (end.cells(key)[0] for key in ("time", "lower", "upper"))
+                message = tr(
+                    "{point} is forecast to lie between {low} and {high} on {date}",
+                    point=point.label,
+                    low=amount(low, ""),
+                    high=amount(high, point.unit),
+                    date=amount(when, ""),
+                )
+                document.slides.append(Slide(message, chart))
+    document.figures(charts)
+    document.sheet_charts += charts
+
+
+def add_signatures(document: Document, scope: Scope) -> None:
+    if scope.wants("signatures"):
+        people = [(tr("Prepared by"), scope.options.author), (tr("Reviewed by"), scope.options.reviewer)]
+        if scope.options.kind == "daily":
+            people.insert(0, (tr("Measured by"), ""))
+        rows: list[Row] = [(role, name, "", "") for role, name in people]
+        heads = columns(role="", name=tr("Name"), signature=tr("Signature"), date=tr("Date"))
+        document.heading(tr(SECTION_LABELS["signatures"]))
+        document.table(Table("", heads, rows, roomy=True))

@@ -1,0 +1,136 @@
+"""The state of the site at a glance, which opens the periodic report and the daily sheet."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from crestline.i18n import tr
+from crestline.monitoring.results import Assessment, Status
+from crestline.reports import sections
+from crestline.reports.chart import Chart
+from crestline.reports.document import Document, Slide, Tiles
+from crestline.reports.formats import cell_text, listed
+from crestline.reports.layout import fitted
+from crestline.reports.material import Scope, key_points
+from crestline.reports.site_charts import check_charts
+from crestline.reports.site_tables import overview_table
+from crestline.reports.table import Row, Table, columns
+from crestline.site import Point
+
+ATTENTION = (Status.ALARM, Status.WATCH)
+
+
+def shown_points(scope: Scope) -> list[Point]:
+    """Of each borehole: the depths with the worst status, the largest movement and the fastest rate."""
+    found = scope.assessments
+    rank = {key: -index for index, key in enumerate(found)}
+    return key_points(
+        [point for point in scope.points.values() if point.id in found],
+        lambda point: rank[point.id],
+        lambda point: abs(found[point.id].cumulative or 0),
+        lambda point: abs(found[point.id].rate or 0),
+    )
+
+
+def borehole_note() -> str:
+    return tr("A borehole is shown by its depths with the worst status, the largest movement and the fastest rate.")
+
+
+def needing_attention(scope: Scope) -> list[Assessment]:
+    """Worst first, a borehole once."""
+    found = [a for a in scope.assessments.values() if a.status in ATTENTION]
+    rank = {a.point_id: -index for index, a in enumerate(found)}
+    return [scope.assessments[p.id] for p in key_points([scope.points[key] for key in rank], lambda p: rank[p.id])]
+
+
+def why(assessment: Assessment) -> str:
+    return " ".join(filter(None, (assessment.reason, str(assessment.neighbours or ""))))
+
+
+def attention_table(scope: Scope, brief: bool) -> Table:
+    found = needing_attention(scope)
+    table = overview_table(scope.kind, found)
+    table = table.without(*(c.key for c in table.columns if c.key not in ("point", "status", "time", "reason")))
+    rows: list[Row] = [
+        (*row[:-1], str(a.findings[0].text) if brief else why(a)) for row, a in zip(table.rows, found, strict=True)
+    ]
+    hidden = sum(a.status in ATTENTION for a in scope.assessments.values()) > len(found)
+    notes = (tr("A borehole is listed once, by its worst depth."),) if hidden else ()
+    return replace(table, title=tr("Points that need attention"), rows=rows, notes=notes)
+
+
+def unassessed_table(scope: Scope, most_names: int) -> Table:
+    """A row for each reason."""
+    points: dict[str, list[Point]] = {}
+    for a in scope.assessments.values():
+        if a.status == Status.NOT_ASSESSED:
+            points.setdefault(str(a.findings[0].text), []).append(scope.points[a.point_id])
+    rows: list[Row] = [
+        (listed(scope.names(found), most_names), len(found), reason)
+        for reason, found in sorted(points.items(), key=lambda item: -len(item[1]))
+    ]
+    return Table(
+        tr("Points that were not assessed"), columns(points=tr("Points"), n=tr("Count"), reason=tr("Reason")), rows
+    )
+
+
+def shortened(table: Table, height: float) -> Table:
+    """The first rows that fit into so many points of a page, with a note of the rest."""
+    heights = fitted(replace(table, rows=table.rows[:30])).heights()
+    count = max(1, int((np.cumsum(heights) <= height).sum()) - 1)
+    if count >= len(table.rows):
+        return table
+    more = tr("{count} more are listed further on.", count=len(table.rows) - count)
+    return replace(table, rows=table.rows[:count], notes=(*table.notes, more))
+
+
+def _headline(counts: Counter[Status]) -> str:
+    if counts[Status.NORMAL] == counts.total():
+        return tr("Every point is normal")
+    if counts[Status.NOT_ASSESSED] == counts.total():
+        return tr("No point could be assessed")
+    parts = {
+        Status.ALARM: tr("{count} in alarm", count=counts[Status.ALARM]),
+        Status.WATCH: tr("{count} to watch", count=counts[Status.WATCH]),
+        Status.NOT_ASSESSED: tr("{count} not assessed", count=counts[Status.NOT_ASSESSED]),
+        Status.NORMAL: tr("{count} normal", count=counts[Status.NORMAL]),
+    }
+    return tr(
+        "Of {total} points: {counts}", total=counts.total(), counts=listed([parts[s] for s in Status if counts[s]])
+    )
+
+
+def add_status(document: Document, scope: Scope, text: str) -> list[Chart]:
+    """The counts, and the slides on what needs attention. Returns the charts of the worst points."""
+    counts = Counter(a.status for a in scope.assessments.values())
+    tiles, headline = Tiles({status: counts[status] for status in Status}), _headline(counts)
+    numbers = ((cell_text(status), counts[status]) for status in Status)
+    sections.add_summary(document, scope, tr("{headline}. {text}", headline=headline, text=text), *numbers)
+    document.blocks.append(tiles)
+    document.slides.append(Slide(headline, tiles, text))
+    found = needing_attention(scope)
+    if len(found) > 1:
+        message = tr("{point} is the first of the points that need attention", point=found[0].label)
+        document.slides.append(Slide(message, attention_table(scope, brief=True)))
+    charts = [(a, chart) for a in found[:20] for chart in check_charts(scope, a)]
+    for a, chart in charts[: sections.MOST_SLIDES]:
+        message = (
+            tr("{point} is in alarm", point=a.label)
+            if a.status == Status.ALARM
+            else tr("{point} needs watching", point=a.label)
+        )
+        document.slides.append(Slide(message, chart, why(a)))
+    if counts[Status.NOT_ASSESSED]:
+        message = tr("Points whose state is unknown: {count}", count=counts[Status.NOT_ASSESSED])
+        document.slides.append(Slide(message, unassessed_table(scope, 5)))
+    document.sheet(overview_table(scope.kind, scope.assessments.values()).compact(), tr("Status"))
+    document.sheet_charts += [chart for _, chart in charts]
+    return [chart for _, chart in charts]
+
+
+def status_table(scope: Scope, points: Sequence[Point]) -> Table:
+    """The overview's numbers for these points, as wide as a page allows."""
+    table = overview_table(scope.kind, [scope.assessments[p.id] for p in points if p.id in scope.assessments])
+    return table.without("group", "reason", "r2")

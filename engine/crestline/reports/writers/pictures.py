@@ -1,0 +1,41 @@
+"""Picture sizes, and the logo."""
+
+import base64
+import io
+from pathlib import Path
+
+from PIL import Image, ImageOps
+
+from crestline.errors import CrestlineError
+from crestline.i18n import msg
+
+LOGO_BOX = (130.0, 38.0)  # points
+_FORMATS = ("PNG", "JPEG", "BMP", "GIF")
+
+
+def _opened(picture: Path | bytes) -> Image.Image:
+    return Image.open(io.BytesIO(picture) if isinstance(picture, bytes) else picture, formats=_FORMATS)
+
+
+def pixels(picture: Path | bytes) -> tuple[int, int]:
+    with _opened(picture) as image:
+        return image.size
+
+
+def within(picture: Path | bytes, width: float, height: float = 640) -> tuple[float, float]:
+    """The largest size at which a picture fits into a box."""
+    across, down = pixels(picture)
+    scale = min(width / across, height / down)
+    return across * scale, down * scale
+
+
+def as_logo(picture: Path | str) -> bytes:
+    """A picture file, or its base64, as a small PNG, which every format can hold."""
+    png = io.BytesIO()
+    try:
+        with _opened(base64.b64decode(picture) if isinstance(picture, str) else picture) as image:
+            image.thumbnail((800, 800))
+            ImageOps.exif_transpose(image).convert("RGBA").save(png, "PNG")
+    except (OSError, ValueError, SyntaxError, Image.DecompressionBombError):
+        raise CrestlineError(msg("The logo cannot be read. Choose a PNG, JPEG, BMP or GIF picture.")) from None
+    return png.getvalue()
