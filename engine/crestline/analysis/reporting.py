@@ -5,7 +5,6 @@ import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from datetime import datetime, time
 from pathlib import Path
 from tempfile import TemporaryDirectory, gettempdir
 
@@ -42,15 +41,14 @@ def _language(options: ReportOptions) -> Language:
 def _checked(material: Material, options: ReportOptions, job: Job) -> Material:
     """With the statuses as they stood when the period ended: those of another day would not be the period's."""
     overview, end = material.overview, options.end
-    if options.kind == "model" or (overview and end in (None, overview.as_of.date())):
+    if overview and end in (None, overview.as_of.date()):
         return material
     from crestline.analysis.checking import check
 
     checks = overview.checks if overview else Checks()
     if end and checks.reference_until and checks.reference_until >= end:
         checks = checks.changed({"reference_until": None})
-    as_of = datetime.combine(end, time(23, 59, 59)) if end else None
-    return replace(material, overview=check(material.site, checks, as_of, job))
+    return replace(material, overview=check(material.site, checks, end, job))
 
 
 @contextmanager
@@ -64,7 +62,13 @@ def _compose(material: Material, options: ReportOptions, job: Job) -> Document:
     job.tell(0, msg("Putting the report together"))
     scope = Scope(material, options)
     _ = scope.points, scope.period  # a wrong point or period is refused before any long step
-    return job.call(publishing.compose, _checked(material, options, job), options, _language(options))
+    if options.kind != "model":
+        scope = Scope(_checked(material, options, job), options)
+    elif material.run:
+        from crestline.analysis.training import out_of_date
+
+        scope = Scope(material, options, frozenset(job.call(out_of_date, material.site, material.run)))
+    return job.call(publishing.compose, scope, _language(options))
 
 
 def _draw(charts: dict[Chart, list[Path]], dpi: int, titled: bool, job: Job) -> None:

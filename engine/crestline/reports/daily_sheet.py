@@ -47,9 +47,9 @@ def daily_sheet(scope: Scope) -> Document:
     largest = _largest_movement(scope)
     document.slides += largest
     sections.add_alarms(document, scope)
+    sections.add_signatures(document, scope)
     add_corrections(document, scope)
     add_sources(document, scope)
-    sections.add_signatures(document, scope)
 
     document.sheet_charts += [slide.exhibit for slide in largest if isinstance(slide.exhibit, Chart)]
     boreholes = by_group(point for point in scope.points.values() if point.depth is not None)

@@ -88,8 +88,9 @@ def _label(axes: Any, panel: Panel, width: float) -> float:
     lines = wrapped(printable(panel.y_label), (panel.height + 0.1) / _EM)[:3]
     axes.set_ylabel("\n".join(lines))
     if panel.x_label:
+        whole = all((np.asarray(trace.x, float) % 1 == 0).all() for trace in panel.traces)
         axes.set_xlabel(wrapped(printable(panel.x_label), (width + 0.3) / _EM)[0])
-        axes.xaxis.get_major_locator().set_params(nbins=round(1 + 1.4 * width))
+        axes.xaxis.get_major_locator().set_params(nbins=round(1 + 1.4 * width), integer=whole)
     else:
         dates = AutoDateLocator(minticks=3, maxticks=8)  # type: ignore[no-untyped-call]
         axes.xaxis.set(major_locator=dates, major_formatter=AutoDateFormatter(dates))  # type: ignore[no-untyped-call]

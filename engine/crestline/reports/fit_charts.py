@@ -78,7 +78,7 @@ def comparison_charts(point: Point, result: PointResult) -> list[Chart]:
     test, panels = slice(result.n_train, None), []
     for mode in modes_of(result):
         traces = [observed_trace(result.times[test], result.observed[test])]
-        for name, model in result.models.items():
+        for name, model in sorted(result.models.items(), key=lambda item: item[0] == result.best):  # trusted on top
             if mode in model.curves:
                 predicted, colour = model.curves[mode].predicted[test], palette.MODEL_COLOURS[name]
                 style: Style = "dashed" if name in ("hst", "last-value") else "line"

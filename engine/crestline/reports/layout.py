@@ -28,7 +28,7 @@ STYLES = {
 }
 
 # A line may break after a space or a Chinese character, but never before closing punctuation.
-_WORDS = re.compile(r"[（“]*(?:[\u2e80-\u9fff]|[^\s\u2e80-\u9fff（“]+|[（“])[，。；：、）”]* *| +")
+_WORDS = re.compile(r"[（“]*(?:[\u2e80-\u9fff]|[^ \u2e80-\u9fff（“]+|[（“])[，。；：、）”]* *| +")
 
 
 def wrapped(text: str, width: float) -> list[str]:
@@ -54,10 +54,14 @@ class Grid:
     numeric: list[bool]
     size: float
     widths: list[float]
+    insets: list[float]  # beyond the padding, to part text from the numbers on its left
     fills: dict[tuple[int, int], str]  # by row and column
 
+    def align(self, column: int) -> str:
+        return "right" if self.numeric[column] else "left"
+
     def lines(self, text: str, column: int) -> list[str]:
-        width = self.widths[column] / self.size - 2 * PADDING
+        width = (self.widths[column] - self.insets[column]) / self.size - 2 * PADDING
         return [text] if len(text) <= width and "\n" not in text else wrapped(text, width)
 
     def heights(self, padding: float = 5) -> list[float]:
@@ -86,7 +90,8 @@ def fitted(table: Table, width: float = PAGE_WIDTH, size: float = 8.5) -> Grid:
     numeric = [table.headed and found for found in table.numeric()]
     body = [[cell_text(cell, BLANK) for cell in row] for row in table.rows]
     titles = [cell_text(column.title) for column in table.columns]
-    least, most = np.array([_needs(title, {row[i] for row in body}) for i, title in enumerate(titles)]).T
+    insets = np.array([0.7 * (i > 0 and numeric[i - 1] and not found) for i, found in enumerate(numeric)])
+    least, most = np.array([_needs(title, {row[i] for row in body}) for i, title in enumerate(titles)]).T + insets
     size = max(6.0, min(size, np.floor(2 * width / least.sum()) / 2))
     spare, widths = width / size - least.sum(), least.copy()
     if spare > 0:
@@ -99,4 +104,6 @@ def fitted(table: Table, width: float = PAGE_WIDTH, size: float = 8.5) -> Grid:
         else:
             widths = most + (spare - wanted.sum()) / len(most)
     texts = [titles, *body] if table.headed else body
-    return Grid(texts, numeric, float(size), (width * widths / widths.sum()).tolist(), _fills(table))
+    return Grid(
+        texts, numeric, float(size), (width * widths / widths.sum()).tolist(), (size * insets).tolist(), _fills(table)
+    )

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from datetime import date, timedelta
+from datetime import date, datetime, time, timedelta
 from functools import cached_property
 
 import numpy as np
@@ -48,6 +48,7 @@ def key_points(points: Sequence[Point], *sizes: Callable[[Point], float]) -> lis
 class Scope:
     material: Material
     options: ReportOptions
+    outdated: frozenset[str] = frozenset()  # the ids of points whose inputs have changed since the run
 
     @property
     def site(self) -> Site:
@@ -102,10 +103,14 @@ class Scope:
             raise CrestlineError(msg("The period starts on {start}, after its end on {end}.", start=start, end=end))
         return start, end
 
+    @property
+    def last_moment(self) -> np.datetime64:
+        return np.datetime64(datetime.combine(self.period[1], time.max), "s")
+
     def readings(self, series: Series, since: date = date.min) -> Readings:
         """The accepted readings up to the end of the period."""
         readings = self.site.accepted(series)
-        first, last = np.searchsorted(readings.times, [np.datetime64(since), np.datetime64(self.period[1]) + 1])
+        first, last = np.searchsorted(readings.times, [np.datetime64(since), self.last_moment + 1])
         return readings[first:last]
 
     @cached_property
@@ -139,7 +144,7 @@ def _closed(alarm: Alarm) -> date:
 
 
 def _extent(records: Iterable[Times]) -> tuple[date, date]:
-    ends = [time.item().date() for times in records if len(times) for time in times[[0, -1]]]
+    ends = [end.item().date() for times in records if len(times) for end in times[[0, -1]]]
     if not ends:
         raise CrestlineError(msg("There are no readings to report on."))
     return min(ends), max(ends)

@@ -6,18 +6,17 @@ from pathlib import Path
 from crestline.i18n import Language, speaking
 from crestline.reports.chart import Chart
 from crestline.reports.document import Document, Images, Preview
-from crestline.reports.material import Material, Scope
-from crestline.settings.report import ReportOptions
+from crestline.reports.material import Scope
 
 
-def compose(material: Material, options: ReportOptions, language: Language) -> Document:
+def compose(scope: Scope, language: Language) -> Document:
     from crestline.reports.daily_sheet import daily_sheet
     from crestline.reports.model_report import model_report
     from crestline.reports.periodic_report import periodic_report
 
     kinds = {"model": model_report, "periodic": periodic_report, "daily": daily_sheet}
     with speaking(language):
-        return kinds[options.kind](Scope(material, options))
+        return kinds[scope.options.kind](scope)
 
 
 def draw(chart: Chart, paths: Sequence[Path], dpi: int, titled: bool = False) -> None:

@@ -13,7 +13,7 @@ from crestline.reports.table import Row
 
 
 def _part_names() -> tuple[str, str]:
-    return tr("Training"), tr("Test")
+    return tr("Training part"), tr("Test part")
 
 
 def _readings(result: PointResult) -> list[Iterable[Cell]]:

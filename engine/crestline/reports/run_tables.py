@@ -130,9 +130,9 @@ def component_table(results: Sequence[PointResult]) -> Table:
         **{part: f"{tr(label)} (%)" for part, label in PART_LABELS.items()},
         unit=tr("Unit"),
         drift=tr("Drift per year"),
-        margin="± 95 %",
+        margin="± (95%)",
         change=tr("Change from the year before"),
-        change_margin="± 95 %",
+        change_margin="± (95%)",
     )
     note = tr("Shares are of the components' variance over the training part; the drift is that of its last year.")
     return Table(tr("Shares of the components, and drift"), heads, rows, (note,))

@@ -1,12 +1,14 @@
 """The parts that several kinds of report share."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import date
 
 from crestline.i18n import tr
+from crestline.monitoring.results import Alarm
 from crestline.reports.chart import Chart
 from crestline.reports.document import Document, Letterhead, Sheet, Slide
-from crestline.reports.formats import Cell, amount, moment, printable, span
+from crestline.reports.formats import Cell, amount, listed, moment, printable, span
 from crestline.reports.material import Scope
 from crestline.reports.provenance import source_facts
 from crestline.reports.site_charts import forecast_charts
@@ -17,6 +19,7 @@ from crestline.settings.report import REPORT_LABELS, SECTION_LABELS
 from crestline.site import Point
 
 MOST_SLIDES = 5  # on single points
+MOST_ALARMS = 30  # that are listed one by one
 
 
 def _line(text: str) -> str:
@@ -35,6 +38,12 @@ def _notices(scope: Scope) -> list[str]:
                 total=len(scope.site.points),
             )
         )
+    if changed := [point for point in scope.points.values() if point.id in scope.outdated]:
+        text = tr(
+            "The inputs of {points} have changed since training: these results are out of date.",
+            points=listed(scope.names(changed), 6),
+        )
+        notices.append(text)
     return notices
 
 
@@ -79,6 +88,16 @@ def closing_slides(scope: Scope) -> list[Slide]:
     return [Slide(tr("Remarks"), text=brief), sources] if remarks else [sources]
 
 
+def _condensed(scope: Scope) -> list[Alarm]:
+    """A pit past its limit raises an alarm at every depth, every day."""
+    if len(scope.alarms) <= MOST_ALARMS:
+        return scope.alarms
+    boreholes = {point.id: point.group for point in scope.points.values() if point.depth is not None}
+    waiting = sorted((a for a in scope.alarms if not a.acknowledged), key=lambda a: (a.time, abs(a.value)))
+    latest = set({boreholes.get(a.point_id, (a.point_id,)): a for a in waiting}.values())
+    return [alarm for alarm in scope.alarms if alarm.acknowledged or alarm in latest]
+
+
 def add_alarms(document: Document, scope: Scope) -> None:
     if scope.wants("alarms") and scope.alarms:
         table = alarm_table(scope.alarms)
@@ -89,15 +108,21 @@ def add_alarms(document: Document, scope: Scope) -> None:
             ),
             small=True,
         )
-        document.table(table)
+        shown = alarm_table(_condensed(scope))
+        if len(shown.rows) < len(table.rows):
+            note = tr(
+                "Of the unacknowledged alarms of a point or borehole, the latest is shown. The Excel report lists all."
+            )
+            shown = replace(shown, notes=(note,))
+        document.table(shown)
         document.sheet(table)
         waiting = sum(alarm.acknowledged is None for alarm in scope.alarms)
         message = tr(
-            "Alarms on record: {count}, of which not yet acknowledged: {waiting}",
+            "Alarms on record: {count}; not yet acknowledged: {waiting}",
             count=len(scope.alarms),
             waiting=waiting,
         )
-        document.slides.append(Slide(message, table.without("reason")))
+        document.slides.append(Slide(message, replace(shown, rows=shown.rows[::-1]).without("reason")))
 
 
 def add_forecasts(document: Document, scope: Scope, points: Sequence[Point], drawn: Sequence[Point]) -> None:
@@ -133,6 +158,6 @@ def add_signatures(document: Document, scope: Scope) -> None:
         if scope.options.kind == "daily":
             people.insert(0, (tr("Measured by"), ""))
         rows: list[Row] = [(role, name, "", "") for role, name in people]
-        heads = columns(role="", name=tr("Name"), signature=tr("Signature"), date=tr("Date"))
+        heads = columns(role="", name=tr("Full name"), signature=tr("Signature"), date=tr("Date"))
         document.heading(tr(SECTION_LABELS["signatures"]))
         document.table(Table("", heads, rows, roomy=True))

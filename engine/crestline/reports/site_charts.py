@@ -59,7 +59,7 @@ def _history(scope: Scope, title: str, panels: list[Panel]) -> list[Chart]:
 
 
 def load_charts(scope: Scope) -> list[Chart]:
-    start, end = np.datetime64(_since(scope)), np.datetime64(scope.period[1])
+    start, end = np.datetime64(_since(scope)), scope.last_moment
     panels = [panel for role in _LOAD_COLOURS for panel in level_panel(scope.site, start, end, role)]
     return _history(scope, tr("Loads"), panels)
 
@@ -77,31 +77,31 @@ def history_charts(scope: Scope, points: Iterable[Point]) -> list[Chart]:
                 Trace(point.label, readings.times, readings.values, colour, "readings")
                 for (point, readings), colour in zip((members[i] for i in rows), palette.SERIES, strict=False)
             ]
-            level = level_panel(scope.site, min(t.x[0] for t in traces), np.datetime64(scope.period[1]))
+            level = level_panel(scope.site, min(t.x[0] for t in traces), scope.last_moment)
             title = tr("History of {points}", points=listed([trace.label for trace in traces]))
             charts += _history(scope, title, [Panel(label, traces, 1.7), *level])
     return charts
 
 
-def _limit_rules(limits: Limits | None, cumulative: bool) -> tuple[Rule, ...]:
+def _limit_rules(limits: Limits | None, datum: float) -> tuple[Rule, ...]:
     if limits is None:
         return ()
     signs = {"both": (1, -1), "positive": (1,), "negative": (-1,)}[limits.adverse]
-    values = [limits.lower, limits.upper, *(sign * limits.size for sign in signs if limits.size and cumulative)]
-    return tuple(Rule(value, palette.VERMILION, tr("Designer's limit")) for value in values if value is not None)
+    values = [limits.lower, limits.upper, *(sign * limits.size for sign in signs if limits.size)]
+    return tuple(
+        Rule(datum + value, palette.VERMILION, tr("Designer's limit")) for value in values if value is not None
+    )
 
 
 def check_charts(scope: Scope, assessment: Assessment) -> list[Chart]:
     """A dam point beside what was expected of it; a pit point beside its limits."""
-    point, trace = scope.points[assessment.point_id], assessment.trace
+    point, trace, datum = scope.points[assessment.point_id], assessment.trace, assessment.initial or 0.0
     if trace is None or not len(trace.times):
         readings, pit = scope.readings(point, _since(scope)), scope.kind == Kind.PIT
-        if assessment.value is None or assessment.cumulative is None:
-            return []
-        values = readings.values - pit * (assessment.value - assessment.cumulative)
+        values = readings.values - pit * datum
         label = with_unit(tr("Cumulative"), point.unit) if pit else axis_label(point)
         traces = [Trace(tr("Observed"), readings.times, values, palette.BLUE, "readings")]
-        panel = Panel(label, traces, rules=_limit_rules(assessment.limits, pit))
+        panel = Panel(label, traces, rules=_limit_rules(assessment.limits, 0 if pit else datum))
         return _history(scope, tr("{point}: readings and limits", point=point.label), [panel])
     shown = trace.times >= min(trace.times[-1] - np.timedelta64(_CONTEXT), np.datetime64(scope.period[0]))
     times = trace.times[shown]
@@ -114,7 +114,7 @@ def check_charts(scope: Scope, assessment: Assessment) -> list[Chart]:
     return [
         Chart(
             tr("{point}: observed and expected", point=point.label),
-            [Panel(axis_label(point), traces, 1.9, rules=_limit_rules(assessment.limits, False))],
+            [Panel(axis_label(point), traces, 1.9, rules=_limit_rules(assessment.limits, datum))],
             divider=(reference, tr("Reference period ends")) if reference >= times[0] else None,
         )
     ]
@@ -145,7 +145,7 @@ def profile_charts(scope: Scope, lines: Sequence[Alignment]) -> list[Chart]:
     charts = []
     for line in lines:
         days = survey_days(scope.site, line)
-        days = days[days <= np.datetime64(scope.period[1])]
+        days = days[days <= scope.last_moment]
         within = days[days >= np.datetime64(scope.period[0])]
         if len(days):
             charts.append(_profile_chart(scope.site, line, spread_out(within if len(within) > 1 else days)))

@@ -12,7 +12,7 @@ from crestline.monitoring.results import Alarm, Assessment, Forecast, Reach
 from crestline.reports.formats import Cell, cell_text, fixed, model_label, moment, precise, reading_digits, span
 from crestline.reports.table import Row, Table, columns
 from crestline.settings.checks import Limits
-from crestline.site import Kind, Readings, Series, Site
+from crestline.site import Kind, Point, Readings, Series, Site
 
 
 def reach_text(reach: Reach | None) -> str:
@@ -48,7 +48,7 @@ def overview_table(kind: Kind, assessments: Iterable[Assessment]) -> Table:
             upper=tr("Band to"),
             rate=tr("Rate per day"),
             drift=tr("Drift per year"),
-            margin="± 95 %",
+            margin="± (95%)",
             rmse=tr("Validation RMSE"),
             r2=tr("Validation R²"),
         )
@@ -100,11 +100,11 @@ def _digits(unit: str, readings: Readings) -> int:
 
 def _record(found: Comparison) -> str:
     if found.new_maximum:
-        return tr("Both") if found.new_minimum else tr("High")
-    return tr("Low") if found.new_minimum else ""
+        return tr("High and low") if found.new_minimum else tr("New high")
+    return tr("New low") if found.new_minimum else ""
 
 
-def characteristic_table(site: Site, series: Iterable[Series], start: date, end: date) -> Table:
+def characteristic_table(site: Site, series: Sequence[Series], start: date, end: date) -> Table:
     """The accepted readings of a period, beside all those before it."""
     rows: list[Row] = []
     for one in series:
@@ -115,7 +115,7 @@ def characteristic_table(site: Site, series: Iterable[Series], start: date, end:
         rows.append((one.label, one.unit, *_extremes(found.period, digits), *before, _record(found)))
     heads = columns(
         "unit earlier_maximum earlier_minimum record",
-        point=tr("Point"),
+        point=tr("Point") if all(isinstance(one, Point) for one in series) else tr("Series"),
         unit=tr("Unit"),
         **_extreme_titles(),
         earlier_maximum=tr("Earlier maximum"),

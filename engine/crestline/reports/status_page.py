@@ -52,7 +52,9 @@ def why(assessment: Assessment) -> str:
 def attention_table(scope: Scope, brief: bool) -> Table:
     found = needing_attention(scope)
     table = overview_table(scope.kind, found)
-    table = table.without(*(c.key for c in table.columns if c.key not in ("point", "status", "time", "reason")))
+    table = table.without(
+        *(c.key for c in table.columns if c.key not in ("point", "status", "time", "reach", "reason"))
+    )
     rows: list[Row] = [
         (*row[:-1], str(a.findings[0].text) if brief else why(a)) for row, a in zip(table.rows, found, strict=True)
     ]
@@ -133,4 +135,4 @@ def add_status(document: Document, scope: Scope, text: str) -> list[Chart]:
 def status_table(scope: Scope, points: Sequence[Point]) -> Table:
     """The overview's numbers for these points, as wide as a page allows."""
     table = overview_table(scope.kind, [scope.assessments[p.id] for p in points if p.id in scope.assessments])
-    return table.without("group", "reason", "r2")
+    return table.without("group", "reason", "r2", "reach")

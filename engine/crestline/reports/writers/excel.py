@@ -185,7 +185,7 @@ def _add_charts(book: _Book, charts: list[Chart]) -> None:
     page.hide_gridlines(2)
     _fit_to_paper(page)
     data = book.start(
-        tr("Chart data"), (tr("Chart"), tr("Series"), "x", "y"), [("x" * 40, "x" * 24, "x" * 16, "x" * 9)]
+        tr("Chart data"), (tr("Chart"), tr("Curve"), "x", "y"), [("x" * 40, "x" * 24, "x" * 16, "x" * 9)]
     )
     row = 1
     for shown, (chart, panel) in enumerate(panels):

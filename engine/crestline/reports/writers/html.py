@@ -28,7 +28,8 @@ def _table(table: Table) -> Iterator[str]:
         yield "<tr>"
         for j, text in enumerate(texts):
             width = f' width="{100 * grid.widths[j] / PAGE_WIDTH:.0f}%"' * (i == 0)
-            look = f'align="{"right" if grid.numeric[j] else "left"}" bgcolor="{grid.fills.get((i, j), "#FFFFFF")}"'
+            look = f'align="{grid.align(j)}" bgcolor="{grid.fills.get((i, j), "#FFFFFF")}"'
+            look += f' style="padding-left:{3 + grid.insets[j]:.0f}px"'
             yield f'<td{width} {look} valign="middle">{escape(text).replace(chr(10), "<br>")}</td>'
         yield "</tr>"
     yield "</table>"

@@ -42,6 +42,7 @@ def _table(table: Table) -> Iterator[Any]:
         *((side, (0, 0), (-1, -1), PADDING * grid.size) for side in ("LEFTPADDING", "RIGHTPADDING")),
         *((side, (0, 0), (-1, -1), 2.5) for side in ("TOPPADDING", "BOTTOMPADDING")),
         *((side, (0, 1), (-1, -1), 8) for side in ("TOPPADDING", "BOTTOMPADDING") if table.roomy),
+        *(("LEFTPADDING", (j, 0), (j, -1), PADDING * grid.size + inset) for j, inset in enumerate(grid.insets)),
         ("LINEBELOW", (0, 0), (-1, -1), 0.3, RULE),
         ("LINEABOVE", (0, 0), (-1, 0), 0.75, ACCENT),
         ("LINEBELOW", (0, -1), (-1, -1), 0.75, ACCENT),

@@ -87,12 +87,10 @@ def _add_table(slide: Any, table: Table, height: float) -> None:
     for i, row in enumerate(shown.rows):
         row.height = Pt(heights[i])
         for j, cell in enumerate(row.cells):
-            _put(
-                cell.text_frame, grid.texts[i][j], grid.size, align=PP_ALIGN.RIGHT if grid.numeric[j] else PP_ALIGN.LEFT
-            )
+            _put(cell.text_frame, grid.texts[i][j], grid.size, align=PP_ALIGN[grid.align(j).upper()])
             _paint(cell, grid.fills.get((i, j), "#FFFFFF" if i % 2 else "#F6F8FA"))
             cell.vertical_anchor = MSO_ANCHOR.MIDDLE
-            cell.margin_left = cell.margin_right = Pt(PADDING * grid.size)
+            cell.margin_left, cell.margin_right = Pt(PADDING * grid.size + grid.insets[j]), Pt(PADDING * grid.size)
     if more := len(table.rows) + table.headed - len(heights):
         _add_text(slide, tr("The report lists {count} more.", count=more), _TOP + height - 20, 20, 12, MUTED)
 
@@ -127,7 +125,9 @@ def _add_message(slide: Any, content: Slide, images: Images) -> None:
     match exhibit:
         case Chart():
             size = within(images[exhibit], _INNER, height)
-            slide.shapes.add_picture(str(images[exhibit]), *map(Pt, ((_WIDTH - size[0]) / 2, _TOP, *size)))
+            slide.shapes.add_picture(
+                str(images[exhibit]), *map(Pt, ((_WIDTH - size[0]) / 2, _TOP + (height - size[1]) / 2, *size))
+            )
         case Table():
             _add_table(slide, exhibit, height)
         case Tiles():

@@ -57,12 +57,14 @@ def _set_up(file: Any, head: Letterhead) -> None:
     about.created = about.modified = datetime.now(UTC)
 
 
-def _cell(text: str, size: float, align: str, fill: str, bold: bool = False, keep: bool = False) -> str:
+def _cell(
+    text: str, size: float, align: str, fill: str, bold: bool = False, keep: bool = False, inset: float = 0
+) -> str:
     shade = f'<w:shd w:val="clear" w:color="auto" w:fill="{fill[1:]}"/>' if fill else ""
     lines = "<w:br/>".join(f'<w:t xml:space="preserve">{escape(line)}</w:t>' for line in text.split("\n"))
     return (
         f'<w:tc><w:tcPr>{shade}<w:vAlign w:val="center"/></w:tcPr><w:p><w:pPr><w:pStyle w:val="Cell"/>'
-        f'{"<w:keepNext/>" * keep}<w:jc w:val="{align}"/></w:pPr>'
+        f'{"<w:keepNext/>" * keep}<w:ind w:left="{round(20 * inset)}"/><w:jc w:val="{align}"/></w:pPr>'
         f'<w:r><w:rPr>{"<w:b/>" * bold}<w:sz w:val="{round(2 * size)}"/></w:rPr>{lines}</w:r></w:p></w:tc>'
     )
 
@@ -90,7 +92,7 @@ def _add_table(file: Any, table: Table) -> None:
         heading = table.headed and i == 0
         keep = i < len(grid.texts) - 1 and (i < 2 or len(grid.texts) < 9)
         cells = "".join(
-            _cell(text, grid.size, "right" if grid.numeric[j] else "left", grid.fills.get((i, j), ""), keep=keep)
+            _cell(text, grid.size, grid.align(j), grid.fills.get((i, j), ""), keep=keep, inset=grid.insets[j])
             for j, text in enumerate(texts)
         )
         height = '<w:trHeight w:val="520"/>' * (table.roomy and not heading)
