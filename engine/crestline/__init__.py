@@ -1,3 +1,3 @@
-"""Crestline predicts and checks the deformation of dams and foundation pits."""
+"""Crestline predicts and checks the deformation of dams and foundation pits. See docs/python.md."""
 
 __version__ = "0.1.0"

@@ -148,6 +148,7 @@ class Site:
     dated: bool = True  # False where the file gave elapsed days or survey numbers, so that the dates are nominal
     exclusions: tuple[Exclusion, ...] = ()
     resets: tuple[Reset, ...] = ()
+    movements: tuple[tuple[str, datetime], ...] = ()  # steps that the engineer judged real: a point id and a time
     log: tuple[LogEntry, ...] = ()
 
     @cached_property
@@ -165,6 +166,11 @@ class Site:
         if named:
             raise CrestlineError(msg("Several points are named {name}: {choices}.", name=key, choices=choices))
         raise CrestlineError(msg("There is no point {name}. The points include {choices}.", name=key, choices=choices))
+
+    @cached_property
+    def series(self) -> dict[str, Point | Load]:
+        """The points and loads by id."""
+        return {p.id: p for p in self.points} | {load.id: load for load in self.loads}
 
     def loads_of(self, role: Role) -> list[Load]:
         """The loads with this role, the one with most readings first."""

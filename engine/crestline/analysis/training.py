@@ -9,16 +9,15 @@ import numpy as np
 
 from crestline import __version__
 from crestline.analysis.batch import cases_of, chosen_points, over_points
+from crestline.cleaning.pipeline import clean
 from crestline.cleaning.result import Cleaned
-from crestline.cleaning.steps import clean
 from crestline.errors import CrestlineError
 from crestline.evaluation.contest import Case, contest, search_only, unmodelled
 from crestline.evaluation.results import PointResult, Run
 from crestline.i18n import msg
 from crestline.jobs import QUIET, Job
-from crestline.models.registry import NETWORKS
 from crestline.models.ssa_lstm import average
-from crestline.settings.recipe import Lstm, Recipe
+from crestline.settings.recipe import NETWORKS, Lstm, Recipe
 from crestline.site import Kind, Site
 from crestline.statistics.splits import training_size
 

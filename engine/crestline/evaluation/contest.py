@@ -15,8 +15,8 @@ from crestline.evaluation.verdict import trusted, verdict
 from crestline.i18n import Message, msg
 from crestline.jobs import QUIET, Job, Progress
 from crestline.models import ssa_lstm
-from crestline.models.registry import BASELINES, FAST, FEWEST_FOR_NETWORKS, NETWORKS
-from crestline.settings.recipe import MODEL_LABELS, MODEL_NAMES, Lstm, Recipe
+from crestline.models.registry import BASELINES, FAST, FEWEST_FOR_NETWORKS
+from crestline.settings.recipe import MODEL_LABELS, MODEL_NAMES, NETWORKS, Lstm, Recipe
 from crestline.site import Kind
 from crestline.statistics.metrics import rms, score
 from crestline.statistics.record import Record

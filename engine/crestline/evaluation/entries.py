@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 
 from crestline.arrays import Floats
-from crestline.cleaning.steps import clean
+from crestline.cleaning.pipeline import clean
 from crestline.evaluation.results import Mode
 from crestline.jobs import Search
 from crestline.models import registry, structural

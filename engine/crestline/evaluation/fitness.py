@@ -3,6 +3,7 @@
 import numpy as np
 
 from crestline.arrays import YEAR
+from crestline.cleaning.shifts import find_steps
 from crestline.i18n import Message, msg
 from crestline.models.structural import Structural
 from crestline.site import Kind, Role
@@ -10,7 +11,6 @@ from crestline.statistics.record import Record
 
 FEWEST = 8  # training readings
 FEW = 30
-STEP = 8.0  # standard deviations of the change between readings
 
 
 def obstacle(record: Record, n_train: int) -> Message | None:
@@ -35,12 +35,7 @@ def cautions(record: Record, fit: Structural) -> tuple[Message, ...]:
         notes.append(msg("Only {n} readings to learn from: scores and bands are rough.", n=fit.stage.n_fit))
     if record.kind == Kind.DAM and np.ptp(seen.days) < YEAR:
         notes.append(msg("The training part is shorter than a year, so season and ageing cannot be told apart."))
-    rest = seen.values - fit.reversible(seen)
-    if len(rest) >= 12:
-        medians = np.median(np.lib.stride_tricks.sliding_window_view(rest, 3), axis=1)
-        changes = np.diff(rest)
-        lasting = np.minimum(np.abs(medians[3:] - medians[:-3]), np.abs(changes[2:-2]))
-        if lasting.max() > STEP * np.quantile(np.abs(changes), 0.8) > 0:
-            day = seen.readings.times[lasting.argmax() + 3].item().date()
-            notes.append(msg("The readings step on {date}. If the instrument caused it, record a reset.", date=day))
+    for row, _ in find_steps(seen)[:1]:
+        day = seen.readings.times[row].item().date()
+        notes.append(msg("The readings step on {date}. If the instrument caused it, record a reset.", date=day))
     return tuple(notes)

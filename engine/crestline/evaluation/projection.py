@@ -15,8 +15,8 @@ from crestline.evaluation.results import Mode, Projection
 from crestline.jobs import QUIET, Job
 from crestline.models import structural
 from crestline.models.contract import Stage
-from crestline.models.registry import FEWEST_FOR_NETWORKS, NETWORKS
-from crestline.settings.recipe import Lstm, Recipe
+from crestline.models.registry import FEWEST_FOR_NETWORKS
+from crestline.settings.recipe import NETWORKS, Lstm, Recipe
 from crestline.site import Kind
 from crestline.statistics.record import Record
 

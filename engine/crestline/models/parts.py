@@ -12,7 +12,7 @@ from crestline.statistics.factors import Scaler
 from crestline.statistics.record import Record
 
 HALF_LIVES = {Role.LEVEL: (3, 10, 30, 90), Role.TEMPERATURE: (1, 3, 7, 15, 30, 60, 120), Role.RAINFALL: (1, 3, 10, 30)}
-DRIFT_LIFE = P("DL", 3) * YEAR
+DRIFT_LIFE = 2 * YEAR
 MOST_CANDIDATES = 1500  # readings among which a smooth term's centres are chosen
 
 Inputs = dict[str, Floats]
@@ -84,69 +84,36 @@ class Term:
 
 
 def _hinges(h: Floats) -> Floats:
-    return np.logaddexp(0, 4 * (h - np.linspace(-2, 1.5, 8))) / 4
+    return np.asarray(np.logaddexp(0, 4 * (h - np.array([-1.5, 0, 1.5]))) / 4)
 
 
-S = P("SZ", 1)
+def _reservoir(z: Inputs) -> Floats:
+    """The level, counted twice, and its past."""
+    return np.hstack([z["level"], z["level"], z["past"][:, 1:]])
+
+
+# A term that mixes two parts is a product with a factor whose mean is zero, so that it takes nothing from the other.
 TERMS = (
     Term("level", "water", lambda z: z["level"], usual=0.3),
     Term("cubic", "water", lambda z: np.c_[z["level"] ** 2, z["level"] ** 3] / 2),
-    Term("hinges", "water", lambda z: _hinges(z["level"])),
     Term("smooth level", "water", lambda z: z["level"], length=1.0, size=8),
     Term("past level", "water", lambda z: z["past"], usual=0.03),
-    Term("past hinges", "water", lambda z: _product(_hinges(z["level"])[:, 1::3], z["change"])),
-    Term("smooth past", "water", lambda z: np.c_[z["level"], z["past"]], length=1.5, size=int(24 * S)),
-    Term("level, ageing", "water", lambda z: z["level"] * z["log-age"]),
+    Term("lag by level", "water", lambda z: _product(_hinges(z["level"]), z["change"])),
+    Term("smooth past", "water", lambda z: np.c_[z["level"], z["past"]], length=1.5, size=20),
+    Term("fine past", "water", _reservoir, usual=0.005, length=0.9, size=24),
+    Term("level by age", "water", lambda z: z["level"] * z["log-age"]),
     Term("level, drifting", "water", lambda z: z["age"], length=0.6, size=10, times=lambda z: z["level"]),
-    Term("year", "temperature", lambda z: z["year"], ("season",), usual=0.03),
+    Term("year", "temperature", lambda z: z["year"], ("season",), 0.03),
     Term("half-year", "temperature", lambda z: z["half-year"], ("season",)),
-    Term("level by year", "temperature", lambda z: z["year"] * z["level"], ("season",)),
-    Term(
-        "level by season",
-        "temperature",
-        lambda z: np.c_[z["level"], z["year"]],
-        ("season",),
-        length=1.0,
-        size=int(28 * S),
-    ),
-    Term("heat", "temperature", lambda z: z["heat"], ("heat",), usual=0.03),
-    Term(
-        "heat by level",
-        "temperature",
-        lambda z: z["level"],
-        ("heat",),
-        length=1.5,
-        size=4,
-        times=lambda z: z["heat"][:, ::2],
-    ),
-    Term(
-        "smooth heat",
-        "temperature",
-        lambda z: np.c_[z["level"][:, [0, 0, 0]], z["heat"][:, 2::2]],
-        ("heat",),
-        length=1.0,
-        size=int(28 * S),
-    ),
+    Term("year by level", "temperature", _reservoir, ("season",), 0.005, 1.2, 10, lambda z: z["year"]),
+    Term("year, drifting", "temperature", lambda z: z["age"], ("season",), 0.001, 0.6, 8, lambda z: z["year"]),
+    Term("heat", "temperature", lambda z: z["heat"], ("heat",), 0.03),
+    Term("heat by level", "temperature", _reservoir, ("heat",), 0.005, 1.2, 7, lambda z: z["heat"][:, 1::2]),
     Term("rain", "rainfall", lambda z: z["rain"], ("rain",)),
-    Term(
-        "smooth rain",
-        "rainfall",
-        lambda z: np.c_[z["level"][:, [0, 0]], z["rain"]],
-        ("rain",),
-        length=1.5,
-        size=int(24 * S),
-    ),
+    Term("rain by level", "rainfall", lambda z: z["level"], ("rain",), 0.005, 1.2, 4, lambda z: z["rain"][:, 1:]),
     Term("θ", "ageing", lambda z: z["age"]),
     Term("ln θ", "ageing", lambda z: z["log-age"]),
     Term("settling", "ageing", lambda z: z["settling"]),
-)
-import os
-from dataclasses import replace
-
-TERMS = tuple(
-    replace(t, usual=t.usual * P("US", 1) if t.part != "ageing" else t.usual * P("UA", 1))
-    for t in TERMS
-    if t.name.replace(" ", "_") not in os.environ.get("DROP", "").split(":")
 )
 
 
@@ -201,15 +168,15 @@ def _spaced(term: Term, z: Inputs) -> Floats:
 
 def structure_of(record: Record, design: Design) -> Structure:
     usual = np.array([100.0, *(TERMS[k].usual for k in design.terms)])
-    firmness = np.array([1e6, *(P("FA", 0.3) if TERMS[k].part == "ageing" else P("FIRM", 0.3) for k in design.terms)])
+    firmness = np.array([1e6, *(0.3 if TERMS[k].part == "ageing" else 1.0 for k in design.terms)])
     if record.kind == Kind.DAM:
         lives = np.array([DRIFT_LIFE, 55.0, 11.0, *([1.0] if record.interval < 1 else [])])
         return Structure(
-            design.groups, usual, firmness, lives, np.eye(len(lives)), np.r_[P("RD", 20), np.ones(len(lives))]
+            design.groups, usual, firmness, lives, np.eye(len(lives)), np.r_[P("RD", 50), np.ones(len(lives))]
         )
     # A pit: a random walk, a rate that fades, and survey errors that outlast a reading.
     step = record.interval
-    walk, fading, lasting = 2000 * step, P("PF", 30) * step, P("PL", 2) * step
+    walk, fading, lasting = 2000 * step, 40 * step, 2 * step
     shapes = np.array([[walk / step / 2, 0, 0], [walk / fading / 2, -0.5, 0], [0, 0, 1]])
     shapes[1] *= fading**2 / step**2 * 2
     return Structure(
@@ -218,5 +185,5 @@ def structure_of(record: Record, design: Design) -> Structure:
         firmness,
         np.array([walk, fading, lasting]),
         shapes,
-        np.array([P("PW", 0.5), P("PT", 0.002), P("PS", 0.5), 1]),
+        np.array([1.5, 0.005, 0.5, 1]),
     )

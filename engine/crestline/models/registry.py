@@ -4,10 +4,9 @@ from crestline.models import hst, last_value, trees
 from crestline.models.contract import Study, Trained
 from crestline.models.structural import Structural
 from crestline.optimizers.swarm import mpso, pso
-from crestline.settings.recipe import Lstm
+from crestline.settings.recipe import NETWORKS, Lstm
 from crestline.site import Kind
 
-NETWORKS = ("ssa-lstm", "lstm", "mpso-bp", "pso-bp", "bp")
 FEWEST_FOR_NETWORKS = 20  # training readings
 BASELINES = {Kind.DAM: ("hst", "last-value"), Kind.PIT: ("last-value",)}
 FAST = {Kind.DAM: ("structural", "trees", "hst"), Kind.PIT: ("structural", "last-value")}

@@ -58,10 +58,6 @@ class Structural:
             self.scaler.centre + self.scaler.spread * self._long_range(record.days, self.design(record))[0]
         )
 
-    def reversible(self, record: Record) -> Floats:
-        """What the loads do, ageing aside."""
-        return np.asarray(self.scaler.spread * self.design(record) @ (self.mean * (self.design.parts != "ageing")))
-
     def parameters(self) -> dict[str, Floats]:
         return {
             "coefficients": self.mean,

@@ -20,8 +20,8 @@ FURTHEST_REACH = 365  # days
 
 
 def figure(value: float) -> str:
-    """For a sentence: three decimals at most, and no exponent."""
-    return np.format_float_positional(value, 2 if abs(value) >= 1 else 3, fractional=abs(value) >= 1, trim="-")
+    """For a sentence: two decimals, or three significant digits below 1."""
+    return f"{round(value, 2):.12g}" if abs(value) >= 1 else f"{round(value, 6):.3g}"
 
 
 def limits_for(point: Point, checks: Checks) -> Limits | None:

@@ -1,5 +1,6 @@
 """The base of all settings. A field's title is its label and its description is its tooltip."""
 
+import re
 from typing import Any, Self
 
 from pydantic import BaseModel, ConfigDict, ValidationError
@@ -28,7 +29,7 @@ class Settings(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
 
     def changed(self, changes: dict[str, Any]) -> Self:
-        """A validated copy. Keys are dotted paths, such as `cleaning.gaussian`."""
+        """A validated copy. Keys are dotted paths, such as `cleaning.gaussian`; a list may be given as text."""
         values = self.model_dump()
         for path, value in changes.items():
             *sections, name = path.split(".")
@@ -37,7 +38,8 @@ class Settings(BaseModel):
                 if not isinstance(section.get(key), dict):
                     raise CrestlineError(msg("There is no setting {name}.", name=path))
                 section = section[key]
-            section[name] = value
+            listed = isinstance(value, str) and isinstance(section.get(name), tuple)
+            section[name] = [item for item in re.split(r"[,，;\s]+", value) if item] if listed else value
         try:
             return self.model_validate(values)
         except ValidationError as invalid:

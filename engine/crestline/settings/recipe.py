@@ -9,6 +9,7 @@ from crestline.settings.base import Settings
 
 ModelName = Literal["auto", "ssa-lstm", "lstm", "mpso-bp", "pso-bp", "bp", "structural", "trees", "hst", "last-value"]
 MODEL_NAMES: tuple[ModelName, ...] = get_args(ModelName)
+NETWORKS = ("ssa-lstm", "lstm", "mpso-bp", "pso-bp", "bp")
 MODEL_LABELS: dict[str, str] = {
     "auto": N_("Automatic blend"),
     "ssa-lstm": "SSA-LSTM",

@@ -61,7 +61,7 @@ def learn(days: Floats, x: Floats, y: Floats, structure: Structure, start: Varia
     else:
         found = replace(start, extra=np.zeros(n))
     probes = np.random.default_rng(0).choice([-1.0, 1.0], (x.shape[1], PROBES)) / np.sqrt(PROBES)
-    rounds = int(P("R0", 6) if start is None else P("R1", 3))
+    rounds = int(P("R0", 5) if start is None else P("R1", 2))
     for done in range(rounds):
         white = timeline.filter(columns, found.amplitudes(structure), found.noise(n)).whitened
         gram, groups = white.T @ white, found.groups
@@ -92,7 +92,7 @@ def _scoring_step(timeline: Timeline, columns: Floats, structure: Structure, fou
     gradient, d_error, d_log_sd = (np.array([t[k] - here[k] for t in nudged]) / step for k in range(3))
     d_error = d_error / np.exp(here[2])
     # A weak prior keeps the ratios between the variances near the usual ones, whatever their level.
-    pull = (np.eye(len(logs)) - 1 / len(logs)) / P("RSD", 2.0) ** 2
+    pull = (np.eye(len(logs)) - 1 / len(logs)) / P("RSD", 1.3) ** 2
     information = d_error @ d_error.T + 2 * d_log_sd @ d_log_sd.T + pull + 0.1 * np.eye(len(logs))
     move = np.linalg.solve(information, -gradient - pull @ (logs - np.log(structure.usual_residuals)))
     move /= max(1, np.abs(move).max() / 2)

@@ -50,6 +50,10 @@ def least_squares(x: Floats, y: Floats, weights: Floats | None = None) -> Floats
     return np.asarray(np.r_[found[0] - slopes @ scaler.centre, slopes])
 
 
+def has_load_response(record: Record) -> bool:
+    return bool(record.loads) and len(record) >= FULL_HST and bool(record.covered().all())
+
+
 def load_response(record: Record, at: Record | None = None) -> Floats:
     """What level, season and age explain of a record, by a regression that outliers hardly move."""
     centre, used = float(record.level.mean()), supported_factors(record)

@@ -9,8 +9,7 @@ from crestline.arrays import Floats, Mask
 from crestline.cleaning.outliers import flag_outliers
 from crestline.cleaning.smoothing import gaussian, wavelet
 from crestline.settings.recipe import Cleaning
-from crestline.site import Kind
-from crestline.statistics.factors import FULL_HST, load_response
+from crestline.statistics.factors import has_load_response, load_response
 from crestline.statistics.record import Record
 
 
@@ -19,7 +18,7 @@ def clean(record: Record, settings: Cleaning) -> tuple[Mask, Record]:
     flagged = np.zeros(len(record), bool)
     if len(record) < 3:
         return flagged, record
-    by_loads = settings.spare_loads and record.kind == Kind.DAM and len(record) >= FULL_HST and record.covered().all()
+    by_loads = settings.spare_loads and has_load_response(record)
     explained = load_response(record) if by_loads else np.zeros(len(record))
     if settings.outliers:
         flagged = flag_outliers(record.values - explained, settings.threshold)

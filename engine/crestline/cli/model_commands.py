@@ -1,0 +1,121 @@
+"""`run` and `forecast`."""
+
+import sys
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from typer import Option
+
+from crestline.cli.options import Changes, Files, KindOption, Points, Save, pairs, running, session
+from crestline.cli.output import print_csv, report_paths
+from crestline.errors import CrestlineError
+from crestline.evaluation.results import Run
+from crestline.files import check_writable, make_folder
+from crestline.i18n import msg
+from crestline.settings.recipe import MODEL_NAMES, NETWORKS, PRESETS, Recipe
+
+FEW_READINGS = 3000  # the fast models finish these before workers could start
+
+
+def run(
+    files: Files,
+    out: Annotated[Path, Option(metavar="DIR", help="The folder for the tables and reports.")],
+    mapping: dict[str, Any],
+    workers: tuple[int | None, str | None],
+    kind: KindOption = None,
+    point: Points = None,
+    model: Annotated[
+        list[str] | None, Option(metavar="NAME", help=f"Repeatable: {', '.join(MODEL_NAMES)}, or all. By default auto.")
+    ] = None,
+    train_fraction: Annotated[float | None, Option(help="The share of readings to learn from (0.8).")] = None,
+    ahead: Annotated[int | None, Option(help="Readings ahead, in rolling mode (1).")] = None,
+    preset: Annotated[Literal["default", "paper", "paper-table-1"] | None, Option(help="A whole recipe.")] = None,
+    seed: Annotated[int | None, Option(help="The same seed gives the same result (0).")] = None,
+    search_points: Annotated[int | None, Option(metavar="N", help="Search on N points and average the optima.")] = None,
+    changes: Changes = None,
+    report: Annotated[str, Option(metavar="FORMATS", help="Any of docx,pdf,xlsx,pptx, or none.")] = "xlsx",
+    figures: Annotated[str | None, Option(metavar="FORMATS", help="Also save the figures as png,svg.")] = None,
+    save: Save = None,
+    resume: Annotated[bool, Option("--resume", help="Finish the project's latest run.")] = False,
+) -> None:
+    """Train models, score them on held-out readings, and write predictions.csv and metrics.csv."""
+    from crestline.analysis import reporting, training
+
+    reports = report_paths(out, report, "model-report")
+    opened = session(files, mapping, kind, save)
+    site, recipe = opened.project.site, Recipe().changed(PRESETS[preset]) if preset else opened.project.recipe
+    models = model and (MODEL_NAMES if "all" in model else [name.lower() for name in model])
+    given = {
+        "models": models,
+        "train_fraction": train_fraction,
+        "ahead": ahead,
+        "seed": seed,
+        "flock.search_points": search_points,
+    }
+    recipe = recipe.changed({name: value for name, value in given.items() if value is not None} | pairs(changes))
+    if resume and not opened.project.runs:
+        raise CrestlineError(msg("--resume needs a project that holds a run."))
+    size = sum(len(p.readings) for p in (map(site.point, point) if point else site.points))
+    site.chosen_kind()
+    make_folder(out)
+    for path in (out / "predictions.csv", out / "metrics.csv", *reports):
+        check_writable(path)
+
+    def keep(so_far: Run) -> None:
+        opened.keep(opened.project.with_run(so_far))
+
+    with running(workers, size <= FEW_READINGS and not resume and not set(NETWORKS) & set(recipe.models)) as job:
+        if resume:
+            done = training.resume(site, opened.project.runs[-1], job, keep)
+        else:
+            done = training.run(site, recipe, point or (), job, keep)
+        for result in done.results:
+            print(f"{result.label}: {result.verdict}", *result.notes)
+        reporting.write_tables(done, out)
+        if not any(result.models for result in done.results):
+            raise CrestlineError(done.results[0].verdict)
+        material = reporting.Material(site, done)
+        reporting.write_report(material, opened.project.report.changed({"kind": "model", "points": ()}), reports, job)
+        if figures:
+            reporting.export_figures(material, out / "figures", figures.lower().split(","), job=job)
+
+
+def forecast(
+    files: Files,
+    mapping: dict[str, Any],
+    workers: tuple[int | None, str | None],
+    kind: KindOption = None,
+    point: Points = None,
+    model: Annotated[
+        str | None, Option(metavar="NAME", help="It is refitted on all readings. By default auto.")
+    ] = None,
+    days: Annotated[int | None, Option(help="By default as far as the loads go, else 365; 14 on a pit.")] = None,
+    loads: Annotated[Literal["workbook", "typical"] | None, Option(help="Where future loads come from.")] = None,
+    level: Annotated[list[str] | None, Option(metavar="DATE=LEVEL", help="Repeatable: a level scenario.")] = None,
+    save: Save = None,
+) -> None:
+    """Print a forecast beyond the last reading as CSV. Its assumptions go to stderr."""
+    from crestline.analysis import forecasting
+
+    opened = session(files, mapping, kind, save)
+    project, levels = opened.project, list(pairs(level).items())
+    given = {"model": model, "days": days, "loads": "levels" if levels else loads, "levels": levels or None}
+    scenario = project.scenario.changed({name: value for name, value in given.items() if value is not None})
+    with running(workers) as job:
+        found = forecasting.forecast(project.site, scenario, project.recipe, point or (), job, project.latest_run)
+    for one in found:
+        print(f"{one.label}: {one.assumption}", file=sys.stderr)
+    if not any(len(one.times) for one in found):
+        raise CrestlineError(msg("No point could be forecast."))
+    print_csv(
+        ("point", "model", "time", "predicted", "lower", "upper", "outside"),
+        (
+            (one.label, one.model, *row)
+            for one in found
+            for row in zip(
+                *(x.tolist() for x in (one.times, one.predicted, one.lower, one.upper, one.outside * 1)), strict=True
+            )
+        ),
+    )
+    opened.keep(replace(project, forecasts=found))

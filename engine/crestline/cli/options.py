@@ -1,0 +1,160 @@
+"""Options that several commands share, and the work they all begin with."""
+
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from datetime import date, datetime
+from pathlib import Path
+from time import monotonic
+from typing import Annotated, Any, Literal
+
+from typer import Argument, Option
+
+from crestline.analysis.keeping import is_project, open_project
+from crestline.errors import CrestlineError
+from crestline.i18n import msg, set_language
+from crestline.jobs import Job, Progress
+from crestline.project import edits
+from crestline.project.contents import Project
+from crestline.project.store import SUFFIX, ProjectFile
+from crestline.settings.mapping import Mapping
+from crestline.site import Kind
+from crestline.workers import Workers
+
+_READING = "Reading the files"
+
+
+def day_option(text: str, **more: Any) -> Any:
+    return Option(help=text, formats=["%Y-%m-%d"], metavar="DATE", **more)
+
+
+Files = Annotated[
+    list[Path], Argument(metavar="FILE...|PROJECT", help="Workbooks, text files, folders, or one project.")
+]
+KindOption = Annotated[Kind | None, Option("--kind", help="By default a dam, if a reservoir level is found.")]
+Points = Annotated[list[str] | None, Option("--point", metavar="NAME", help="Repeatable. By default every point.")]
+Jobs = Annotated[int | None, Option(min=1, metavar="N", help="Worker processes. By default one per core.")]
+ClusterOption = Annotated[str | None, Option("--cluster", metavar="ADDRESS", help="Compute on this Dask scheduler.")]
+Lang = Annotated[Literal["en", "zh"], Option(help="The language of messages and reports.")]
+Save = Annotated[Path | None, Option(metavar="PROJECT", help="Keep the readings and results in a new project file.")]
+Changes = Annotated[list[str] | None, Option("--set", metavar="NAME=VALUE", help="Any setting; see docs/settings.md.")]
+DayFirst = Annotated[
+    bool | None, Option("--day-first/--month-first", help="How to read 03/04/2024.", rich_help_panel=_READING)
+]
+YearFirst = Annotated[
+    bool | None, Option("--year-first/--year-last", help="How to read 24/03/04.", rich_help_panel=_READING)
+]
+Comma = Annotated[
+    bool | None, Option("--decimal-comma/--decimal-point", help="How to read 1,234.", rich_help_panel=_READING)
+]
+FirstDay = Annotated[datetime | None, day_option("The date of day 0 or survey 1.", rich_help_panel=_READING)]
+Roles = Annotated[
+    list[str] | None, Option("--role", metavar="NAME=ROLE", help="Correct a role.", rich_help_panel=_READING)
+]
+Units = Annotated[
+    list[str] | None, Option("--unit", metavar="NAME=UNIT", help="Correct a unit.", rich_help_panel=_READING)
+]
+KeepFar = Annotated[
+    bool, Option("--keep-far-dates", help="Read rows whose year looks mistyped.", rich_help_panel=_READING)
+]
+KeepFiller = Annotated[
+    bool, Option("--keep-filler", help="Read zero rows, copied rows and placeholders.", rich_help_panel=_READING)
+]
+
+
+def day(moment: datetime | None) -> date | None:
+    return moment.date() if moment else None
+
+
+def pairs(texts: Sequence[str] | None) -> dict[str, Any]:
+    found: dict[str, Any] = {}
+    for text in texts or ():
+        name, equals, value = text.rpartition("=")
+        if not equals or not name:
+            raise CrestlineError(msg("Write {text} as NAME=VALUE.", text=text))
+        found[name] = value
+    return found
+
+
+def mapping_options(
+    day_first: DayFirst = None,
+    year_first: YearFirst = None,
+    decimal_comma: Comma = None,
+    first_day: FirstDay = None,
+    roles: Roles = None,
+    units: Units = None,
+    keep_far_dates: KeepFar = False,
+    keep_filler: KeepFiller = False,
+) -> dict[str, Any]:
+    """The changes to a Mapping that were asked for."""
+    given = {
+        "day_first": day_first,
+        "year_first": year_first,
+        "decimal_comma": decimal_comma,
+        "first_day": day(first_day),
+    }
+    more = {"roles": pairs(roles), "units": pairs(units), "keep_far_dates": keep_far_dates, "keep_filler": keep_filler}
+    return {k: v for k, v in given.items() if v is not None} | {k: v for k, v in more.items() if v}
+
+
+@dataclass
+class Session:
+    """The open project, and its file if it has one."""
+
+    project: Project
+    file: ProjectFile | None
+
+    def keep(self, project: Project) -> None:
+        self.project = project
+        if self.file:
+            self.file.save(project)
+
+
+def session(files: list[Path], mapping: dict[str, Any], kind: Kind | None = None, save: Path | None = None) -> Session:
+    if save and (save.exists() or not is_project(save)):
+        raise CrestlineError(msg("--save needs a new file whose name ends in {suffix}.", suffix=SUFFIX))
+    project, file = open_project(files, Mapping().changed(mapping))
+    if file and mapping:
+        raise CrestlineError(msg("Options for reading files do not apply to a project, which is read already."))
+    if kind and kind != project.site.kind:
+        project = project.with_site(edits.set_kind(project.site, kind) if file else replace(project.site, kind=kind))
+    if not file and (project.skipped or project.notices):
+        text = msg(
+            "Cells skipped: {cells}; notes: {notes}. crestline inspect lists them.",
+            cells=sum(s.count for s in project.skipped),
+            notes=len(project.notices),
+        )
+        print(text, file=sys.stderr)
+    opened = Session(project, ProjectFile(save) if save else file)
+    if save:
+        opened.keep(project)
+    return opened
+
+
+def language_option(lang: Lang = "en") -> None:
+    set_language(lang)
+
+
+def worker_options(jobs: Jobs = None, cluster: ClusterOption = None) -> tuple[int | None, str | None]:
+    return jobs, cluster
+
+
+@contextmanager
+def running(workers: tuple[int | None, str | None], light: bool = False) -> Iterator[Job]:
+    """A job that reports on stderr. A `light` one is done before workers could start."""
+    (jobs, address), shown = workers, monotonic()
+
+    def show(progress: Progress) -> None:
+        nonlocal shown
+        if monotonic() - shown > 1:
+            shown = monotonic()
+            print(f"{progress.fraction:4.0%} {progress.text}", file=sys.stderr, flush=True)
+
+    if not address and (jobs == 1 or (light and jobs is None)):
+        yield Job(show)
+        return
+    from crestline.cluster import Cluster
+
+    with Cluster(address) if address else Workers(jobs) as pool:
+        yield Job(show, workers=pool)

@@ -1,0 +1,53 @@
+"""`self-test`: proves that an installation is whole."""
+
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from crestline.analysis.keeping import open_project
+from crestline.cli.options import running
+from crestline.errors import CrestlineError
+from crestline.i18n import Message, msg, tr
+from crestline.project.store import ProjectFile
+from crestline.settings.report import FORMATS, ReportOptions
+from crestline_resources import DEMOS
+
+_QUICK = {
+    "models": "auto,ssa-lstm,mpso-bp",
+    "flock.size": 4,
+    "flock.iterations": 1,
+    "bp.epochs": 20,
+    "cleaning.wavelet": True,
+}
+
+
+def _passed(holds: bool, step: Message) -> None:
+    if not holds:
+        raise CrestlineError(msg("Failed: {step}", step=step))
+    print(tr("Passed: {step}", step=step), flush=True)
+
+
+def self_test() -> None:
+    """Import a demo, train both networks on worker processes, and write every report format."""
+    from crestline.analysis import checking, reporting, training
+
+    with running((2, None)) as job, TemporaryDirectory() as folder:
+        project, _ = open_project([DEMOS["dam"]], job=job)
+        site, first = project.site, project.site.points[0].id
+        _passed(len(site.points) > 1, msg("importing the synthetic dam"))
+        run = training.run(site, project.recipe.changed(_QUICK), [first], job)
+        scores = [curve.test.r2 or 0 for model in run.results[0].models.values() for curve in model.curves.values()]
+        _passed("ssa-lstm" in run.results[0].models and min(scores) > 0, msg("training SSA-LSTM and MPSO-BP"))
+        overview = checking.check(site, job=job)
+        _passed(all(assessment.trace for assessment in overview.assessments), msg("checking every point"))
+        path = Path(folder, "self-test.crestline")
+        ProjectFile(path).save(project.with_run(run).with_overview(overview))
+        _passed(ProjectFile(path).load().runs[0].id == run.id, msg("saving and opening a project"))
+        material, paths = (
+            reporting.Material(site, run, overview),
+            [Path(folder, f"report{suffix}") for suffix in FORMATS],
+        )
+        reporting.write_report(material, ReportOptions(language="zh"), paths, job)
+        paths += reporting.export_figures(material, Path(folder), ("svg",), job=job)
+        _passed(
+            all(file.stat().st_size > 1000 for file in paths), msg("writing Word, PDF, PowerPoint, Excel and figures")
+        )

@@ -1,0 +1,60 @@
+"""A round of readings typed by hand."""
+
+from datetime import datetime, timedelta
+
+import numpy as np
+
+from crestline.errors import CrestlineError
+from crestline.i18n import Message, msg
+from crestline.project.edits import logged, with_series
+from crestline.project.update import Change, changed_text, merged
+from crestline.reports.formats import moment
+from crestline.site import Readings, Series, Site
+
+RECENT = 100  # readings whose changes say what is plausible
+MARGIN = 1.5
+
+
+def previous(series: Series, time: datetime) -> tuple[datetime, float] | None:
+    """The raw reading before `time`, as the instrument showed it."""
+    row = int(np.searchsorted(series.readings.times, np.datetime64(time))) - 1
+    return (series.readings.times[row].item(), float(series.readings.values[row])) if row >= 0 else None
+
+
+def _existing(series: Series, time: datetime) -> float | None:
+    values = series.readings.values[series.readings.times == np.datetime64(time)]
+    return float(values[0]) if len(values) else None
+
+
+def query(site: Site, series_id: str, time: datetime, value: float) -> Message | None:
+    """Why this entry should be read again before it is accepted."""
+    series = site.series[series_id]
+    if (old := _existing(series, time)) is not None and old != value:
+        return msg("This replaces the reading {old} of the same time.", old=f"{old:.12g}")
+    before, accepted = previous(series, time), site.accepted(series)
+    changes = np.abs(np.diff(accepted.values[accepted.times < np.datetime64(time)][-RECENT:]))
+    if before is None or len(changes) < 3 or abs(value - before[1]) <= MARGIN * np.quantile(changes, 0.98):
+        return None
+    if abs(value + before[1]) <= changes.max():
+        return msg("Far from the previous reading. Is the sign right?")
+    return msg(
+        "A change of {change} is far above the usual {usual}.",
+        change=f"{value - before[1]:+.3g}",
+        usual=f"{changes.mean():.2g}",
+    )
+
+
+def enter(site: Site, time: datetime, values: dict[str, float]) -> Site:
+    """Add readings by series id."""
+    if site.dated and time > datetime.now() + timedelta(1):
+        raise CrestlineError(msg("{date} is in the future.", date=moment(time)))
+    if not all(map(np.isfinite, values.values())):
+        raise CrestlineError(msg("Every reading must be a number."))
+    changed = {}
+    for key, value in values.items():
+        series = site.series[key]
+        if (old := _existing(series, time)) is not None and old != value:
+            site = logged(site, changed_text(Change(series.label, time, old, value)))
+        typed = Readings(np.array([time], "datetime64[s]"), np.array([value], float))
+        changed[key] = merged(series, Series(id=key, name="", label="", readings=typed), overwrite=True)
+    return logged(with_series(site, changed), msg("Readings typed for {date}: {n}.", date=moment(time), n=len(values)))

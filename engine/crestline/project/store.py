@@ -1,0 +1,166 @@
+"""The .crestline file: compressed pieces in SQLite, named by their checksums. A save is one transaction."""
+
+import hashlib
+import secrets
+import sqlite3
+import struct
+import zlib
+from contextlib import closing
+from pathlib import Path
+from weakref import WeakKeyDictionary
+
+from crestline.errors import CrestlineError
+from crestline.files import replacing
+from crestline.i18n import msg
+from crestline.project.codec import decode, encode
+from crestline.project.contents import Project
+
+SUFFIX = ".crestline"
+FORMAT = 1
+APPLICATION_ID = 0x43524553  # "CRES"
+LARGEST_PIECE = 2**31  # bytes, unpacked
+_SCHEMA = f"""
+    PRAGMA application_id = {APPLICATION_ID};
+    PRAGMA user_version = {FORMAT};
+    PRAGMA auto_vacuum = FULL;
+    CREATE TABLE pieces (digest TEXT PRIMARY KEY, data BLOB NOT NULL);
+    CREATE TABLE head (revision TEXT NOT NULL, digest TEXT NOT NULL);
+    INSERT INTO head VALUES ('', '');
+"""
+
+
+class ChangedElsewhere(CrestlineError):
+    """Another program saved the project since this one read it."""
+
+
+def _digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:32]
+
+
+def _connect(path: Path) -> "closing[sqlite3.Connection]":
+    connection = sqlite3.connect(path, timeout=20, isolation_level=None)
+    connection.execute("PRAGMA trusted_schema = OFF")
+    return closing(connection)
+
+
+class ProjectFile:
+    """One program's hold on a project file. It keeps no lock: a save fails if another program saved first."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = Path(path).absolute()
+        self._revision: str | None = None
+        self._known: WeakKeyDictionary[object, tuple[str, list[object]]] = WeakKeyDictionary()
+
+    def load(self) -> Project:
+        name = self.path.name
+        if not self.path.is_file():
+            raise CrestlineError(msg("There is no project {name}.", name=self.path))
+        try:
+            with _connect(self.path) as database:
+                database.execute("BEGIN")
+                if database.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
+                    raise CrestlineError(msg("{name} is not a Crestline project. It was left untouched.", name=name))
+                if database.execute("PRAGMA user_version").fetchone()[0] > FORMAT:
+                    raise CrestlineError(
+                        msg("{name} was saved by a newer Crestline, which is needed to open it.", name=name)
+                    )
+                if database.execute("SELECT count(*) FROM sqlite_master WHERE type IN ('view', 'trigger')").fetchone()[
+                    0
+                ]:
+                    raise ValueError
+                revision, digest = database.execute("SELECT revision, digest FROM head").fetchone()
+                project = self._fetch(database, digest, {})
+                if not isinstance(project, Project):
+                    raise ValueError
+        except sqlite3.OperationalError as error:
+            raise CrestlineError(
+                msg("Cannot read {name}: {cause}. It was left untouched.", name=name, cause=error)
+            ) from None
+        except (
+            sqlite3.Error,
+            zlib.error,
+            struct.error,
+            ValueError,
+            TypeError,
+            LookupError,
+            AttributeError,
+            RecursionError,
+        ):
+            raise CrestlineError(
+                msg("{name} is damaged, or is not a project. It was left untouched.", name=name)
+            ) from None
+        self._revision = revision
+        return project
+
+    def _fetch(self, database: sqlite3.Connection, digest: str, built: dict[str, object]) -> object:
+        if digest not in built:
+            (packed,) = database.execute("SELECT data FROM pieces WHERE digest = ?", [digest]).fetchone()
+            data, inner = zlib.decompressobj().decompress(packed, LARGEST_PIECE), []
+            if _digest(data) != digest:
+                raise ValueError
+
+            def fetch(name: str) -> object:
+                inner.append(self._fetch(database, name, built))
+                return inner[-1]
+
+            built[digest] = decode(data, fetch)
+            self._known[built[digest]] = digest, inner
+        return built[digest]
+
+    def save(self, project: Project) -> None:
+        """Write what has changed. A file that was not loaded through this object is replaced whole."""
+        try:
+            if self._revision is not None and self.path.exists():
+                with _connect(self.path) as database:
+                    self._revision = self._write(database, project, self._revision)
+                return
+            with replacing(self.path) as draft:
+                with _connect(draft) as database:
+                    database.executescript(_SCHEMA)
+                    revision = self._write(database, project, "")
+                self.path.with_name(f"{self.path.name}-journal").unlink(missing_ok=True)  # it belongs to the old file
+            self._revision = revision
+        except sqlite3.Error as error:
+            cause = msg("the disk is full") if error.sqlite_errorcode == sqlite3.SQLITE_FULL else error
+            text = msg(
+                "Cannot save {name}: {cause}. It still holds the last saved state.", name=self.path.name, cause=cause
+            )
+            raise CrestlineError(text) from None
+
+    def _write(self, database: sqlite3.Connection, project: Project, expected: str) -> str:
+        database.execute("PRAGMA synchronous = EXTRA")
+        database.execute("BEGIN IMMEDIATE")
+        if database.execute("SELECT revision FROM head").fetchone()[0] != expected:
+            text = msg(
+                "Another program has saved {name} since it was opened here, so it was not overwritten.",
+                name=self.path.name,
+            )
+            raise ChangedElsewhere(text)
+        stored, live = {row[0] for row in database.execute("SELECT digest FROM pieces")}, set()
+
+        def store(piece: object) -> str:
+            digest, inner = self._known.get(piece, ("", []))
+            if digest in stored:
+                for part in inner:
+                    store(part)
+            else:
+                inner = []
+
+                def store_inner(part: object) -> str:
+                    inner.append(part)
+                    return store(part)
+
+                data = encode(piece, store_inner)
+                digest = _digest(data)
+                if digest not in stored:
+                    database.execute("INSERT INTO pieces VALUES (?, ?)", [digest, zlib.compress(data, 1)])
+                    stored.add(digest)
+                self._known[piece] = digest, inner
+            live.add(digest)
+            return digest
+
+        revision = secrets.token_hex(8)
+        database.execute("UPDATE head SET revision = ?, digest = ?", [revision, store(project)])
+        database.executemany("DELETE FROM pieces WHERE digest = ?", [(digest,) for digest in stored - live])
+        database.execute("COMMIT")
+        return revision
