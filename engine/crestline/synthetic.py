@@ -189,7 +189,7 @@ def pit(seed: int = 0, days: int = 120, every: int = 1, boreholes: int = 2, dept
 
 def _header(series: Sequence[Point]) -> list[list[object]]:
     if series[0].depth is not None:
-        return [[None, "Depth (m)"], ["Date", *(point.depth for point in series)]]
+        return [["Depth (m)", *(point.depth for point in series)], ["Unit", *(point.unit for point in series)]]
     rows: list[list[object]] = [
         ["Point", *(point.name for point in series)],
         ["Chainage (m)", *(point.chainage for point in series)],
@@ -207,9 +207,9 @@ def write_workbook(site: Site, path: Path) -> None:
     book = Workbook()
     book.remove(book.active)
 
-    def add(name: str, header: list[list[object]], columns: list[Readings], unit: str = "") -> None:
+    def add(name: str, header: list[list[object]], columns: list[Readings]) -> None:
         sheet = book.create_sheet(name)
-        for row in [[f"{site.name}: {name}{unit} (synthetic data, not measured)"], *header]:
+        for row in [[f"{site.name}: {name} (synthetic data, not measured)"], *header]:
             sheet.append(row)
             for cell in sheet[sheet.max_row]:
                 cell.font, cell.alignment = Font(bold=True), Alignment(horizontal="center")
@@ -225,8 +225,7 @@ def write_workbook(site: Site, path: Path) -> None:
 
     for group in dict.fromkeys(point.group for point in site.points):
         members = [point for point in site.points if point.group == group]
-        unit = "" if members[0].depth is None else " inclinometer (mm)"
-        add(group, _header(members), [point.readings for point in members], unit)
+        add(group, _header(members), [point.readings for point in members])
     if site.loads:
         names = [f"{load.name} ({load.unit})" for load in site.loads]
         add("Loads", [["Date", *names]], [load.readings for load in site.loads])

@@ -41,7 +41,8 @@ def _language(options: ReportOptions) -> Language:
 def _checked(material: Material, options: ReportOptions, job: Job) -> Material:
     """With the statuses as they stood when the period ended: those of another day would not be the period's."""
     overview, end = material.overview, options.end
-    if overview and end in (None, overview.as_of.date()):
+    assessed = {assessment.point_id for assessment in overview.assessments} if overview else set()
+    if overview and end in (None, overview.as_of.date()) and assessed >= Scope(material, options).points.keys():
         return material
     from crestline.analysis.checking import check
 

@@ -4,6 +4,7 @@ from dataclasses import replace
 from statistics import mode
 
 from crestline.i18n import tr
+from crestline.monitoring.results import Assessment
 from crestline.reports import sections, site_charts, status_page
 from crestline.reports.chart import Chart
 from crestline.reports.document import Document, Slide
@@ -13,20 +14,25 @@ from crestline.reports.profiles import alignments
 from crestline.reports.provenance import add_corrections, add_sources
 
 
+def _read_today(scope: Scope) -> list[Assessment]:
+    return [a for a in scope.assessments.values() if a.time and a.time.date() == scope.period[1]]
+
+
 def _opening(scope: Scope) -> str:
-    day = scope.period[1]
-    read = sum(a.time is not None and a.time.date() == day for a in scope.assessments.values())
+    day, read = scope.period[1], len(_read_today(scope))
     text = tr("Points read on {date}: {count}.", date=moment(day), count=read)
     return text if read == len(scope.assessments) else f"{text} {tr('The others show their latest reading before it.')}"
 
 
 def _largest_movement(scope: Scope) -> list[Slide]:
-    """Among the points of the commonest unit."""
+    """Among the points of the commonest unit, unless it has a slide already."""
     found = [a for a in scope.assessments.values() if a.cumulative is not None]
     if not found:
         return []
     unit = mode(a.unit for a in found)
     largest = max((a for a in found if a.unit == unit), key=lambda a: abs(a.cumulative or 0))
+    if largest in status_page.needing_attention(scope)[: sections.MOST_SLIDES]:
+        return []
     size = fixed(largest.cumulative, reading_digits(unit, largest.cumulative or 0))
     message = tr("{point} has moved most: {size}", point=largest.label, size=amount(size, unit))
     return [Slide(message, chart) for chart in site_charts.check_charts(scope, largest)]
@@ -52,10 +58,10 @@ def daily_sheet(scope: Scope) -> Document:
     add_sources(document, scope)
 
     document.sheet_charts += [slide.exhibit for slide in largest if isinstance(slide.exhibit, Chart)]
-    boreholes = by_group(point for point in scope.points.values() if point.depth is not None)
+    surveyed = {a.group for a in _read_today(scope)}
+    boreholes = by_group(p for p in scope.points.values() if p.depth is not None and p.group in surveyed)
     if boreholes and (scope.wants("profiles") or scope.wants("depths")):
-        document.end_page()
-        document.heading(tr("Boreholes"))
+        document.heading(tr("Boreholes read on this day"))
         for group, points in boreholes.items():
             document.heading(group or tr("Other points"), 2)
             charts = site_charts.profile_charts(scope, alignments(points)) if scope.wants("profiles") else []

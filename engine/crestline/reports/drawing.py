@@ -5,14 +5,15 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-import matplotlib as mpl
+import matplotlib.dates
 import numpy as np
 from matplotlib.backends.backend_agg import FigureCanvasAgg
-from matplotlib.dates import AutoDateFormatter, AutoDateLocator
 from matplotlib.figure import Figure
 from matplotlib.font_manager import fontManager
+from matplotlib.ticker import MultipleLocator
 from PIL import Image
 
+from crestline.arrays import YEAR
 from crestline.reports.chart import Chart, Panel, Trace
 from crestline.reports.formats import printable, text_width
 from crestline.reports.layout import PAGE_WIDTH, wrapped
@@ -52,8 +53,6 @@ def _style() -> Any:
         "grid.linewidth": 0.5,
         "xtick.major.size": 2.5,
         "ytick.major.size": 2.5,
-        "date.autoformatter.hour": "%m-%d %H:%M",
-        "date.autoformatter.minute": "%m-%d %H:%M",
         "timezone": "UTC",
     }
 
@@ -83,6 +82,25 @@ def _fill(axes: Any, panel: Panel, chart: Chart, legend: dict[str, Any]) -> None
     axes.yaxis.get_major_locator().set_params(nbins=round(2 + 2 * panel.height))
 
 
+def _mark_dates(axes: Any) -> None:
+    """Evenly spaced: matplotlib's own choice crowds the last days of a month against the first of the next."""
+    dates: Any = matplotlib.dates  # it has no annotations
+    first, last = axes.get_xlim()
+    days = last - first
+    if days > 1500:
+        step = next(n for n in (1, 2, 5, 10, 20, 50, 2000) if days / YEAR / n < 11)
+        locator, pattern = dates.YearLocator(step), "%Y"
+    elif days > 110:
+        step = next(n for n in (1, 2, 3, 6) if days / 30 / n < 9)
+        locator, pattern = dates.MonthLocator(range(1, 13, step)), "%Y-%m"
+    elif days > 3:
+        locator, pattern = MultipleLocator(np.ceil(days / 6)), "%Y-%m-%d"
+    else:
+        step = next(n for n in (1, 2, 3, 6, 12, 24) if 24 * days / n < 5)
+        locator, pattern = MultipleLocator(step / 24), "%Y-%m-%d %H:%M"
+    axes.xaxis.set(major_locator=locator, major_formatter=dates.DateFormatter(pattern))
+
+
 def _label(axes: Any, panel: Panel, width: float) -> float:
     """Label the axes, and return the inches that they need on their left."""
     lines = wrapped(printable(panel.y_label), (panel.height + 0.1) / _EM)[:3]
@@ -92,8 +110,7 @@ def _label(axes: Any, panel: Panel, width: float) -> float:
         axes.set_xlabel(wrapped(printable(panel.x_label), (width + 0.3) / _EM)[0])
         axes.xaxis.get_major_locator().set_params(nbins=round(1 + 1.4 * width), integer=whole)
     else:
-        dates = AutoDateLocator(minticks=3, maxticks=8)  # type: ignore[no-untyped-call]
-        axes.xaxis.set(major_locator=dates, major_formatter=AutoDateFormatter(dates))  # type: ignore[no-untyped-call]
+        _mark_dates(axes)
     ticks = axes.yaxis.get_major_formatter().format_ticks(axes.get_yticks())
     return _EM * (max(map(text_width, ticks), default=0) + 1.4 + 1.25 * len(lines))
 
@@ -132,7 +149,7 @@ def _figure(chart: Chart, titled: bool) -> Figure:
         if chart.side_by_side:
             box = (i * across + lefts[i], bottom, across - lefts[i] - 0.14)
         else:
-            box = (max(lefts), bottom + sum(heights[i + 1 :]), WIDTH - max(lefts) - 0.32)
+            box = (max(lefts), bottom + sum(heights[i + 1 :]), WIDTH - max(lefts) - 0.36)
             axes.tick_params(labelbottom=axes is grid[-1])
             axes.yaxis.set_label_coords(0.04 / box[2] - box[0] / box[2], 0.5)
             axes.yaxis.label.set(verticalalignment="top")
@@ -150,7 +167,7 @@ def _figure(chart: Chart, titled: bool) -> Figure:
 
 def draw(chart: Chart, paths: Sequence[Path], dpi: int, titled: bool) -> None:
     """Write the chart to each path, in the format of its suffix."""
-    with mpl.rc_context(_style()):
+    with matplotlib.rc_context(_style()):
         figure = _figure(chart, titled)
         for path in paths:
             if path.suffix == ".png":

@@ -13,6 +13,7 @@ from crestline.reports.table import Table
 A4 = (595.28, 841.89)
 MARGIN = 51.0
 PAGE_WIDTH = A4[0] - 2 * MARGIN
+FIGURE_WIDTH = 0.92 * PAGE_WIDTH  # three figures to a page
 PADDING = 0.4  # ems, on each side of a cell
 BLANK = "–"
 # Size, colour, and space before and after, under Word's names.
@@ -74,8 +75,17 @@ def _needs(title: str, texts: set[str]) -> tuple[float, float]:
     most = max(map(text_width, texts), default=0)
     words = [text_width(word.rstrip()) for word in _WORDS.findall(title)]
     heading = max([*words, text_width(title) / 3 if title.isascii() else np.ceil(text_width(title) / 2)])
+    heading = max(heading, text_width(title) * (text_width(title) <= 3))
     least = max(heading, most if most <= 11 else 11 if most <= 40 else 16)
     return least + 2 * PADDING + 0.2, max(least, most, text_width(title)) + 2 * PADDING + 0.2
+
+
+def _balanced(title: str, room: float) -> str:
+    """A Chinese heading that needs two lines breaks near its middle, not before its last character."""
+    if text_width(title) <= room or not re.fullmatch(r"[\u2e80-\u9fff]+", title):
+        return title
+    middle = (len(title) + 1) // 2
+    return f"{title[:middle]}\n{title[middle:]}"
 
 
 def _fills(table: Table) -> dict[tuple[int, int], str]:
@@ -103,6 +113,7 @@ def fitted(table: Table, width: float = PAGE_WIDTH, size: float = 8.5) -> Grid:
             widths += spare * wanted / wanted.sum()
         else:
             widths = most + (spare - wanted.sum()) / len(most)
+    titles = [_balanced(title, room) for title, room in zip(titles, widths - insets - 2 * PADDING, strict=True)]
     texts = [titles, *body] if table.headed else body
     return Grid(
         texts, numeric, float(size), (width * widths / widths.sum()).tolist(), (size * insets).tolist(), _fills(table)

@@ -90,8 +90,9 @@ class Scope:
         """Its first and last day."""
         options, overview = self.options, self.material.overview
         if options.kind == "model":
-            records = [result.times for result in self.results] or [p.readings.times for p in self.points.values()]
-            return _extent(records)
+            if not self.results:
+                raise CrestlineError(msg("A model report needs a trained point. Train the models first."))
+            return _extent(result.times for result in self.results)
         end = options.end or (
             overview.as_of.date() if overview else _extent(p.readings.times for p in self.site.points)[1]
         )

@@ -5,9 +5,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from crestline.errors import CrestlineError
 from crestline.evaluation.results import MODE_LABELS, PointResult
-from crestline.i18n import msg, tr
+from crestline.i18n import tr
 from crestline.reports import fit_charts, run_sheets, run_tables, sections
 from crestline.reports.chart import Chart
 from crestline.reports.document import Document, Slide
@@ -32,6 +31,8 @@ def _summary(scope: Scope, shown: int) -> str:
             "it had never seen. The trusted model was chosen on validation inside the training part."
         )
     ]
+    if (run := scope.material.run) and run.recipe.ahead > 1:
+        texts.append(tr("Rolling predictions look {count} readings ahead.", count=run.recipe.ahead))
     if failed:
         texts.append(tr("Points without a model: {count}; the verdicts say why.", count=failed))
     if waiting:
@@ -131,8 +132,6 @@ def _slides(shown: Sequence[PointResult], fits: dict[str, list[Chart]]) -> list[
 
 
 def model_report(scope: Scope) -> Document:
-    if not scope.results:
-        raise CrestlineError(msg("A model report needs a trained point. Train the models first."))
     results = {result.point_id: result for result in scope.results}
     points = key_points([scope.points[key] for key in results], lambda point: _movement(results[point.id]))
     shown = [results[point.id] for point in points]

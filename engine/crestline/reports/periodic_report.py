@@ -3,12 +3,15 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from crestline.i18n import tr
 from crestline.reports import sections, site_charts, status_page
 from crestline.reports.chart import Chart
 from crestline.reports.document import Document, Sheet, Slide
 from crestline.reports.formats import listed, moment
 from crestline.reports.gaps import gap_table
+from crestline.reports.layout import fitted
 from crestline.reports.material import Scope, by_group
 from crestline.reports.profiles import alignments
 from crestline.reports.provenance import add_corrections, add_sources
@@ -16,7 +19,8 @@ from crestline.reports.site_tables import characteristic_table, yearly_table
 from crestline.reports.table import Row, Table
 from crestline.site import Kind, Point, Readings, Role
 
-_FIRST_PAGE = 400  # points of it that the tables may fill
+_FIRST_PAGE = 490  # points of it that the tables may fill
+_CAPTION = 40  # points that a caption and a note take
 
 
 @dataclass(frozen=True)
@@ -51,14 +55,20 @@ def _add_first_page(document: Document, scope: Scope, gaps: Table) -> list[Table
         (status_page.unassessed_table(scope, 4), status_page.unassessed_table(scope, 60)),
         (gap_table(scope, 4), gaps),
     ]
+    pairs = [pair for pair in pairs if pair[0].rows]
+    heights = [
+        _CAPTION + np.cumsum(fitted(replace(brief, rows=brief.rows[:30]).compact()).heights()) for brief, _ in pairs
+    ]
     room = _FIRST_PAGE - 45 * bool(document.head.logo) - 20 * bool(document.head.organisation)
-    shares = [weight * bool(brief.rows) for weight, (brief, _) in zip((5, 2, 2), pairs, strict=True)]
+    room -= 70 * bool(scope.options.remarks)
     later = []
-    for share, (brief, full) in zip(shares, pairs, strict=True):
-        if share:
-            shown = status_page.shortened(brief, room * share / sum(shares))
-            document.table(shown)
-            later += [full] if list(shown.rows) != list(full.rows) else []
+    for i, (brief, full) in enumerate(pairs):
+        reserved = sum(others[:3][-1] for others in heights[i + 1 :])
+        count = max(1, int((heights[i][1:] <= room - reserved).sum()))
+        room -= heights[i][count]
+        more = [tr("{count} more are listed further on.", count=len(brief.rows) - count)] * (count < len(brief.rows))
+        document.table(replace(brief, rows=brief.rows[:count], notes=(*brief.notes, *more)))
+        later += [full] if brief.rows[:count] != full.rows else []
     if not gaps.rows:
         document.text(tr("There were no data gaps."))
     return later
@@ -80,6 +90,19 @@ def _add_group(
     charts += site_charts.profile_charts(scope, alignments(members)) if scope.wants("profiles") else []
     document.figures(charts)
     return charts
+
+
+def _add_groups(document: Document, scope: Scope, shown: Sequence[Point]) -> None:
+    groups, kept, unread = by_group(scope.points.values()), by_group(shown), []
+    for group, members in groups.items():
+        name = group or (tr("Other points") if len(groups) > 1 else tr("All points"))
+        if any(len(scope.readings(point, scope.period[0])) for point in members):
+            document.sheet_charts += _add_group(document, scope, name, members, kept.get(group, []))
+        else:
+            unread.append(name)
+    if unread:
+        document.heading(tr("Not read in this period"))
+        document.text(listed(unread))
 
 
 def periodic_report(scope: Scope) -> Document:
@@ -106,10 +129,7 @@ def periodic_report(scope: Scope) -> Document:
         document.figures(site_charts.load_charts(scope) if scope.wants("plots") else [])
     shown = status_page.shown_points(scope)
     if any(scope.wants(name) for name in ("statuses", "characteristic", "plots", "profiles")):
-        groups, kept = by_group(points), by_group(shown)
-        for group, members in groups.items():
-            name = group or (tr("Other points") if len(groups) > 1 else tr("All points"))
-            document.sheet_charts += _add_group(document, scope, name, members, kept.get(group, []))
+        _add_groups(document, scope, shown)
 
     if records.rows and scope.kind == Kind.DAM:  # a pit being dug sets a record every day
         message = tr("Points beyond their earlier extremes: {count}", count=len(records.rows))
@@ -123,8 +143,9 @@ def periodic_report(scope: Scope) -> Document:
     document.sheet(gaps)
     readings = _ReadingRows([(one.label, one.unit, scope.readings(one, start)) for one in (*loads, *points)])
     document.sheets.append(Sheet(tr("Observed"), (tr("Series"), tr("Date"), tr("Reading"), tr("Unit")), readings))
-    urgent = [scope.points[a.point_id] for a in status_page.needing_attention(scope)]
-    sections.add_forecasts(document, scope, shown, shown if len(shown) <= 12 else urgent[:12])
+    forecast = {point.id for point in shown} & {forecast.point_id for forecast in scope.forecasts}
+    worst_first = [scope.points[key] for key in scope.assessments if key in forecast]
+    sections.add_forecasts(document, scope, shown, worst_first[:12])
     add_corrections(document, scope)
     add_sources(document, scope)
     sections.add_signatures(document, scope)

@@ -158,6 +158,8 @@ def add_signatures(document: Document, scope: Scope) -> None:
         if scope.options.kind == "daily":
             people.insert(0, (tr("Measured by"), ""))
         rows: list[Row] = [(role, name, "", "") for role, name in people]
-        heads = columns(role="", name=tr("Full name"), signature=tr("Signature"), date=tr("Date"))
+        heads = columns(role=tr("Duty"), name=tr("Full name"), signature=tr("Signature"), date=tr("Date"))
         document.heading(tr(SECTION_LABELS["signatures"]))
-        document.table(Table("", heads, rows, roomy=True))
+        table = Table("", heads, rows, roomy=True)
+        document.table(table)
+        document.sheet(table, tr(SECTION_LABELS["signatures"]))

@@ -50,11 +50,11 @@ def _since(scope: Scope) -> date:
 
 def _history(scope: Scope, title: str, panels: list[Panel]) -> list[Chart]:
     """A chart with the period shaded, if there is anything to draw."""
-    firsts = [trace.x[0] for panel in panels for trace in panel.traces if len(trace.x)]
-    if not firsts:
+    ends = [end for panel in panels for trace in panel.traces if len(trace.x) for end in trace.x[[0, -1]]]
+    if not ends:
         return []
     start, end = np.array(scope.period, "datetime64[s]")
-    shaded = scope.options.kind == "periodic" and min(firsts) < start
+    shaded = scope.options.kind == "periodic" and min(ends) < start <= max(ends)
     return [Chart(title, panels, period=(start, end, tr("Period of this report")) if shaded else None)]
 
 
@@ -78,16 +78,17 @@ def history_charts(scope: Scope, points: Iterable[Point]) -> list[Chart]:
                 for (point, readings), colour in zip((members[i] for i in rows), palette.SERIES, strict=False)
             ]
             level = level_panel(scope.site, min(t.x[0] for t in traces), scope.last_moment)
-            title = tr("History of {points}", points=listed([trace.label for trace in traces]))
+            names = [trace.label for trace in traces]
+            title = tr("History of {points}", points=listed(names, len(names) if len("".join(names)) <= 45 else 2))
             charts += _history(scope, title, [Panel(label, traces, 1.7), *level])
     return charts
 
 
-def _limit_rules(limits: Limits | None, datum: float) -> tuple[Rule, ...]:
-    if limits is None:
-        return ()
-    signs = {"both": (1, -1), "positive": (1,), "negative": (-1,)}[limits.adverse]
-    values = [limits.lower, limits.upper, *(sign * limits.size for sign in signs if limits.size)]
+def _limit_rules(assessment: Assessment, datum: float) -> tuple[Rule, ...]:
+    """A limit on size that holds both ways is drawn on the side to which the point has moved."""
+    limits = assessment.limits or Limits()
+    negative = (assessment.cumulative or 0) < 0 if limits.adverse == "both" else limits.adverse == "negative"
+    values = [limits.lower, limits.upper, limits.size and (-limits.size if negative else limits.size)]
     return tuple(
         Rule(datum + value, palette.VERMILION, tr("Designer's limit")) for value in values if value is not None
     )
@@ -101,7 +102,7 @@ def check_charts(scope: Scope, assessment: Assessment) -> list[Chart]:
         values = readings.values - pit * datum
         label = with_unit(tr("Cumulative"), point.unit) if pit else axis_label(point)
         traces = [Trace(tr("Observed"), readings.times, values, palette.BLUE, "readings")]
-        panel = Panel(label, traces, rules=_limit_rules(assessment.limits, 0 if pit else datum))
+        panel = Panel(label, traces, 1.65, rules=_limit_rules(assessment, 0 if pit else datum))
         return _history(scope, tr("{point}: readings and limits", point=point.label), [panel])
     shown = trace.times >= min(trace.times[-1] - np.timedelta64(_CONTEXT), np.datetime64(scope.period[0]))
     times = trace.times[shown]
@@ -114,7 +115,7 @@ def check_charts(scope: Scope, assessment: Assessment) -> list[Chart]:
     return [
         Chart(
             tr("{point}: observed and expected", point=point.label),
-            [Panel(axis_label(point), traces, 1.9, rules=_limit_rules(assessment.limits, datum))],
+            [Panel(axis_label(point), traces, 1.65, rules=_limit_rules(assessment, datum))],
             divider=(reference, tr("Reference period ends")) if reference >= times[0] else None,
         )
     ]

@@ -4,15 +4,12 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-import numpy as np
-
 from crestline.i18n import tr
 from crestline.monitoring.results import Assessment, Status
 from crestline.reports import sections
 from crestline.reports.chart import Chart
 from crestline.reports.document import Document, Slide, Tiles
 from crestline.reports.formats import cell_text, listed
-from crestline.reports.layout import fitted
 from crestline.reports.material import Scope, key_points
 from crestline.reports.site_charts import check_charts
 from crestline.reports.site_tables import overview_table
@@ -78,16 +75,6 @@ def unassessed_table(scope: Scope, most_names: int) -> Table:
     )
 
 
-def shortened(table: Table, height: float) -> Table:
-    """The first rows that fit into so many points of a page, with a note of the rest."""
-    heights = fitted(replace(table, rows=table.rows[:30])).heights()
-    count = max(1, int((np.cumsum(heights) <= height).sum()) - 1)
-    if count >= len(table.rows):
-        return table
-    more = tr("{count} more are listed further on.", count=len(table.rows) - count)
-    return replace(table, rows=table.rows[:count], notes=(*table.notes, more))
-
-
 def _headline(counts: Counter[Status]) -> str:
     if counts[Status.NORMAL] == counts.total():
         return tr("Every point is normal")
@@ -114,7 +101,11 @@ def add_status(document: Document, scope: Scope, text: str) -> list[Chart]:
     document.slides.append(Slide(headline, tiles, text))
     found = needing_attention(scope)
     if len(found) > 1:
-        message = tr("{point} is the first of the points that need attention", point=found[0].label)
+        message = tr(
+            "{count} points need attention, {point} most of all",
+            count=counts[Status.ALARM] + counts[Status.WATCH],
+            point=found[0].label,
+        )
         document.slides.append(Slide(message, attention_table(scope, brief=True)))
     charts = [(a, chart) for a in found[:20] for chart in check_charts(scope, a)]
     for a, chart in charts[: sections.MOST_SLIDES]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from types import NoneType
 
 from crestline.i18n import tr
 from crestline.reports.formats import Cell
@@ -30,8 +31,9 @@ class Table:
         return [row[index] for row in self.rows]
 
     def numeric(self) -> list[bool]:
-        """Which columns hold numbers."""
-        return [any(isinstance(row[i], int | float) for row in self.rows) for i in range(len(self.columns))]
+        """Which columns hold numbers, or unknown ones."""
+        kinds = ({type(row[i]) for row in self.rows} - {NoneType} for i in range(len(self.columns)))
+        return [not found or any(issubclass(kind, int | float) for kind in found) for found in kinds]
 
     def without(self, *keys: str) -> "Table":
         kept = [i for i, column in enumerate(self.columns) if column.key not in keys]

@@ -50,19 +50,20 @@ class _Book:
                 page.write_number(row, column, cell, self.look(**look))
             elif isinstance(cell, date):
                 shown = "yyyy-mm-dd hh:mm" if " " in moment(cell) else "yyyy-mm-dd"
-                page.write_datetime(row, column, cell, self.look(num_format=shown, align="left"))
+                page.write_datetime(row, column, cell, self.look(**{"num_format": shown, "align": "center"} | look))
             elif cell:
                 tint = {"bg_color": STATUS_TINTS[cell]} if isinstance(cell, Status) else {}
-                page.write_string(row, column, _text(cell), self.look(**tint, **look))
+                page.write_string(row, column, _text(cell), self.look(**tint | (look or {"indent": 1})))
 
     def start(self, name: str, titles: tuple[str, ...], sample: list[Row]) -> Any:
         """A sheet with a frozen heading, and columns as wide as the sample needs."""
         page = self.file.add_worksheet(name[:31])
         for column, title in enumerate(titles):
             cells = max((text_width(_sampled(row[column])) for row in sample), default=0)
-            page.set_column(column, column, min(3 + 1.8 * max(cells, min(text_width(title) + 1, 9)), 90))
+            page.set_column(column, column, min(4 + 1.8 * max(cells, min(text_width(title) + 1, 9)), 90))
         page.set_row(0, 48 if max(map(text_width, titles)) > 16 else 32)
-        self.put(page, 0, titles, bold=True, text_wrap=True, bg_color=SHADE, font_color=ACCENT, bottom=1)
+        heading = {"bold": True, "text_wrap": True, "bg_color": SHADE, "font_color": ACCENT, "bottom": 1}
+        self.put(page, 0, titles, align="center", **heading)
         page.freeze_panes(1, 1)
         page.repeat_rows(0)
         _fit_to_paper(page)
@@ -97,6 +98,7 @@ def _add_front(book: _Book, head: Letterhead, sheet: Sheet) -> None:
         page.insert_image(0, 0, "logo.png", {"image_data": io.BytesIO(head.logo), "x_scale": scale, "y_scale": scale})
         row = 1
     for text, style in head.lines():
+        page.set_row(row, 30 if style == "Title" else 18)
         book.put(page, row, (text,), **({"font_size": 18, "bold": True} if style == "Title" else {}), font_color=ACCENT)
         row += 1
     for cells in sheet.rows:
@@ -123,6 +125,10 @@ def _series(panel: Panel) -> Iterator[tuple[Trace, Floats]]:
     for trace in panel.traces:
         if trace.style != "bars" and np.isfinite(trace.y).any():
             yield from ((trace, y) for y in (trace.y, trace.upper) if y is not None)
+    first = panel.traces[0]
+    for rule in panel.rules if len(first.x) else ():
+        line = Trace(rule.label, first.x[[0, -1]], np.full(2, rule.value), rule.colour, "dashed")
+        yield from [(line, line.y)] if rule.label else []
 
 
 def _native_chart(book: _Book, data: Any, row: int, chart: Chart, panel: Panel) -> tuple[Any, int]:
@@ -135,7 +141,7 @@ def _native_chart(book: _Book, data: Any, row: int, chart: Chart, panel: Panel) 
             row += 1
         marked = trace.style in ("dots", "crosses", "rings")
         paint = {"color": trace.colour}
-        line = paint | ({"width": 0.5, "dash_type": "dash"} if trace.style == "band" else {"width": 1.25})
+        line = paint | ({"width": 0.5, "dash_type": "dash"} if trace.style in ("band", "dashed") else {"width": 1.25})
         native.add_series(
             {
                 "name": [data.name, first, 1],  # from a cell, because a name such as =A1 would be a formula
@@ -150,6 +156,8 @@ def _native_chart(book: _Book, data: Any, row: int, chart: Chart, panel: Panel) 
             hidden.append(index)
     small = {"name_font": {"size": 9, "bold": False}, "label_position": "low"}
     across: dict[str, Any] = {"name": _literal(panel.x_label), **small}
+    if panel.downward:
+        across["label_position"] = "high"
     if not panel.x_label:
         times = np.concatenate([trace.x for trace, _ in _series(panel)]).astype("datetime64[D]")
         days = (times - np.datetime64("1899-12-30")).astype(int)
@@ -184,9 +192,8 @@ def _add_charts(book: _Book, charts: list[Chart]) -> None:
     page = book.file.add_worksheet(tr("Charts"))
     page.hide_gridlines(2)
     _fit_to_paper(page)
-    data = book.start(
-        tr("Chart data"), (tr("Chart"), tr("Curve"), "x", "y"), [("x" * 40, "x" * 24, "x" * 16, "x" * 9)]
-    )
+    page.set_portrait()
+    data = book.start(tr("Chart data"), (tr("Chart"), tr("Curve"), "x", "y"), [("x" * 40, "x" * 24, "x" * 16, "x" * 9)])
     row = 1
     for shown, (chart, panel) in enumerate(panels):
         if shown == MOST_CHARTS or row + sum(len(y) for _, y in _series(panel)) > MOST_ROWS:
@@ -195,7 +202,7 @@ def _add_charts(book: _Book, charts: list[Chart]) -> None:
         native, row = _native_chart(book, data, row, chart, panel)
         page.insert_chart(shown * _CHART_ROWS, 0, native)
         book.put(page, (shown + 1) * _CHART_ROWS - 1, (chart.note,), font_color=MUTED)
-    page.set_h_pagebreaks(list(range(_CHART_ROWS, _CHART_ROWS * min(len(panels), MOST_CHARTS), _CHART_ROWS)))
+    page.set_h_pagebreaks(list(range(0, _CHART_ROWS * min(len(panels), MOST_CHARTS), 3 * _CHART_ROWS)[1:]))
 
 
 def write(document: Document, images: Images, path: Path) -> None:

@@ -5,7 +5,7 @@ from html import escape
 
 from crestline.reports.document import Document, Figure, Heading, Images, Preview, Text, Tiles
 from crestline.reports.formats import cell_text
-from crestline.reports.layout import PAGE_WIDTH, STYLES, fitted
+from crestline.reports.layout import FIGURE_WIDTH, PAGE_WIDTH, STYLES, fitted
 from crestline.reports.palette import RULE, STATUS_TINTS
 from crestline.reports.table import Table
 from crestline.reports.writers.pictures import LOGO_BOX, within
@@ -39,15 +39,17 @@ def preview(document: Document, images: Images) -> Preview:
     head = document.head
     pictures: dict[str, bytes] = {}
 
-    def picture(png: bytes, *box: float) -> str:
+    def picture(png: bytes, align: str, *box: float) -> str:
         name, (width, height) = f"picture-{len(pictures)}.png", within(png, *box)
         pictures[name] = png
-        return f'<p><img src="{name}" width="{width * _PIXELS:.0f}" height="{height * _PIXELS:.0f}"></p>'
+        return (
+            f'<p align="{align}"><img src="{name}" width="{width * _PIXELS:.0f}" height="{height * _PIXELS:.0f}"></p>'
+        )
 
     colour = STYLES["Normal"][1]
     parts = [f'<style>td {{border-bottom:1px solid {RULE}}}</style><body bgcolor="#FFFFFF" style="color:{colour}">']
     if head.logo:
-        parts.append(picture(head.logo, *LOGO_BOX))
+        parts.append(picture(head.logo, "left", *LOGO_BOX))
     parts += [*(_paragraph(text, style) for text, style in head.lines()), "<hr>"]
     for block in document.blocks:
         match block:
@@ -56,7 +58,7 @@ def preview(document: Document, images: Images) -> Preview:
             case Text():
                 parts.append(_paragraph(block.text, "Note" if block.small else "Normal"))
             case Figure():
-                parts.append(picture(images[block.chart].read_bytes(), PAGE_WIDTH))
+                parts.append(picture(images[block.chart].read_bytes(), "center", FIGURE_WIDTH))
                 parts.append(_paragraph(block.caption, "Caption", align="center"))
             case Tiles():
                 tiles = "".join(

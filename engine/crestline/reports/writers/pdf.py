@@ -14,7 +14,7 @@ from reportlab.pdfbase.ttfonts import TTFont
 from crestline.monitoring.results import Status
 from crestline.reports.document import Document, Figure, Heading, Images, Letterhead, Text, Tiles
 from crestline.reports.formats import cell_text
-from crestline.reports.layout import A4, MARGIN, PADDING, PAGE_WIDTH, STYLES, fitted, wrapped
+from crestline.reports.layout import A4, FIGURE_WIDTH, MARGIN, PADDING, PAGE_WIDTH, STYLES, fitted, wrapped
 from crestline.reports.palette import ACCENT, INK, MUTED, RULE, STATUS_TINTS
 from crestline.reports.table import Table
 from crestline.reports.writers.pictures import LOGO_BOX, within
@@ -97,7 +97,7 @@ def _story(document: Document, images: Images) -> Iterator[Any]:
             case Text():
                 parts = [_paragraph(block.text, "Note" if block.small else "Normal")]
             case Figure():
-                picture = platypus.Image(str(images[block.chart]), *within(images[block.chart], PAGE_WIDTH), lazy=2)
+                picture = platypus.Image(str(images[block.chart]), *within(images[block.chart], FIGURE_WIDTH), lazy=2)
                 parts = [picture, _paragraph(block.caption, "Caption", alignment=1, spaceBefore=0, spaceAfter=9)]
             case Tiles():
                 parts = [_tiles(block.counts)]

@@ -75,7 +75,7 @@ def _add_box(slide: Any, colour: str, *box: float) -> Any:
 def _add_table(slide: Any, table: Table, height: float) -> None:
     """The rows that fit at a size that a room can read; the report has the rest."""
     table = table.compact()
-    grids = [fitted(replace(table, rows=table.rows[:14]), _INNER, size) for size in (16, 14, 12)]
+    grids = [fitted(replace(table, rows=table.rows[:10]), _INNER, size) for size in (16, 14, 12)]
     grid = next((grid for grid in grids if sum(grid.heights(10)) <= height - 20), grids[-1])
     heights = grid.heights(10)
     while len(heights) > 2 and sum(heights) > height - 20:
@@ -91,8 +91,9 @@ def _add_table(slide: Any, table: Table, height: float) -> None:
             _paint(cell, grid.fills.get((i, j), "#FFFFFF" if i % 2 else "#F6F8FA"))
             cell.vertical_anchor = MSO_ANCHOR.MIDDLE
             cell.margin_left, cell.margin_right = Pt(PADDING * grid.size + grid.insets[j]), Pt(PADDING * grid.size)
-    if more := len(table.rows) + table.headed - len(heights):
-        _add_text(slide, tr("The report lists {count} more.", count=more), _TOP + height - 20, 20, 12, MUTED)
+    more = len(table.rows) + table.headed - len(heights)
+    if notes := [*table.notes, *[tr("The report lists {count} more.", count=more)] * bool(more)]:
+        _add_text(slide, " ".join(notes), _TOP + height - 20, 20, 12, MUTED)
 
 
 def _add_tiles(slide: Any, counts: dict[Status, int]) -> None:

@@ -20,7 +20,7 @@ from docx.shared import Pt, RGBColor
 from crestline.monitoring.results import Status
 from crestline.reports.document import Document, Figure, Heading, Images, Letterhead, Text, Tiles
 from crestline.reports.formats import cell_text
-from crestline.reports.layout import A4, MARGIN, PADDING, PAGE_WIDTH, STYLES, fitted, wrapped
+from crestline.reports.layout import A4, FIGURE_WIDTH, MARGIN, PADDING, PAGE_WIDTH, STYLES, fitted, wrapped
 from crestline.reports.palette import ACCENT, RULE, STATUS_TINTS
 from crestline.reports.table import Table
 from crestline.reports.writers.pictures import LOGO_BOX, within
@@ -116,13 +116,13 @@ def _add_figure(file: Any, figure: Figure, picture: Path, number: int) -> None:
     """`add_picture` would hash every earlier picture again."""
     part = ImagePart(PackURI(f"/word/media/figure{number}.png"), CONTENT_TYPE.PNG, picture.read_bytes())
     link = file.part.relate_to(part, RELATIONSHIP_TYPE.IMAGE)
-    inline = CT_Inline.new_pic_inline(100 + number, link, picture.name, *map(Pt, within(picture, PAGE_WIDTH)))
+    inline = CT_Inline.new_pic_inline(100 + number, link, picture.name, *map(Pt, within(picture, FIGURE_WIDTH)))
     inline.docPr.set("descr", figure.caption)
     paragraph = file.add_paragraph()
     paragraph.paragraph_format.keep_with_next, paragraph.paragraph_format.space_after = True, Pt(0)
     paragraph.add_run()._r.add_drawing(inline)
     caption = file.add_paragraph(figure.caption, "Caption")
-    caption.alignment = WD_ALIGN_PARAGRAPH.CENTER
+    paragraph.alignment = caption.alignment = WD_ALIGN_PARAGRAPH.CENTER
     caption.paragraph_format.space_before, caption.paragraph_format.space_after = Pt(0), Pt(9)
 
 
