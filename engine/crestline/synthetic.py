@@ -182,7 +182,7 @@ def pit(seed: int = 0, days: int = 120, every: int = 1, boreholes: int = 2, dept
         bulge = random.uniform(0.75, 1.25) * (4 + 0.6 * floors)
         for depth in np.round(np.arange(1, depths + 1) * 24 / depths, 2).tolist():
             shape = np.exp(-(((depth - floors) / 6.5) ** 2))
-            add(f"CX-{number} {depth:g} m", bulge * shape, 0.12, group=f"CX-{number}", depth=depth)
+            add(f"CX-{number}-{depth:g}m", bulge * shape, 0.12, group=f"CX-{number}", depth=depth)
     site = Site(name="Synthetic pit", kind=Kind.PIT, points=tuple(made), start=PIT_START)
     return Pit(site, truth, to_times(start + stages))
 

@@ -24,7 +24,7 @@ from crestline.settings.report import FORMATS, ReportOptions
 __all__ = ["Material", "Preview", "export_figures", "preview", "read_logo", "write_report", "write_tables"]
 
 FIGURE_FORMATS = ("png", "svg", "pdf")
-REPORT_DPI, EXPORT_DPI, PREVIEW_DPI = 240, 300, 144
+REPORT_DPI, EXPORT_DPI, PREVIEW_DPI = 240, 300, 177
 
 
 def read_logo(path: Path) -> str:

@@ -108,7 +108,7 @@ def _label(axes: Any, panel: Panel, width: float) -> float:
     if panel.x_label:
         whole = all((np.asarray(trace.x, float) % 1 == 0).all() for trace in panel.traces)
         axes.set_xlabel(wrapped(printable(panel.x_label), (width + 0.3) / _EM)[0])
-        axes.xaxis.get_major_locator().set_params(nbins=round(1 + 1.4 * width), integer=whole)
+        axes.xaxis.get_major_locator().set_params(nbins=round(0.6 + 1.4 * width), integer=whole)
     else:
         _mark_dates(axes)
     ticks = axes.yaxis.get_major_formatter().format_ticks(axes.get_yticks())
@@ -147,7 +147,7 @@ def _figure(chart: Chart, titled: bool) -> Figure:
 
     for i, (axes, panel) in enumerate(zip(grid, chart.panels, strict=True)):
         if chart.side_by_side:
-            box = (i * across + lefts[i], bottom, across - lefts[i] - 0.14)
+            box = (i * across + lefts[i], bottom, across - lefts[i] - 0.26)
         else:
             box = (max(lefts), bottom + sum(heights[i + 1 :]), WIDTH - max(lefts) - 0.36)
             axes.tick_params(labelbottom=axes is grid[-1])

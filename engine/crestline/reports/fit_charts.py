@@ -48,7 +48,8 @@ def search_charts(result: PointResult) -> list[Chart]:
             )
             panels.append(Panel(with_unit(tr("Best RMSE"), result.unit), [trace], 1.4, tr("Iteration")))
     title = tr("{point}: convergence of the search", point=result.label)
-    return [Chart(title, panels, side_by_side=True)] if panels else []
+    note = tr("Sparrow search is judged on validation readings, a particle swarm on training readings.")
+    return [Chart(title, panels, side_by_side=True, note=note)] if panels else []
 
 
 def fit_charts(point: Point, result: PointResult) -> list[Chart]:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from datetime import date
+from statistics import median
 
 import numpy as np
 
@@ -28,8 +29,8 @@ def gaps(times: Times, start: date, end: date, intervals: float) -> Iterator[tup
     dates = to_times(days).astype("datetime64[D]")
     for i in np.flatnonzero((days + steps >= first) & (steps > 1)):
         # Judged by the rhythm on both sides, so that a change from daily to weekly rounds is no gap.
-        sides = (steps[max(i - 9, 0) : i], steps[i + 1 : min(i + 10, len(steps) - 1)])
-        usual = max((float(np.median(side)) for side in sides if len(side)), default=np.inf)
+        sides = (steps[max(i - 9, 0) : i].tolist(), steps[i + 1 : min(i + 10, len(steps) - 1)].tolist())
+        usual = max((median(side) for side in sides if side), default=np.inf)
         if steps[i] > intervals * usual:
             yield dates[i].item(), (dates[i + 1].item() if i + 1 < len(dates) else None)
 

@@ -180,7 +180,7 @@ def test_the_daily_sheet_has_each_point_with_its_limits(pit, tmp_path, read):
 def test_a_borehole_gets_one_chapter_and_a_profile_but_every_depth_in_excel(pit, tmp_path, read):
     paths = written(pit, tmp_path, [".docx", ".xlsx"])
     text, moved = read(paths[".docx"])[0], max(pit.run.results, key=lambda result: result.observed[-1])
-    assert re.findall(r"(CX-1 \d+ m): fit", text) == [moved.label]
+    assert re.findall(r"(CX-1-\d+m): fit", text) == [moved.label]
     assert "CX-1: profile by depth" in text
     assert len(records(read(paths[".xlsx"])[1], "Verdict")[0]) == 12
     assert NO_MAPE in read(paths[".xlsx"])[0]

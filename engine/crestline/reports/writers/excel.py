@@ -44,7 +44,7 @@ class _Book:
         for column, cell in enumerate(cells):
             if isinstance(cell, float):
                 if math.isfinite(cell):
-                    shown = f"{0:.{cell.digits}f}" if isinstance(cell, Number) else "0.000##"
+                    shown = f"{0:.{cell.digits}f}" if isinstance(cell, Number) else "0.0000"
                     page.write_number(row, column, float(cell), self.look(num_format=shown, **look))
             elif isinstance(cell, int):
                 page.write_number(row, column, cell, self.look(**look))
@@ -53,7 +53,13 @@ class _Book:
                 page.write_datetime(row, column, cell, self.look(**{"num_format": shown, "align": "center"} | look))
             elif cell:
                 tint = {"bg_color": STATUS_TINTS[cell]} if isinstance(cell, Status) else {}
-                page.write_string(row, column, _text(cell), self.look(**tint | (look or {"indent": 1})))
+                text = _text(cell)
+                page.write_string(
+                    row,
+                    column,
+                    text,
+                    self.look(**tint | (look or {"indent": 1, "text_wrap": len(text) > 45 and column > 0})),
+                )
 
     def start(self, name: str, titles: tuple[str, ...], sample: list[Row]) -> Any:
         """A sheet with a frozen heading, and columns as wide as the sample needs."""

@@ -87,7 +87,9 @@ def _add_table(slide: Any, table: Table, height: float) -> None:
     for i, row in enumerate(shown.rows):
         row.height = Pt(heights[i])
         for j, cell in enumerate(row.cells):
-            _put(cell.text_frame, grid.texts[i][j], grid.size, align=PP_ALIGN[grid.align(j).upper()])
+            _put(
+                cell.text_frame, grid.texts[i][j], grid.size, align=PP_ALIGN.RIGHT if grid.numeric[j] else PP_ALIGN.LEFT
+            )
             _paint(cell, grid.fills.get((i, j), "#FFFFFF" if i % 2 else "#F6F8FA"))
             cell.vertical_anchor = MSO_ANCHOR.MIDDLE
             cell.margin_left, cell.margin_right = Pt(PADDING * grid.size + grid.insets[j]), Pt(PADDING * grid.size)
