@@ -1,0 +1,160 @@
+"""A table into runs of readings, with a fate for each of its cells."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from crestline.arrays import Floats, Ints, Mask, Times, to_times
+from crestline.i18n import N_, msg
+from crestline.importing import screening, words
+from crestline.importing.grid import NUMBER, date_text
+from crestline.importing.headers import Header, read_header
+from crestline.importing.naming import Column, describe, load_role
+from crestline.importing.records import Records, read_records
+from crestline.importing.result import Fate
+from crestline.importing.tables import Table
+from crestline.settings.mapping import Mapping
+from crestline.site import Role
+
+MOST_NOTICES = 50  # of one kind on one sheet
+FAR_DATE = N_("{date} is far from the dates around it. Its readings were left out; correct the date in the file.")
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    """One series' readings in one table, in the order written."""
+
+    table: Table
+    column: Column
+    title: str
+    rows: Ints
+    times: Times
+    values: Floats
+
+
+def extract(table: Table, mapping: Mapping) -> tuple[list[Run], Header, bool]:
+    """The runs, the header, and whether the table is a long one."""
+    sheet = table.sheet
+    header = read_header(table)
+    groups, indexes = read_records(table, header)
+    rows = np.concatenate([group.rows for group in groups] or [np.zeros(0, np.int64)])
+    sheet.settle_text(rows, indexes)
+    indexes = [c for c, read in zip(indexes, (sheet.kinds[np.ix_(rows, indexes)] == NUMBER).any(axis=0), strict=True) if read]
+    long = any(group.key.facts or group.key.parts for group in groups)
+    shared = {c for c in indexes if long and _is_shared(table, header, groups, c)}
+    runs = []
+    if shared:
+        days = np.concatenate([group.days for group in groups])
+        order = np.argsort(days, kind="stable")
+        columns = describe(table, header, groups[0].key, sorted(shared), shared)
+        runs += _runs(table, header, Records(rows[order], days[order], groups[0].key), columns, mapping)
+    if own := [c for c in indexes if c not in shared]:
+        for group in groups:
+            if "name" in group.key.facts and "depth" in group.key.facts and _has_profile(groups):
+                group.key.facts["profile"] = "yes"
+            runs += _runs(table, header, group, describe(table, header, group.key, own, set()), mapping)
+    return runs, header, long
+
+
+def _has_profile(groups: list[Records]) -> bool:
+    """Whether names repeat at several depths."""
+    sample = {(group.key.facts.get("name"), group.key.facts.get("depth")) for group in groups[:50]}
+    return len({name for name, _ in sample}) < len(sample)
+
+
+def _is_shared(table: Table, header: Header, groups: list[Records], column: int) -> bool:
+    """Whether a column of a long table is a row counter, or a load that is given again beside each point."""
+    text = " ".join(map(words.bare, header.headings[column].parts[-1:]))
+    if words.SERIAL.fullmatch(text) or words.SURVEY.fullmatch(text):
+        return True
+    role = load_role(text)
+    if role is None and not words.ANY_LEVEL.fullmatch(text):
+        return False
+    rows, days = np.concatenate([g.rows for g in groups]), np.concatenate([g.days for g in groups])
+    read = table.sheet.kinds[rows, column] == NUMBER
+    times, pairs = len(np.unique(days[read])), len(np.unique(days[read] + 1j * table.sheet.values[rows[read], column]))
+    return (role is not None and text not in ("温度", "temp", "temperature")) or (len(groups) > 1 and pairs <= 1.1 * times < 0.9 * len(rows))
+
+
+def _runs(table: Table, header: Header, records: Records, columns: list[Column], mapping: Mapping) -> list[Run]:
+    sheet, rows, days = table.sheet, records.rows, records.days
+    indexes = [column.index for column in columns]
+    cells = np.ix_(rows, indexes)
+    block = sheet.values[cells]
+    read = sheet.kinds[cells] == NUMBER
+    block[~read] = np.nan
+    fates = np.where(read, np.uint8(Fate.READING), sheet.fates[cells])
+
+    def drop(where: Mask, fate: Fate) -> None:
+        fates[where & read] = fate
+        block[where & read] = np.nan
+        read[...] &= ~where
+
+    if not mapping.keep_filler:
+        suspect = (np.fmax.reduce(block) >= 999) | (np.fmin.reduce(block) <= -999)
+        found = np.zeros(block.shape, bool)
+        for at, column in enumerate(columns):
+            if (suspect[at] or column.role == Role.LEVEL) and not column.counter:
+                found[read[:, at], at] = screening.placeholders(block[read[:, at], at], column.role == Role.LEVEL)
+        if found.any():
+            drop(found, Fate.PLACEHOLDER)
+    if len(rows) > 1:
+        used = np.flatnonzero(read.any(axis=1))
+        far = np.zeros(len(rows), bool)
+        if not table.counted and not mapping.keep_far_dates:
+            far[used] = screening.far_dates(days[used])
+        if far.any():
+            drop(far[:, None], Fate.FAR_DATE)
+            _point_out(table, rows[far], days[far], FAR_DATE)
+        used = used[~far[used]]
+        _check_order(table, rows[used], days[used])
+        for where, fate in _filler(table, records, columns, block) if not mapping.keep_filler else ():
+            drop(where, fate)
+    sheet.fates[cells] = fates
+    times = to_times(days)
+    runs = []
+    for column, values, kept in zip(columns, block.T, np.ascontiguousarray(read.T), strict=True):
+        if kept.all():
+            runs.append(Run(table, column, header.title, rows, times, values.copy()))
+        elif kept.any():
+            runs.append(Run(table, column, header.title, rows[kept], times[kept], values[kept]))
+    return runs
+
+
+def _filler(table: Table, records: Records, columns: list[Column], block: Floats) -> list[tuple[Mask, Fate]]:
+    """Rows of zeros, and rows copied down to pad the days between surveys."""
+    points = np.array([column.role == Role.POINT for column in columns])
+    if points.sum() < 2:
+        return []
+    readings = block if points.all() else block[:, points]
+    zero = screening.zero_rows(readings)
+    same = screening.repeats(readings) & ~zero
+    copied = same & all("profile" in column.facts for column in columns if column.role == Role.POINT) & (points.sum() >= screening.WIDE)
+    for at, column in enumerate(columns):
+        if column.counter and (np.diff(block[:, at]) > 0).mean() > 0.2:
+            copied = same & ~(np.diff(block[:, at], prepend=np.nan) > 0)
+    doubtful = same & ~copied & (np.isfinite(readings).sum(axis=1) >= screening.WIDE) if same.any() else same
+    for where, template in (
+        (zero, N_("Rows of zeros after the datum were left out: {count}, the first on {date}.")),
+        (copied, N_("Rows that only repeat the previous survey were left out: {count}, the first on {date}.")),
+        (doubtful, N_("Rows that equal the previous one in every point were kept: {count}, the first on {date}.")),
+    ):
+        if where.any():
+            text = msg(template, count=where.sum(), date=date_text(records.days[where][0]))
+            table.sheet.notice(records.rows[where][0], table.axis, text)
+    return [(where[:, None] & points, fate) for where, fate in ((zero, Fate.ZERO_ROW), (copied, Fate.COPIED_ROW)) if where.any()]
+
+
+def _check_order(table: Table, rows: Ints, days: Floats) -> None:
+    steps = np.diff(days)
+    against = 1 + np.flatnonzero(steps > 0 if (steps < 0).sum() > (steps > 0).sum() else steps < 0)
+    _point_out(table, rows[against], days[against], N_("{date} is out of order. Its readings were sorted by date."))
+    gaps = np.diff(np.sort(days))
+    if len(gaps) >= 4 and gaps.any() and (long := gaps > max(365, 20 * np.median(gaps[gaps > 0]))).any():
+        after = np.argsort(days, kind="stable")[1:][long]
+        _point_out(table, rows[after], days[after], N_("{date} follows a gap of over a year. Its readings were kept."))
+
+
+def _point_out(table: Table, rows: Ints, days: Floats, template: str) -> None:
+    for row, day in zip(rows[: MOST_NOTICES + 1], days, strict=False):
+        table.sheet.notice(row, table.axis, msg(template, date=date_text(day)), once=date_text(day))

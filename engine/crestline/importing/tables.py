@@ -1,0 +1,229 @@
+"""Finding the tables on a sheet: where the dates run, and which rows and columns belong to them."""
+
+from dataclasses import dataclass, replace
+from pathlib import PurePath
+
+import numpy as np
+
+from crestline.arrays import Floats, Ints, Mask
+from crestline.importing import axes, spelling, words
+from crestline.importing.grid import BLANK, CLOCK, DATE, NUMBER, TEXT
+from crestline.importing.sheet import Sheet
+from crestline.settings.mapping import Mapping
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """On a sheet turned so that the records run down. `axis` is the column of dates, or of names in a survey."""
+
+    sheet: Sheet
+    axis: int
+    header: range
+    body: range
+    columns: range = range(0)
+    survey: float | None = None  # the day of a table that holds one survey
+    counted: bool = False  # its dates come from elapsed days or survey numbers
+
+
+def find_dated(sheet: Sheet, mapping: Mapping) -> list[Table]:
+    for way in (sheet, sheet.turned()):
+        axes.mark_headed_dates(way)
+    if tables := _find(sheet, mapping):
+        return tables
+    return _find(sheet, mapping) if any(map(axes.mark_bare_dates, (sheet, sheet.turned()))) else []
+
+
+def find_counted(sheet: Sheet, mapping: Mapping, guess: bool) -> list[Table]:
+    if axes.mark_counts(sheet, mapping.first_day, guess) or axes.mark_counts(sheet.turned(), mapping.first_day, False):
+        return [replace(table, counted=True) for table in _find(sheet, mapping)]
+    return []
+
+
+def _find(sheet: Sheet, mapping: Mapping) -> list[Table]:
+    down = _dated_blocks(sheet)
+    dates = sheet.kinds == DATE
+    # Dates side by side in a row, with no more dates beneath them.
+    beside = dates[:, 1:] & (sheet.kinds[:, :-1] != TEXT) & (sheet.kinds[:, :-1] != NUMBER)
+    beside[:-1] &= ~dates[1:, 1:] | (sheet.values[1:, 1:] == sheet.values[:-1, 1:]) if beside.any() else True
+    across = _dated_blocks(sheet.turned()) if beside.any() else []
+    if _count(across) > max(_count(down), 1):
+        return _share_columns(across)
+    surveys = _surveys(sheet, mapping) if _count(down) <= 2 else []
+    return _share_columns(surveys or down)
+
+
+def _count(blocks: list[Table]) -> int:
+    """The most distinct dates in one column."""
+    by_axis: dict[int, list[Floats]] = {}
+    for b in blocks:
+        part = np.s_[b.body.start : min(b.body.stop, b.body.start + 20_000), b.axis]
+        by_axis.setdefault(b.axis, []).append(b.sheet.values[part][b.sheet.kinds[part] == DATE])
+    return max((len(np.unique(np.concatenate(days))) for days in by_axis.values()), default=0)
+
+
+def _is_time_heading(text: str) -> bool:
+    return any(words.heads(pattern, text) for pattern in (words.DATE, words.ELAPSED, words.SURVEY))
+
+
+def _dated_blocks(sheet: Sheet) -> list[Table]:
+    """Each run of dates down a column, from one header to the next."""
+    numbered: Mask = np.asarray(((sheet.kinds == NUMBER) | (sheet.kinds > CLOCK)).any(axis=1))
+    dates = sheet.kinds == DATE
+    blocks = []
+    for column in np.flatnonzero(dates[numbered].any(axis=0)).tolist():
+        rows = np.flatnonzero(dates[:, column])
+        runs = np.split(rows, np.unique(np.searchsorted(rows, _header_rows(sheet, column, rows))))
+        top = 0
+        for run in filter(len, runs):
+            above = [sheet.text(r, column) for r in range(max(top, run[0] - 8), run[0])]
+            label = next((text for text in reversed(above) if text), "")
+            headed = any(map(_is_time_heading, above))
+            beside = sheet.text(run[0], column - 1) if column else ""
+            numbers = (sheet.kinds[run[0] : run[-1], column] == NUMBER).sum()
+            if (
+                numbered[run].sum() >= (1 if headed or (label and sheet.across and len(rows) > 1) else 2)
+                and numbers <= len(run)
+                and not words.OTHER_DATE.search(words.bare(label))
+                and (headed or not (len(run) <= 3 and (_is_time_heading(beside) or beside.endswith((":", "：")))))
+            ):
+                blocks.append(Table(sheet, column, range(top, run[0]), range(run[0], run[-1] + 1)))
+                top = run[-1] + 1
+    return blocks
+
+
+def _header_rows(sheet: Sheet, column: int, dated: Ints) -> Ints:
+    """Rows among the dates at which another table begins."""
+    rows = dated[0] + np.flatnonzero(sheet.kinds[dated[0] : dated[-1], column] != DATE)
+    first = sheet.text(dated[0] - 1, column) if dated[0] else ""
+
+    def announces(text: str) -> bool:
+        return text.strip() == first or _is_time_heading(text) or words.heads(words.NAME, text.split(":")[0].split("：")[0])
+
+    announced = sheet.where(announces, (rows, column))
+    # Or a row of point names, with nothing over the dates.
+    right = np.s_[column + 1 : column + 40]
+    codes = sheet.where(lambda text: words.CODE.fullmatch(words.bare(text)), (rows, right)).any(axis=1)
+    unnumbered = ~(sheet.kinds[rows, right] == NUMBER).any(axis=1) & ~(sheet.kinds[rows, right] == DATE).any(axis=1)
+    named = codes & unnumbered & (sheet.kinds[rows, column] == BLANK) & (not first)
+    found: Ints = rows[announced | named]
+    return found
+
+
+def _share_columns(blocks: list[Table]) -> list[Table]:
+    """Give each block the columns up to the next one beside it, and the rows up to the next one below."""
+    if not blocks:
+        return []
+    sheet = blocks[0].sheet
+    height, width = sheet.kinds.shape
+    by_axis: dict[int, list[Table]] = {}
+    for block in blocks:
+        by_axis.setdefault(block.axis, []).append(block)
+
+    def beside(block: Table) -> list[int]:
+        return [
+            axis
+            for axis, others in by_axis.items()
+            if axis != block.axis
+            and any(o.header.stop < block.body.stop and block.body.start < o.body.stop for o in others)
+        ]
+
+    def left_edge(axis: int, body: range) -> int:
+        """A table's name and counter columns may stand before its dates."""
+        above = range(max(body.start - 6, 0), body.start)
+        leading = (words.NAME, words.SERIAL, words.SURVEY)
+        while axis and any(words.heads(p, sheet.text(r, axis - 1)) for r in above for p in leading):
+            axis -= 1
+        return axis
+
+    def has_numbers(body: range, left: int, right: int) -> bool:
+        return bool((sheet.kinds[body.start : body.stop, left:right] == NUMBER).any())
+
+    # Of two columns of dates with no readings between them, or none after them, the second is no table's axis.
+    for block in sorted(blocks, key=lambda b: -b.axis):
+        others = beside(block)
+        before = max((axis for axis in others if axis < block.axis), default=None)
+        after = min((axis for axis in others if axis > block.axis), default=width)
+        if before is not None and not (
+            has_numbers(block.body, before + 1, left_edge(block.axis, block.body))
+            and has_numbers(block.body, block.axis + 1, after)
+        ):
+            by_axis[block.axis].remove(block)
+
+    tables = []
+    kept = sorted((block for found in by_axis.values() for block in found), key=lambda b: (b.body.start, b.axis))
+    for block in kept:
+        others = beside(block)
+        left = left_edge(block.axis, block.body) if any(axis < block.axis for axis in others) else 0
+        right = min((left_edge(axis, block.body) for axis in others if axis > block.axis), default=width)
+        stacked = [b for b in kept if left <= b.axis < right and b is not block]
+        top = max((b.body.stop for b in stacked if b.body.stop <= block.body.start), default=0)
+        last = not any(b.body.start >= block.body.stop for b in stacked)
+        stop = height if last else block.body.stop
+        while stop < height and sheet.kinds[stop, block.axis] == BLANK and has_numbers(range(stop, stop + 1), left, right):
+            stop += 1
+        body = range(block.body.start, stop)
+        tables.append(replace(block, header=range(top, body.start), body=body, columns=range(left, right)))
+    return tables
+
+
+def _surveys(sheet: Sheet, mapping: Mapping) -> list[Table]:
+    """Tables of one day's readings: a row for each point or depth, and the date in a title or a name."""
+    everywhere = np.s_[:, :]
+    found = sheet.where(lambda text: words.heads(words.NAME, text), everywhere)
+    depths = sheet.where(lambda text: words.heads(words.ATTRIBUTES["depth"], text), everywhere)
+    numbered = (sheet.kinds == NUMBER).sum(axis=1)
+    found[numbered > 0] = False
+    # A name with its value beside it is a note, not a heading.
+    found &= ((sheet.kinds == TEXT).sum(axis=1) >= 2)[:, None] & ~sheet.where(lambda t: t.strip()[-1] in ":：", everywhere)
+    found[:-1][depths[1:].any(axis=1)] = False
+    found |= depths & ~np.asarray(found.any(axis=1))[:, None] & (numbered == 0)[:, None]
+    starts = np.flatnonzero(found.any(axis=1)).tolist()
+    blocks, top, day = [], 0, None
+    for row, stop in zip(starts, [*starts[1:], len(found)], strict=False):
+        columns = np.flatnonzero(found[row]).tolist()
+        rows = row + 1 + np.flatnonzero((sheet.kinds[row + 1 : stop, columns[0]] != BLANK) & (numbered[row + 1 : stop] > 0))
+        titled = sheet.where(lambda text: ":" in text or "：" in text or _is_time_heading(text), (rows, columns[0]))
+        rows = rows[~titled]
+        if not len(rows) or (sheet.kinds[rows] == DATE).any(axis=1).mean() > 0.5:
+            continue
+        day = _survey_day(sheet, range(top, rows[0]), mapping) or day or _day_below(sheet, rows[-1] + 1, mapping)
+        if day is not None:
+            header, body = range(top, rows[0]), range(rows[0], rows[-1] + 1)
+            blocks += [Table(sheet, column, header, body, survey=day) for column in columns]
+            top = body.stop
+    return blocks
+
+
+def _dates_in(text: str, sheet: Sheet, mapping: Mapping) -> list[float]:
+    """The dates within a text, but for those that it says are not the survey's."""
+    days, start = [], 0
+    for found in spelling.embedded_dates(text):
+        written = found[0][:4] + "-" + found[0][4:6] + "-" + found[0][6:] if found[0].isdigit() else found[0]
+        if not words.OTHER_DATE.search(words.bare(found.string[start : found.start()])[-16:]):
+            meant = spelling.meanings([written], mapping, lambda _: str(sheet.source))
+            days += [value for kind, value in meant.values() if kind == DATE]
+        start = found.end()
+    return days
+
+
+def _survey_day(sheet: Sheet, rows: range, mapping: Mapping) -> float | None:
+    """The latest date in these rows that is not labelled as some other date."""
+    days = []
+    for row in rows:
+        label = ""
+        for column in np.flatnonzero(sheet.kinds[row]).tolist():
+            text = sheet.text(row, column)
+            if not words.OTHER_DATE.search(words.bare(label)) or sheet.kinds[row, column] == TEXT:
+                is_date = sheet.kinds[row, column] == DATE
+                days += [float(sheet.values[row, column])] if is_date else _dates_in(text, sheet, mapping)
+            label = text if sheet.kinds[row, column] == TEXT else label
+    return max(days, default=None)
+
+
+def _day_below(sheet: Sheet, row: int, mapping: Mapping) -> float | None:
+    """With no date above the table: the one in the sheet's name, under the table, or in the file's name."""
+    return (
+        max(_dates_in(sheet.source.sheet, sheet, mapping), default=None)
+        or _survey_day(sheet, range(row, min(row + 10, len(sheet.kinds))), mapping)
+        or max(_dates_in(PurePath(sheet.source.file).stem, sheet, mapping), default=None)
+    )

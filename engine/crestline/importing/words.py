@@ -1,0 +1,161 @@
+"""The English and Chinese words of monitoring sheets. Patterns are matched against `bare` text."""
+
+import re
+from functools import lru_cache
+
+from crestline.importing.spelling import normal
+
+
+def _any(pattern: str) -> re.Pattern[str]:
+    return re.compile(pattern.replace(" ", " ?"))
+
+
+_UNITS = (
+    r"(?:mm|cm|m|km|[μµu]m|in|inch|ft|masl|m a\.?s\.?l\.?|m ?a?od|[kM]?Pa|bar|psi|k?N|[μµu]ε|Hz|m?V|mA|%|[°º]|deg"
+    r"|[°º] ?[CF]|℃|deg ?[CF]|m?L|m[3³]|m ?H2O|d|days?|h|hours?|毫米|厘米|米|度|摄氏度|天|小时|digits?)"
+    r"(?:/(?:s|min|h|d|day|week|month|a|yr|天|日|月))?"
+)
+UNIT = re.compile(_UNITS, re.IGNORECASE)
+_BRACKETED = re.compile(rf"\s*[(\[（【]\s*(?:单位[:：]?\s*)?({_UNITS}|C|㎜|ｍ{{1,2}}|-)\s*[)\]）】]", re.IGNORECASE)
+_TRAILING = re.compile(rf"(?:(?<=[一-鿿])\s*/?(?![度天])|(?<=[^\W\d])\s*/\s*)({_UNITS})$")
+_LOOSE = re.compile(r" (?:in )?(mm|cm|m|masl|c|degc|°c|kpa)$")
+
+# Headings of the columns and rows that say when and what.
+DATE = _any(
+    r"(?:本次|观测|监测|测量|量测|测试|采集|记录|读数|数据|采样)*(?:日期|时间|年月日?|时刻)+"
+    r"|(?:(?:reading|survey|measurement|observation|sample|log|local|obs) )?"
+    r"(?:dates?|time|time stamp|date(?: and | & |/| )time|datum|fecha|data)(?: of \w+| utc| local)?(?: \(.*\))?"
+)
+OTHER_DATE = _any(
+    r"埋设|安装|出现|发生|初[始测值]|始测|起测|上次|前次|测设|报告|打印|制表|率定|install|calibrat|previous|initial|base|print"
+    r"|report date|issued|occur|date of m"
+)
+START = _any(r"(?:始测|起测|首次观测|开始观测)(?:日期|时间)|(?:observation|monitoring)s? (?:start|began)\w*(?: date)?")
+ELAPSED = _any(
+    r"(?:累计|观测|监测|历时|施工|经过)?(?:天数|历时)|累计时间|天|(?:elapsed|cumulative) (?:time|days?|hours?)|elapsed|t"
+    r"|days?(?: (?:elapsed|no|since .*))?|hours"
+)
+SURVEY = _any(r"(?:观测|监测|测量)?(?:期数|次数|期次|周期|期号|测次)|(?:survey|cycle|epoch|round|period|step)(?: no| number| #)?")
+SERIAL = _any(r"序号?|no|nr|n|#|index|record(?: no| number)?|rec|row|count(?:er)?|seq|s/n|unnamed: \d+")
+YEAR, MONTH, DAY, HOUR = _any("年份?|year|yyyy"), _any("月份?|month"), _any("日|day"), _any("时|小时|hour")
+NAME = _any(
+    r"(?:(?:监测|观测|测)点|仪器|测斜孔|测孔|传感器|设计|测线|测斜管|钻孔)(?:编号|名称|号|名)?|点号|点名|点位|孔号|编号"
+    r"|(?:monitoring )?(?:point|instrument|sensor|borehole|target|marker|prism|gauge|series|tag|hole|inclinometer"
+    r"|piezometer|station)(?: (?:id|name|no|number|code|ref))?|id|name"
+)
+FACET = _any(r"(?:监测|观测)?(?:项目|分量|方向|物理量|参数|测项)|parameter|variable|component|axis|direction|quantity|channel")
+ATTRIBUTES = {
+    "name": NAME,
+    "depth": _any(r"(?:测点)?(?:深度|孔深|埋深)|depth"),
+    "elevation": _any(r"(?:测点|埋设|安装|仪器)?(?:高程|标高)|elevation|elev|el"),
+    "chainage": _any(r"(?:测点|断面)?(?:桩号|里程)|平面位置|chainage|ch|stationing"),
+    "unit": _any(r"单位|units?"),
+    "group": _any(r"分?组别?|仪器类型|监测项目|(?:instrument )?(?:group|type)"),
+    "place": _any(r"(?:工程)?部位|坝段|位置|断面|location|block|section|zone"),
+    "positive": _any(r"符号(?:说明|规定)|正负号?(?:说明|规定)?|正方向|方向规定|positive(?: direction)?|sign(?: convention)?"),
+}
+REMARK = _any(r"备注|说明|天气|工况|人|者|员|班次|状态|校核|复核|审核|remark|note|comment|weather|observer|operator|surveyor|status|flag|\bby\b")
+SUMMARY = _any(
+    r"最[大小高低]|平均|均值|变幅|极[值差]|合计|总计|小计|统计|特征值|标准差|出现|[报预]警|警戒|控制值|限值|允许|阈值|初始?值|基准值|系数"
+    r"|^(?:\d+ |annual |yearly |monthly )?(?:max|min|maximum|minimum|mean|average|avg|total|subtotal|sum|range|std|stdev"
+    r"|median|summary|limit|alarm|alert|trigger|threshold|initial)\b(?! \d)"
+)
+IGNORED = _any(r"smp|avg|tot|ts|rn|[-/]+|unnamed: \d+")
+
+# Loads.
+_LEVEL = r"(?:water )?(?:level|elevation|lvl|elev|stage)"
+LEVEL = _any(
+    rf"(?:日均|平均|当日)?(?:[河库]?水位 上游|(?:上游|坝前|坝上|水库|库区)?库?(?<=[游前上库区 ])(?:日均|平均)?水位)(?: ?h\d?|高程|值)?"
+    rf"|(?:reservoir|upstream|headwater|head water|pool|lake|forebay|u/s) {_LEVEL}|{_LEVEL} (?:upstream|reservoir)"
+    r"|reservoir|headwater|rwl|hwl"
+)
+ANY_LEVEL = _any(r"(?:日均|平均)?水位(?:高程|值)?|water (?:level|elevation)|level|wl")
+TAILWATER = _any(
+    rf"[河库]?水位 下游|(?:下游|坝下|坝后|尾水?) 水位(?: ?h\d?|高程|值)?|(?:downstream|tail water|tail|d/s) {_LEVEL}"
+    rf"|{_LEVEL} downstream|tail water|twl"
+)
+TEMPERATURE = _any(
+    r"(?:日均|日?平均|环境|大气|坝区|当日)?(?:气温|温度)(?: ?t)?"
+    r"|(?:(?:daily|mean|average|avg|air|ambient) )*temp(?:erature)?(?: (?:air|mean|avg))?|t (?:air|mean|avg)|air tc?"
+)
+RAINFALL = _any(r"(?:日|当日|坝区)?(?:降雨量?|降水量?|雨量)|(?:daily )?(?:rain(?:fall)?|precip(?:itation)?)")
+GROUND = _any(r"地下水|测压|渗压|扬压|管内|孔内|基坑|坑[内外]|观测井|水位[孔井管]|绕坝|ground water|piezo|standpipe|\bwells?\b|borehole|excavation")
+
+# What a column holds of its point.
+AUXILIARY = _any(
+    r"掌子面|桩号|里程|开挖|间隔|天数|电压|电池|信号|湿度|水温|最[高低]气温|库容|[入出]库|累计降|[报预]警|警戒|控制值|限值|允许|阈值|系数"
+    r"|^(?:最[大小]|平均)值?$|^(?:max|min|mean|average|total rain.*|cumulative rain.*|water temp\w*|(?:max|min) temp\w*)$"
+    r"|^(?:batt\w*(?: \w+)*|voltage|signal|rssi|humidity|ptemp.*|panel temp.*|interval|excavation (?:depth|level)"
+    r"|(?:\w+ )?(?:limit|threshold)|(?:alarm|alert|trigger|action|warning) (?:level|value))$"
+)
+_EDGE = r"(?<![a-z])(?:{})(?![a-z])"
+EARLIER = _any(r"上次|前次|上期|初始|初值|初测|基准|后视|" + _EDGE.format("previous|prev|last|initial|baseline|base"))
+RATE = _any(r"速率|速度|(?<!flow)(?<!flow[ ])".replace("[ ]", r"\s") + _EDGE.format("rate|velocity|speed"))
+CUMULATIVE = _any(r"累计|累积|总(?=[位沉变])|" + _EDGE.format("cumulative|cumul|cum|accumulated|total"))
+CHANGE = _any(
+    r"单[日次]|(?:本次|本期|当日|本日|日)(?=[变位沉收增]|$)|增量|变化量|差值|"
+    + _EDGE.format("change|increment|incremental|incr|delta|diff|difference|daily")
+)
+RAW = _any(r"前视|测线长|读数|模数|频率|电阻|高程|标高|坐标|原始|测值|观测值|" + _EDGE.format("raw|reading|digits|frequency|elevation|rl|easting|northing"))
+DISPLACEMENT = _any(r"位移|沉降|下沉|变形|收敛|隆起|开合度|挠度|displacement|settlement|deformation|movement|deflection|convergence|heave|\bdisp\b")
+PRESSURE = _any(r"压力|渗压|扬压|测压|水头|水位|水压|pressure|piezo|uplift|^pz|water level|\bhead\b|ground water")
+FLOW = _any(r"流量|渗漏|渗流|量水堰|seepage|leak|flow|discharge")
+FORCE = _any(r"轴力|应力|应变|锚索|拉力|倾角|force|strain|stress|\bload\b|tilt")
+_DIRECTION = (
+    r"左右岸|上下游|[顺横]河|[径切竖纵横]向|水平|垂直|上游|下游|[南北东西]|方?向|"
+    + _EDGE.format(r"radial|tangential|horizontal|vertical|upstream|downstream|north|east|[dδ]?[xyzh]|[ab] axis")
+)
+DIRECTION = _any(_DIRECTION)
+# Words that describe a column without saying whose it is.
+DESCRIPTIVE = re.compile(
+    "|".join(p.pattern for p in (EARLIER, RATE, CUMULATIVE, RAW, CHANGE, DISPLACEMENT, DIRECTION))
+    + r"|本次|本期|变化|变量|水位|温度|[渗水]压|压力|水头|轴力|流量|埋深|数值|监测|观测|成果|实测|管口|[值量点]|(?<=[岸游向])ch\d|"
+    + _EDGE.format("value|result|current|this|measured|water|level|temp|temperature|pressure|head|of|since|per|day")
+    + r"|[\s/()]"
+)
+CODE = re.compile(r"(?!sheet|table|data)[a-z]{1,6} ?\d[\w .+′'#()]*|\d+[#号].*")
+PERIOD = re.compile(
+    r"(?<![A-Za-z\d+-])(?:(?:19|20)\d\d(?:[-._年 ]?\d\d?(?:[-._月]?\d\d?日?|月份?)?|年度?)?|\d\d?月(?:\d\d?日?|份)?)(?![\d+])"
+    r"|第?\d+[期次]|[一二三四五六七八九十]+月份?|^(?:sheet|工作表|tabelle|feuil|hoja) ?\d*$"
+    r"|\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?\b",
+    re.IGNORECASE,
+)
+
+
+@lru_cache(maxsize=65536)
+def split_unit(text: str) -> tuple[str, str]:
+    """A heading without its unit, and the unit."""
+    text = " ".join(text.split())
+    found = _BRACKETED.search(text) or _TRAILING.search(text)
+    if not found:
+        return text, ""
+    return (text[: found.start()] + text[found.end() :]).strip(), standard_unit(found[1])
+
+
+def standard_unit(unit: str) -> str:
+    unit = normal(unit)
+    return {"毫米": "mm", "厘米": "cm", "米": "m", "摄氏度": "°C", "C": "°C", "degC": "°C", "-": ""}.get(unit, unit)
+
+
+@lru_cache(maxsize=65536)
+def bare(text: str) -> str:
+    """A heading in lower case, without its unit, its colon or the spaces between Chinese characters."""
+    text = " ".join(re.sub(r"[_-]|\.(?!\d)", " ", normal(split_unit(text)[0]).lower()).rstrip(": ").split())
+    return _LOOSE.sub("", re.sub(r"(?<=[一-鿿]) (?=[一-鿿])", "", text))
+
+
+def heads(pattern: re.Pattern[str], text: str) -> bool:
+    """Whether a heading, or one half of a split corner cell such as 时间/深度, is this word."""
+    text = bare(text)
+    return any(pattern.fullmatch(part.strip()) for part in (text, *re.split(r"[/\\]", text)))
+
+
+@lru_cache(maxsize=65536)
+def owner(text: str) -> str:
+    """What is left of a heading without its descriptive words: whose column it is, if it says."""
+    return DESCRIPTIVE.sub("", bare(text))
+
+
+def attribute(text: str) -> str:
+    """The key of ATTRIBUTES that this label announces, if any."""
+    return next((key for key, pattern in ATTRIBUTES.items() if heads(pattern, text)), "")
