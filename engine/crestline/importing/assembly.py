@@ -112,7 +112,12 @@ def _continues(earlier: Run, run: Run) -> bool:
     if earlier.table is run.table or earlier.column.role != run.column.role or len(units) > 1 or len(places) > 1:
         return False
     elsewhere = earlier.table.sheet.source != run.table.sheet.source
-    if elsewhere and run.column.role not in (Role.POINT, Role.OTHER) and len(run.times) > 1 and run.table.survey is None:
+    if (
+        elsewhere
+        and run.column.role not in (Role.POINT, Role.OTHER)
+        and len(run.times) > 1
+        and run.table.survey is None
+    ):
         return False
     overlap = int((run.times <= earlier.times.max()).sum())
     if not overlap:
@@ -132,7 +137,9 @@ def _joined(draft: Draft) -> tuple[Readings, Origins]:
     for run in runs:
         index = np.broadcast_to(np.int64(run.column.index), len(run.rows))
         source = np.broadcast_to(np.int64(numbers[run.table.sheet.source]), len(run.rows))
-        parts.append((run.times, run.values, source, *((index, run.rows) if run.table.sheet.across else (run.rows, index))))
+        parts.append(
+            (run.times, run.values, source, *((index, run.rows) if run.table.sheet.across else (run.rows, index)))
+        )
     times, values, source, row, column = parts[0] if len(runs) == 1 else map(np.concatenate, zip(*parts, strict=True))
     if not (times[1:] > times[:-1]).all():
         order = np.argsort(times, kind="stable")
@@ -159,7 +166,7 @@ def _report_repeats(run: Run, lost: Ints, standing: Floats) -> None:
         if differs[at]:
             text = msg("{date} is given more than once with different values. The last entry was kept.", date=when)
             sheet.notice(run.rows[lost[at]], run.column.index, text, once=when)
-        elif run.column.role == Role.POINT:
+        elif not run.column.shared:
             text = msg("{date} is given more than once with the same values. It was read once.", date=when)
             sheet.notice(run.rows[lost[at]], run.table.axis, text, once=when)
 
@@ -185,7 +192,17 @@ def assemble(runs: list[Run], mapping: Mapping) -> tuple[list[Point], list[Load]
         readings, origins = _joined(draft)
         unit = units.get(draft, words.standard_unit(facts.get("unit", "")))
         if role != Role.POINT:
-            loads.append(Load(id=draft.id, name=draft.name, label=draft.label, readings=readings, unit=unit, origins=origins, role=role))
+            loads.append(
+                Load(
+                    id=draft.id,
+                    name=draft.name,
+                    label=draft.label,
+                    readings=readings,
+                    unit=unit,
+                    origins=origins,
+                    role=role,
+                )
+            )
             continue
         points.append(
             Point(

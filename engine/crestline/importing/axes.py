@@ -83,6 +83,7 @@ def _join_parts(sheet: Sheet, row: int, column: int, others: list[int | None]) -
     days = np.array([day(y, m, d, h / 24) if y else None for y, m, d, h in zip(*parts, strict=True)], float)
     sheet.settle(slice(row, None), columns[1:], Fate.LABEL)
     sheet.kinds[row:, columns[1:]] = BLANK
+    sheet.settle(row, column, Fate.LABEL)
     sheet.kinds[row, column] = BLANK
     _put(sheet, rows, column, days)
 

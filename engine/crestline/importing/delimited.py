@@ -27,7 +27,7 @@ def read_delimited(file: str, data: bytes, decimal_comma: bool | None) -> Grid:
     limits.check_cells(file, max(map(data.count, (b",", b";", b"\t", b"\n"))) // (2 if b"\0" in data[:99] else 1))
     decoded = from_bytes(data, cp_isolation=_ENCODINGS, threshold=0.5).best()
     text = "\0" if decoded is None else str(decoded).lstrip("\ufeff")
-    if "\0" in text or text.lstrip()[:1] == "<":
+    if "\0" in text or re.match(r"(?i)\s*<(?:\?xml|!doctype|html|table|meta)", text):
         raise CrestlineError(msg("{file} is not a workbook or a text table. Save it as .xlsx or .csv.", file=file))
     delimiter = _delimiter(text[:200_000].splitlines()[:200])
     commas = r'"[-+−]?[\d.]+,\d' if delimiter == "," else r",(?<=\d,)\d"

@@ -39,7 +39,13 @@ def extract(table: Table, mapping: Mapping) -> tuple[list[Run], Header, bool]:
     groups, indexes = read_records(table, header)
     rows = np.concatenate([group.rows for group in groups] or [np.zeros(0, np.int64)])
     sheet.settle_text(rows, indexes)
-    indexes = [c for c, read in zip(indexes, (sheet.kinds[np.ix_(rows, indexes)] == NUMBER).any(axis=0), strict=True) if read]
+    indexes = [
+        c
+        for c, read in zip(
+            indexes, (sheet.kinds[np.ix_(rows, np.array(indexes, np.int64))] == NUMBER).any(axis=0), strict=True
+        )
+        if read
+    ]
     long = any(group.key.facts or group.key.parts for group in groups)
     shared = {c for c in indexes if long and _is_shared(table, header, groups, c)}
     runs = []
@@ -49,10 +55,16 @@ def extract(table: Table, mapping: Mapping) -> tuple[list[Run], Header, bool]:
         columns = describe(table, header, groups[0].key, sorted(shared), shared)
         runs += _runs(table, header, Records(rows[order], days[order], groups[0].key), columns, mapping)
     if own := [c for c in indexes if c not in shared]:
+        profile = _has_profile(groups)
+        totals = any(words.CUMULATIVE.search(words.bare(part)) for group in groups for part in group.key.parts)
         for group in groups:
-            if "name" in group.key.facts and "depth" in group.key.facts and _has_profile(groups):
+            if profile and "name" in group.key.facts and "depth" in group.key.facts:
                 group.key.facts["profile"] = "yes"
-            runs += _runs(table, header, group, describe(table, header, group.key, own, set()), mapping)
+            columns = describe(table, header, group.key, own, set())
+            if totals and any(words.RAW.search(words.bare(part)) for part in group.key.parts):
+                for column in columns:
+                    column.role, column.name = Role.OTHER, " ".join([column.name, *group.key.parts])
+            runs += _runs(table, header, group, columns, mapping)
     return runs, header, long
 
 
@@ -73,13 +85,15 @@ def _is_shared(table: Table, header: Header, groups: list[Records], column: int)
     rows, days = np.concatenate([g.rows for g in groups]), np.concatenate([g.days for g in groups])
     read = table.sheet.kinds[rows, column] == NUMBER
     times, pairs = len(np.unique(days[read])), len(np.unique(days[read] + 1j * table.sheet.values[rows[read], column]))
-    return (role is not None and text not in ("温度", "temp", "temperature")) or (len(groups) > 1 and pairs <= 1.1 * times < 0.9 * len(rows))
+    return (role is not None and text not in ("温度", "temp", "temperature")) or (
+        len(groups) > 1 and pairs <= 1.1 * times < 0.9 * len(rows)
+    )
 
 
 def _runs(table: Table, header: Header, records: Records, columns: list[Column], mapping: Mapping) -> list[Run]:
     sheet, rows, days = table.sheet, records.rows, records.days
     indexes = [column.index for column in columns]
-    cells = np.ix_(rows, indexes)
+    cells = np.ix_(rows, np.array(indexes, np.int64))
     block = sheet.values[cells]
     read = sheet.kinds[cells] == NUMBER
     block[~read] = np.nan
@@ -129,7 +143,11 @@ def _filler(table: Table, records: Records, columns: list[Column], block: Floats
     readings = block if points.all() else block[:, points]
     zero = screening.zero_rows(readings)
     same = screening.repeats(readings) & ~zero
-    copied = same & all("profile" in column.facts for column in columns if column.role == Role.POINT) & (points.sum() >= screening.WIDE)
+    copied = (
+        same
+        & all("profile" in column.facts for column in columns if column.role == Role.POINT)
+        & (points.sum() >= screening.WIDE)
+    )
     for at, column in enumerate(columns):
         if column.counter and (np.diff(block[:, at]) > 0).mean() > 0.2:
             copied = same & ~(np.diff(block[:, at], prepend=np.nan) > 0)
@@ -142,7 +160,11 @@ def _filler(table: Table, records: Records, columns: list[Column], block: Floats
         if where.any():
             text = msg(template, count=where.sum(), date=date_text(records.days[where][0]))
             table.sheet.notice(records.rows[where][0], table.axis, text)
-    return [(where[:, None] & points, fate) for where, fate in ((zero, Fate.ZERO_ROW), (copied, Fate.COPIED_ROW)) if where.any()]
+    return [
+        (where[:, None] & points, fate)
+        for where, fate in ((zero, Fate.ZERO_ROW), (copied, Fate.COPIED_ROW))
+        if where.any()
+    ]
 
 
 def _check_order(table: Table, rows: Ints, days: Floats) -> None:

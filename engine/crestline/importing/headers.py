@@ -33,10 +33,26 @@ def read_header(table: Table) -> Header:
     sheet, axis = table.sheet, table.axis
     rows = [r for r in table.header[-_DEEPEST:] if sheet.kinds[r, table.columns.start : table.columns.stop].any()]
     cells = {r: {c: text for c in table.columns if (text := sheet.text(r, c))} for r in rows}
+    preamble = []
+    if sheet.across:  # titles lie across the header, before the dates
+        preamble = [
+            [cells[r].pop(c) for r in rows if c in cells[r]]
+            for c in range(table.columns.start, axis)
+            if not any(
+                words.heads(words.NAME, cells[r].get(c, ""))
+                and axis not in cells[r]
+                and sheet.kinds[table.body.start, c] != BLANK
+                for r in rows
+            )
+        ]
+        sheet.settle(slice(table.header.start, table.header.stop), slice(table.columns.start, axis), Fate.LABEL)
+        rows = [r for r in rows if cells[r]]
     titles = {r for r in rows if _is_title(table, r, cells[r])}
     notes = {r: dict(cells[r]) for r in rows}
     _unmerge(table, cells, titles)
-    labels = {r: next((cells[r][c] for c in range(axis, table.columns.start - 1, -1) if c in cells[r]), "") for r in rows}
+    labels = {
+        r: next((cells[r][c] for c in range(axis, table.columns.start - 1, -1) if c in cells[r]), "") for r in rows
+    }
     main = _main_row(table, [r for r in rows if r not in titles], cells, labels)
     headings = {c: Heading() for c in table.columns}
     plain: list[int] = []
@@ -77,9 +93,21 @@ def read_header(table: Table) -> Header:
         kept = [c for c in table.columns if row not in titles or sheet.kinds[row, c] != NUMBER]
         sheet.settle(row, kept, Fate.LABEL)
     texts = [" ".join(notes[r].values()) for r in sorted(titles)]
-    facts = _facts([list(notes[r].values()) for r in sorted(titles)])
-    lone = [text for r, text in zip(sorted(titles), texts, strict=True) if len(notes[r]) == 1 and ":" not in normal(text)]
-    return Header(headings, facts, lone[-1] if lone else "", " ".join(map(words.bare, texts)))
+    facts = _facts([*preamble, *(list(notes[r].values()) for r in sorted(titles))])
+    lone = [
+        text for r, text in zip(sorted(titles), texts, strict=True) if len(notes[r]) == 1 and ":" not in normal(text)
+    ]
+    for row in rows:  # a banner such as 周边位移(mm), with other headings beside it
+        if (
+            main is not None
+            and row < main
+            and not words.attribute(labels[row])
+            and (unit := words.split_unit(labels[row])[1])
+        ):
+            facts.setdefault("unit", unit)
+    return Header(
+        headings, facts, lone[-1] if lone else "", " ".join(map(words.bare, [*texts, *map(" ".join, preamble)]))
+    )
 
 
 def _is_title(table: Table, row: int, cells: dict[int, str]) -> bool:
@@ -93,7 +121,7 @@ def _is_title(table: Table, row: int, cells: dict[int, str]) -> bool:
     if len(cells) == 1:
         covers = any(a == row and b == first and d > table.axis for a, b, _, d in table.sheet.merges)
         return (first <= table.axis and (covers or not words.heads(words.DATE, cells[first]))) or len(cells[first]) > 30
-    values = (table.sheet.kinds[table.body.start : table.body.start + 200, table.axis + 1 : table.columns.stop] == NUMBER)
+    values = table.sheet.kinds[table.body.start : table.body.start + 200, table.axis + 1 : table.columns.stop] == NUMBER
     # A label with one value beside it, over a wider table.
     pair = len(cells) == 2 and first <= table.axis and max(cells) == first + 1 and values.any(axis=0).sum() > 1
     spans = any(a == row and b == first + 1 and d > b for a, b, _, d in table.sheet.merges)
@@ -140,7 +168,11 @@ def _spread(table: Table, cells: dict[int, dict[int, str]], plain: list[int], he
         return
     merged = {row for top, left, bottom, right in table.sheet.merges if right > left for row in (top, bottom)}
     for column in range(table.axis + 2, table.columns.stop):
-        if column not in lowest or column - 1 not in lowest or any(p.fullmatch(words.bare(lowest[column])) for p in _LOADS):
+        if (
+            column not in lowest
+            or column - 1 not in lowest
+            or any(p.fullmatch(words.bare(lowest[column])) for p in _LOADS)
+        ):
             continue
         if any(column in cells[row] for row in plain[:-1]) and column in cells[plain[0]]:
             continue
@@ -188,7 +220,11 @@ def _facts(rows: list[list[str]]) -> dict[str, str]:
         for text, following in zip(texts, [*texts[1:], ""], strict=True):
             for label, value in _PAIR.findall(normal(text)) or [(text, "")]:
                 value = (value or ("" if ":" in normal(following) else following)).strip()
-                key = "start" if words.START.search(words.bare(text if not embedded_dates(text) else label)) else words.attribute(label)
+                key = (
+                    "start"
+                    if words.START.search(words.bare(text if not embedded_dates(text) else label))
+                    else words.attribute(label)
+                )
                 if key == "unit":
                     value = words.standard_unit(value.strip("()")) if words.UNIT.fullmatch(value.strip("()")) else ""
                 if key and value:

@@ -19,7 +19,10 @@ def skipped_cells(sheet: Sheet) -> list[Skipped]:
     for fate in map(Fate, np.flatnonzero(np.bincount(sheet.fates[skipped])).tolist()):
         found = fates == fate
         edges = np.diff(found, axis=1, prepend=False, append=False)
-        coarse = edges.sum() > 2 * _MOST_ENTRIES and (found.any(axis=0) & ~found[found.any(axis=1)].all(axis=0)).sum() > _MOST_ENTRIES / 10
+        coarse = (
+            edges.sum() > 2 * _MOST_ENTRIES
+            and (found.any(axis=0) & ~found[found.any(axis=1)].all(axis=0)).sum() > _MOST_ENTRIES / 10
+        )
         boxes: list[list[int]] = []
         reaching: dict[tuple[int, int], list[int]] = {}
         for at in np.flatnonzero(found.any(axis=1)).tolist():

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import PurePath
 
+from crestline.i18n import msg
 from crestline.importing import words
 from crestline.importing.grid import letters
 from crestline.importing.headers import Header, Heading, metres
@@ -19,7 +20,13 @@ _LOADS = {
     Role.TEMPERATURE: words.TEMPERATURE,
     Role.RAINFALL: words.RAINFALL,
 }
-_FACETS = {"earlier": words.EARLIER, "rate": words.RATE, "total": words.CUMULATIVE, "change": words.CHANGE, "raw": words.RAW}
+_FACETS = {
+    "earlier": words.EARLIER,
+    "rate": words.RATE,
+    "total": words.CUMULATIVE,
+    "change": words.CHANGE,
+    "raw": words.RAW,
+}
 
 
 @dataclass(eq=False)
@@ -34,6 +41,7 @@ class Column:
     role: Role = Role.POINT
     quantity: Quantity = Quantity.DISPLACEMENT
     counter: bool = False
+    shared: bool = False  # given again beside each point of a long table
     scope: str = ""  # the first part of its id
     own_name: str = ""  # a better name if other sheets or files use the same one
 
@@ -46,7 +54,9 @@ def scope_of(table: Table) -> str:
     """The sheet's name without the period it covers, so that the sheets of two months hold the same points."""
     name = table.sheet.source.sheet
     if table.survey is not None:
-        name = re.sub(r"(?<![A-Za-z\d-])\d[\d._-]*$|^(?:day|survey|round) ?\d+$", "", words.PERIOD.sub("", name), flags=re.I)
+        name = re.sub(
+            r"(?<![A-Za-z\d-])\d[\d._-]*$|^(?:day|survey|round) ?\d+$", "", words.PERIOD.sub("", name), flags=re.I
+        )
         name = re.sub(r"\s*\(\d+\)$", "", name)
     return words.PERIOD.sub("", name).strip(" -_()（）")
 
@@ -68,17 +78,24 @@ def describe(table: Table, header: Header, key: Heading, indexes: list[int], sha
     _choose_points(columns, bool(instrument or words.CODE.fullmatch(words.bare(place))))
     points = [column for column in columns if column.role == Role.POINT]
     anonymous = not any(column.name for column in points)
-    per_name = Counter((column.name, *column.above) for column in points)
+    per_name = Counter(name for name, _ in {((c.name, *c.above), tuple(c.below) or c.index) for c in points})
     for column in columns:
-        column.scope = scope
+        column.scope, column.shared = scope, column.index in shared
         column.quantity = _quantity(column, context)
         if column.role == Role.POINT:
-            column.facts = header.facts | {"group": column.above[-1] if column.above else header.facts.get("group", scope)} | column.facts
+            column.facts = (
+                header.facts
+                | {"group": column.above[-1] if column.above else header.facts.get("group", scope)}
+                | column.facts
+            )
         only = column.role == Role.POINT and per_name[(column.name, *column.above)] == 1
         telling = [part for part in column.below if not only or words.DIRECTION.search(words.bare(part))]
         if not column.name and not column.below:
             letter = str(column.index + 1) if table.sheet.across else letters(column.index)
             column.name, column.scope = (instrument or place) if only else letter, place
+            if headed and column.index > table.axis:
+                text = msg("Columns with no heading, such as this one, were given the role Other.")
+                table.sheet.notice(table.body.start, column.index, text, once=table.body.start + 1)
         elif column.name:
             column.name = " ".join([column.name, *telling])
         elif anonymous and column.role in (Role.POINT, Role.OTHER):
@@ -99,7 +116,9 @@ def _column(index: int, heading: Heading, key: Heading) -> Column:
     facts, parts = heading.facts | key.facts, [*heading.parts, *key.parts]
     if name := facts.pop("name", ""):
         name, unit = words.split_unit(name)
-        return Column(index, facts | ({"unit": unit} if unit else {}), [], name, parts)
+        return Column(
+            index, facts | ({"unit": unit} if unit else {}), [], name, [part for part in parts if part != name]
+        )
     if "depth" in key.facts:
         return Column(index, facts, [], "", parts)
     named = [at for at, part in enumerate(parts) if words.owner(part)]
@@ -107,7 +126,9 @@ def _column(index: int, heading: Heading, key: Heading) -> Column:
         return Column(index, facts, [], "", parts)
     # Under a code, a heading in words says what is measured, not where.
     at = next((at for at in reversed(named) if words.CODE.fullmatch(words.bare(parts[at]))), named[-1])
-    if at < named[-1] and not any(p.search(words.bare(parts[named[-1]])) for p in (*_FACETS.values(), words.DISPLACEMENT)):
+    if at < named[-1] and not any(
+        p.search(words.bare(parts[named[-1]])) for p in (*_FACETS.values(), words.DISPLACEMENT)
+    ):
         at = named[-1]
     return Column(index, facts, parts[:at], parts[at], parts[at + 1 :])
 
@@ -121,7 +142,9 @@ def _find_depths(columns: list[Column], borehole: str) -> None:
     for column, found in numeric:
         if profile or found[2] or "depth" in column.facts:
             column.facts["depth"] = found[1]
-            column.name = column.above.pop() if column.above and words.CODE.fullmatch(words.bare(column.above[-1])) else ""
+            column.name = (
+                column.above.pop() if column.above and words.CODE.fullmatch(words.bare(column.above[-1])) else ""
+            )
             column.facts["profile"] = "yes"
             if column.facts.get("unit") == "m":
                 del column.facts["unit"]
@@ -152,7 +175,10 @@ def _role(column: Column, context: str) -> Role:
         return Role.LEVEL if last in ("上游", "upstream") else Role.TAILWATER
     if coded and words.LEVEL.fullmatch(last):
         return Role.LEVEL
-    column.counter = any(words.heads(p, last) for p in (words.SURVEY, words.SERIAL, words.DATE)) or last in ("id", "编号")
+    column.counter = any(words.heads(p, last) for p in (words.SURVEY, words.SERIAL, words.DATE)) or last in (
+        "id",
+        "编号",
+    )
     if column.facts.get("unit") == "°C" and whole in ("t", "ta"):
         return Role.TEMPERATURE
     timing = last != "t" and any(p.fullmatch(last) for p in (words.ELAPSED, words.YEAR, words.MONTH, words.HOUR))
@@ -163,9 +189,14 @@ def _role(column: Column, context: str) -> Role:
 
 
 def _facet(column: Column) -> str:
-    if re.search("/(?:d|day|天|日|week|month|月)$", column.facts.get("unit", "")) and column.facts["unit"][:2] in ("mm", "cm"):
+    if re.search("/(?:d|day|天|日|week|month|月)$", column.facts.get("unit", "")) and column.facts["unit"][:2] in (
+        "mm",
+        "cm",
+    ):
         return "rate"
-    text = " ".join(map(words.bare, [*(a for a in column.above if not words.owner(a)), *(column.below or [column.name])]))
+    text = " ".join(
+        map(words.bare, [*(a for a in column.above if not words.owner(a)), *(column.below or [column.name])])
+    )
     return next((facet for facet, pattern in _FACETS.items() if pattern.search(text)), "plain")
 
 
@@ -193,7 +224,9 @@ def _choose_points(columns: list[Column], one_instrument: bool) -> None:
     measured = [c for c in columns if c.role == Role.POINT and _facet(c) != "raw" and _measure(c) != Quantity.PRESSURE]
     levels = [c for c in columns if c.role == Role.LEVEL and words.ANY_LEVEL.fullmatch(c.text) and c.text != "level"]
     reservoir = any(c.role == Role.LEVEL and c not in levels for c in columns)
-    if levels and (reservoir or (one_instrument and not measured and not any(c.name for c in columns if c.role == Role.POINT))):
+    if levels and (
+        reservoir or (one_instrument and not measured and not any(c.name for c in columns if c.role == Role.POINT))
+    ):
         for column in columns:
             if column in levels:
                 column.role = Role.POINT

@@ -52,7 +52,9 @@ def read_site(paths: Sequence[Path], mapping: Mapping) -> Imported:
     if not runs:
         raise CrestlineError(_nothing_read(sheets, skipped))
     whole = Source(sheets[0].source.file)
-    notices += [Notice(whole, None, msg("A correction names {name}, but no series does.", name=key)) for key in unmatched]
+    notices += [
+        Notice(whole, None, msg("A correction names {name}, but no series does.", name=key)) for key in unmatched
+    ]
     site = Site(
         name=paths[0].stem if len(paths) == 1 else paths[0].parent.name or paths[0].stem,
         kind=Kind.DAM if any(load.role == Role.LEVEL for load in loads) else None,

@@ -107,7 +107,12 @@ def _combined(codes: Ints, more: Ints) -> Ints:
 
 
 def _key_columns(
-    table: Table, rows: Ints, days: Floats, labels: dict[int, str], share: dict[int, dict[int, float]], clock: int | None
+    table: Table,
+    rows: Ints,
+    days: Floats,
+    labels: dict[int, str],
+    share: dict[int, dict[int, float]],
+    clock: int | None,
 ) -> dict[int, str]:
     """The columns that say whose reading a row is, each with the fact it gives or `part`."""
     keys = {}
@@ -123,7 +128,9 @@ def _key_columns(
         if not keys and words.heads(words.NAME, label) and share[column][TEXT] + share[column][NUMBER] > 0:
             numbers = share[column][NUMBER] > 0.5
             vague = words.bare(label) in ("id", "编号")
-            if not numbers or (_codes(table, rows, column).max() < len(rows) / 2 and (vague or column <= table.axis + 1)):
+            if not numbers or (
+                _codes(table, rows, column).max() < len(rows) / 2 and (vague or column <= table.axis + 1)
+            ):
                 keys[column] = "name"
     for column in keys:
         seen = _combined(seen, _codes(table, rows, column))
@@ -134,17 +141,26 @@ def _key_columns(
 
     for column in sorted(labels, key=rank):
         label = labels[column]
-        if column in keys or column == clock or words.REMARK.search(words.bare(label)) or words.heads(words.DATE, label):
+        if (
+            column in keys
+            or column == clock
+            or words.REMARK.search(words.bare(label))
+            or words.heads(words.DATE, label)
+        ):
             continue
         if rank(column) == 2 and not (keys and words.attribute(label) in ("place", "group")):
             continue
         codes = _codes(table, rows, column)
         finer = _combined(seen, codes)
         splits = finer.max() - seen.max() >= 0.2 * len(rows) and (codes.max() < len(rows) / 2 or rank(column) == 0)
-        coded = not keys and table.sheet.where(lambda t: words.CODE.fullmatch(words.bare(t)), (rows, column)).mean() > 0.9
-        if splits or coded or (carried and rank(column) == 0 and share[column][TEXT] == 0 and codes.max() == 0):
+        coded = (
+            not keys and table.sheet.where(lambda t: words.CODE.fullmatch(words.bare(t)), (rows, column)).mean() > 0.9
+        )
+        # Under a date that spans several rows, words such as "change" and "cumulative" tell the rows apart.
+        facets = carried and table.sheet.where(lambda text: not words.owner(text), (rows, column)).mean() > 0.9
+        if splits or coded or facets:
             fact = words.attribute(label)
-            named = "name" in keys.values() or words.heads(words.FACET, label)
+            named = facets or "name" in keys.values() or words.heads(words.FACET, label)
             keys[column] = fact if fact in ("depth", "place") else "part" if named or table.sheet.across else "name"
             seen = finer
     return keys

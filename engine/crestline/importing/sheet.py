@@ -57,7 +57,7 @@ class Sheet:
 
     def settle_text(self, rows: Ints, columns: list[int]) -> None:
         """Give their reasons to the cells of a block of readings that are not numbers."""
-        kinds = self.kinds[np.ix_(rows, columns)]
+        kinds = self.kinds[np.ix_(rows, np.array(columns, np.int64))]
         down, along = np.nonzero(kinds > NUMBER)
         cells = rows[down], np.array(columns, np.int64)[along]
         fates = np.where(kinds[down, along] == UNSAVED, Fate.UNSAVED, Fate.NOT_NUMBER)

@@ -103,7 +103,7 @@ def meanings(texts: Iterable[str], mapping: Mapping, locate: Callable[[str], str
             except (ValueError, TypeError):
                 pass
         text = normal(written).lower().lstrip("'=").strip('"')
-        signed = re.sub(r"^\(([\d.,]+)\)$|^([\d.,]+)-$|^- (?=\d)", r"-\1\2", text)
+        signed = re.sub(r"^\(([\d.,]+)\)$|^([\d.,]+)-$|^- (?=\d)", r"-\1\2", re.sub(r"(?<=\d) ?mm$", "", text))
         if not written.strip():
             known[written] = BLANK, 0.0
         elif (both := (_number(signed, False), _number(signed, True))) != (None, None):
@@ -190,5 +190,3 @@ def _settle_dates(triples: dict[str, Triple], mapping: Mapping, locate: Callable
         )
     chosen |= {text: ways[0] or ways[1] if day_first is None else ways[day_first] for text, ways in both.items()}
     return {text: (DATE, value) for text, value in chosen.items() if value is not None}
-
-

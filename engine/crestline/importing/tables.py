@@ -76,9 +76,9 @@ def _dated_blocks(sheet: Sheet) -> list[Table]:
         top = 0
         for run in filter(len, runs):
             above = [sheet.text(r, column) for r in range(max(top, run[0] - 8), run[0])]
-            label = next((text for text in reversed(above) if text), "")
+            label = next((text for text in (above if sheet.across else reversed(above)) if text), "")
             headed = any(map(_is_time_heading, above))
-            beside = sheet.text(run[0], column - 1) if column else ""
+            beside = sheet.text(run[0], column - 1) if column and not sheet.across else ""
             numbers = (sheet.kinds[run[0] : run[-1], column] == NUMBER).sum()
             if (
                 numbered[run].sum() >= (1 if headed or (label and sheet.across and len(rows) > 1) else 2)
@@ -97,7 +97,11 @@ def _header_rows(sheet: Sheet, column: int, dated: Ints) -> Ints:
     first = sheet.text(dated[0] - 1, column) if dated[0] else ""
 
     def announces(text: str) -> bool:
-        return text.strip() == first or _is_time_heading(text) or words.heads(words.NAME, text.split(":")[0].split("：")[0])
+        return (
+            text.strip() == first
+            or _is_time_heading(text)
+            or words.heads(words.NAME, text.split(":")[0].split("：")[0])
+        )
 
     announced = sheet.where(announces, (rows, column))
     # Or a row of point names, with nothing over the dates.
@@ -159,7 +163,9 @@ def _share_columns(blocks: list[Table]) -> list[Table]:
         top = max((b.body.stop for b in stacked if b.body.stop <= block.body.start), default=0)
         last = not any(b.body.start >= block.body.stop for b in stacked)
         stop = height if last else block.body.stop
-        while stop < height and sheet.kinds[stop, block.axis] == BLANK and has_numbers(range(stop, stop + 1), left, right):
+        while (
+            stop < height and sheet.kinds[stop, block.axis] == BLANK and has_numbers(range(stop, stop + 1), left, right)
+        ):
             stop += 1
         body = range(block.body.start, stop)
         tables.append(replace(block, header=range(top, body.start), body=body, columns=range(left, right)))
@@ -174,14 +180,20 @@ def _surveys(sheet: Sheet, mapping: Mapping) -> list[Table]:
     numbered = (sheet.kinds == NUMBER).sum(axis=1)
     found[numbered > 0] = False
     # A name with its value beside it is a note, not a heading.
-    found &= ((sheet.kinds == TEXT).sum(axis=1) >= 2)[:, None] & ~sheet.where(lambda t: t.strip()[-1] in ":：", everywhere)
+    found &= ((sheet.kinds == TEXT).sum(axis=1) >= 2)[:, None] & ~sheet.where(
+        lambda t: t.strip()[-1] in ":：", everywhere
+    )
     found[:-1][depths[1:].any(axis=1)] = False
     found |= depths & ~np.asarray(found.any(axis=1))[:, None] & (numbered == 0)[:, None]
     starts = np.flatnonzero(found.any(axis=1)).tolist()
     blocks, top, day = [], 0, None
     for row, stop in zip(starts, [*starts[1:], len(found)], strict=False):
         columns = np.flatnonzero(found[row]).tolist()
-        rows = row + 1 + np.flatnonzero((sheet.kinds[row + 1 : stop, columns[0]] != BLANK) & (numbered[row + 1 : stop] > 0))
+        rows = (
+            row
+            + 1
+            + np.flatnonzero((sheet.kinds[row + 1 : stop, columns[0]] != BLANK) & (numbered[row + 1 : stop] > 0))
+        )
         titled = sheet.where(lambda text: ":" in text or "：" in text or _is_time_heading(text), (rows, columns[0]))
         rows = rows[~titled]
         if not len(rows) or (sheet.kinds[rows] == DATE).any(axis=1).mean() > 0.5:

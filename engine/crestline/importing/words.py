@@ -27,15 +27,19 @@ DATE = _any(
     r"(?:dates?|time|time stamp|date(?: and | & |/| )time|datum|fecha|data)(?: of \w+| utc| local)?(?: \(.*\))?"
 )
 OTHER_DATE = _any(
-    r"埋设|安装|出现|发生|初[始测值]|始测|起测|上次|前次|测设|报告|打印|制表|率定|install|calibrat|previous|initial|base|print"
+    r"埋设|安装|出现|发生|初[始测值]|始测|起测|上次|前次|测设|报告|打印|制表|率定"
+    r"|install|calibrat|previous|initial|base|print"
     r"|report date|issued|occur|date of m"
 )
 START = _any(r"(?:始测|起测|首次观测|开始观测)(?:日期|时间)|(?:observation|monitoring)s? (?:start|began)\w*(?: date)?")
 ELAPSED = _any(
-    r"(?:累计|观测|监测|历时|施工|经过)?(?:天数|历时)|累计时间|天|(?:elapsed|cumulative) (?:time|days?|hours?)|elapsed|t"
+    r"(?:累计|观测|监测|历时|施工|经过)?(?:天数|历时)|累计时间|天|(?:elapsed"
+    r"|cumulative) (?:time|days?|hours?)|elapsed|t"
     r"|days?(?: (?:elapsed|no|since .*))?|hours"
 )
-SURVEY = _any(r"(?:观测|监测|测量)?(?:期数|次数|期次|周期|期号|测次)|(?:survey|cycle|epoch|round|period|step)(?: no| number| #)?")
+SURVEY = _any(
+    r"(?:观测|监测|测量)?(?:期数|次数|期次|周期|期号|测次)|(?:survey|cycle|epoch|round|period|step)(?: no| number| #)?"
+)
 SERIAL = _any(r"序号?|no|nr|n|#|index|record(?: no| number)?|rec|row|count(?:er)?|seq|s/n|unnamed: \d+")
 YEAR, MONTH, DAY, HOUR = _any("年份?|year|yyyy"), _any("月份?|month"), _any("日|day"), _any("时|小时|hour")
 NAME = _any(
@@ -43,7 +47,9 @@ NAME = _any(
     r"|(?:monitoring )?(?:point|instrument|sensor|borehole|target|marker|prism|gauge|series|tag|hole|inclinometer"
     r"|piezometer|station)(?: (?:id|name|no|number|code|ref))?|id|name"
 )
-FACET = _any(r"(?:监测|观测)?(?:项目|分量|方向|物理量|参数|测项)|parameter|variable|component|axis|direction|quantity|channel")
+FACET = _any(
+    r"(?:监测|观测)?(?:项目|分量|方向|物理量|参数|测项)|parameter|variable|component|axis|direction|quantity|channel"
+)
 ATTRIBUTES = {
     "name": NAME,
     "depth": _any(r"(?:测点)?(?:深度|孔深|埋深)|depth"),
@@ -52,12 +58,19 @@ ATTRIBUTES = {
     "unit": _any(r"单位|units?"),
     "group": _any(r"分?组别?|仪器类型|监测项目|(?:instrument )?(?:group|type)"),
     "place": _any(r"(?:工程)?部位|坝段|位置|断面|location|block|section|zone"),
-    "positive": _any(r"符号(?:说明|规定)|正负号?(?:说明|规定)?|正方向|方向规定|positive(?: direction)?|sign(?: convention)?"),
+    "positive": _any(
+        r"符号(?:说明|规定)|正负号?(?:说明|规定)?|正方向|方向规定|positive(?: direction)?|sign(?: convention)?"
+    ),
 }
-REMARK = _any(r"备注|说明|天气|工况|人|者|员|班次|状态|校核|复核|审核|remark|note|comment|weather|observer|operator|surveyor|status|flag|\bby\b")
+REMARK = _any(
+    r"备注|说明|天气|工况|人|者|员|班次|状态|校核|复核|审核|remark|note|comment"
+    r"|weather|observer|operator|surveyor|status|flag|\bby\b"
+)
 SUMMARY = _any(
-    r"最[大小高低]|平均|均值|变幅|极[值差]|合计|总计|小计|统计|特征值|标准差|出现|[报预]警|警戒|控制值|限值|允许|阈值|初始?值|基准值|系数"
-    r"|^(?:\d+ |annual |yearly |monthly )?(?:max|min|maximum|minimum|mean|average|avg|total|subtotal|sum|range|std|stdev"
+    r"最[大小高低]|平均|均值|变幅|极[值差]|合计|总计|小计|统计|特征值"
+    r"|标准差|出现|[报预]警|警戒|控制值|限值|允许|阈值|初始?值|基准值|系数"
+    r"|^(?:\d+ |annual |yearly |monthly )?(?:max|min|maximum"
+    r"|minimum|mean|average|avg|total|subtotal|sum|range|std|stdev"
     r"|median|summary|limit|alarm|alert|trigger|threshold|initial)\b(?! \d)"
 )
 IGNORED = _any(r"smp|avg|tot|ts|rn|[-/]+|unnamed: \d+")
@@ -65,7 +78,8 @@ IGNORED = _any(r"smp|avg|tot|ts|rn|[-/]+|unnamed: \d+")
 # Loads.
 _LEVEL = r"(?:water )?(?:level|elevation|lvl|elev|stage)"
 LEVEL = _any(
-    rf"(?:日均|平均|当日)?(?:[河库]?水位 上游|(?:上游|坝前|坝上|水库|库区)?库?(?<=[游前上库区 ])(?:日均|平均)?水位)(?: ?h\d?|高程|值)?"
+    rf"(?:日均|平均|当日)?(?:[河库]?水位 上游|(?:上游|坝前|坝上|水库"
+    rf"|库区)?库?(?<=[游前上库区 ])(?:日均|平均)?水位)(?: ?h\d?|高程|值)?"
     rf"|(?:reservoir|upstream|headwater|head water|pool|lake|forebay|u/s) {_LEVEL}|{_LEVEL} (?:upstream|reservoir)"
     r"|reservoir|headwater|rwl|hwl"
 )
@@ -79,12 +93,17 @@ TEMPERATURE = _any(
     r"|(?:(?:daily|mean|average|avg|air|ambient) )*temp(?:erature)?(?: (?:air|mean|avg))?|t (?:air|mean|avg)|air tc?"
 )
 RAINFALL = _any(r"(?:日|当日|坝区)?(?:降雨量?|降水量?|雨量)|(?:daily )?(?:rain(?:fall)?|precip(?:itation)?)")
-GROUND = _any(r"地下水|测压|渗压|扬压|管内|孔内|基坑|坑[内外]|观测井|水位[孔井管]|绕坝|ground water|piezo|standpipe|\bwells?\b|borehole|excavation")
+GROUND = _any(
+    r"地下水|测压|渗压|扬压|管内|孔内|基坑|坑[内外]|观测井|水位[孔井管]|绕坝|ground water"
+    r"|piezo|standpipe|\bwells?\b|borehole|excavation"
+)
 
 # What a column holds of its point.
 AUXILIARY = _any(
-    r"掌子面|桩号|里程|开挖|间隔|天数|电压|电池|信号|湿度|水温|最[高低]气温|库容|[入出]库|累计降|[报预]警|警戒|控制值|限值|允许|阈值|系数"
-    r"|^(?:最[大小]|平均)值?$|^(?:max|min|mean|average|total rain.*|cumulative rain.*|water temp\w*|(?:max|min) temp\w*)$"
+    r"掌子面|桩号|里程|开挖|间隔|天数|电压|电池|信号|湿度|水温|最[高低]气温"
+    r"|库容|[入出]库|累计降|[报预]警|警戒|控制值|限值|允许|阈值|系数"
+    r"|^(?:最[大小]|平均)值?$|^(?:max|min|mean|average|total rain.*"
+    r"|cumulative rain.*|water temp\w*|(?:max|min) temp\w*)$"
     r"|^(?:batt\w*(?: \w+)*|voltage|signal|rssi|humidity|ptemp.*|panel temp.*|interval|excavation (?:depth|level)"
     r"|(?:\w+ )?(?:limit|threshold)|(?:alarm|alert|trigger|action|warning) (?:level|value))$"
 )
@@ -96,14 +115,19 @@ CHANGE = _any(
     r"单[日次]|(?:本次|本期|当日|本日|日)(?=[变位沉收增]|$)|增量|变化量|差值|"
     + _EDGE.format("change|increment|incremental|incr|delta|diff|difference|daily")
 )
-RAW = _any(r"前视|测线长|读数|模数|频率|电阻|高程|标高|坐标|原始|测值|观测值|" + _EDGE.format("raw|reading|digits|frequency|elevation|rl|easting|northing"))
-DISPLACEMENT = _any(r"位移|沉降|下沉|变形|收敛|隆起|开合度|挠度|displacement|settlement|deformation|movement|deflection|convergence|heave|\bdisp\b")
+RAW = _any(
+    r"前视|测线长|读数|模数|频率|电阻|高程|标高|坐标|原始|测值|观测值|"
+    + _EDGE.format("raw|reading|digits|frequency|elevation|rl|easting|northing")
+)
+DISPLACEMENT = _any(
+    r"位移|沉降|下沉|变形|收敛|隆起|开合度|挠度|displacement|settlement"
+    r"|deformation|movement|deflection|convergence|heave|\bdisp\b"
+)
 PRESSURE = _any(r"压力|渗压|扬压|测压|水头|水位|水压|pressure|piezo|uplift|^pz|water level|\bhead\b|ground water")
 FLOW = _any(r"流量|渗漏|渗流|量水堰|seepage|leak|flow|discharge")
 FORCE = _any(r"轴力|应力|应变|锚索|拉力|倾角|force|strain|stress|\bload\b|tilt")
-_DIRECTION = (
-    r"左右岸|上下游|[顺横]河|[径切竖纵横]向|水平|垂直|上游|下游|[南北东西]|方?向|"
-    + _EDGE.format(r"radial|tangential|horizontal|vertical|upstream|downstream|north|east|[dδ]?[xyzh]|[ab] axis")
+_DIRECTION = r"左右岸|上下游|[顺横]河|[径切竖纵横]向|水平|垂直|上游|下游|[南北东西]|方?向|" + _EDGE.format(
+    r"radial|tangential|horizontal|vertical|upstream|downstream|north|east|[dδ]?[xyzh]|[ab] axis"
 )
 DIRECTION = _any(_DIRECTION)
 # Words that describe a column without saying whose it is.
@@ -115,7 +139,8 @@ DESCRIPTIVE = re.compile(
 )
 CODE = re.compile(r"(?!sheet|table|data)[a-z]{1,6} ?\d[\w .+′'#()]*|\d+[#号].*")
 PERIOD = re.compile(
-    r"(?<![A-Za-z\d+-])(?:(?:19|20)\d\d(?:[-._年 ]?\d\d?(?:[-._月]?\d\d?日?|月份?)?|年度?)?|\d\d?月(?:\d\d?日?|份)?)(?![\d+])"
+    r"(?<![A-Za-z\d+-])(?:(?:19|20)\d\d(?:[-._年 ]?\d\d?(?:[-._月]?\d\d?日?"
+    r"|月份?)?|年度?)?|\d\d?月(?:\d\d?日?|份)?)(?![\d+])"
     r"|第?\d+[期次]|[一二三四五六七八九十]+月份?|^(?:sheet|工作表|tabelle|feuil|hoja) ?\d*$"
     r"|\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?\b",
     re.IGNORECASE,
