@@ -18,7 +18,10 @@ Triple = tuple[int, int, int, float]  # the three numbers of a date as written, 
 _MARKS = str.maketrans(dict.fromkeys("−–—‐‑", "-") | dict.fromkeys("\u200b\u200e\u200f\ufeff") | {"。": ".", "’": "'"})
 _POINT = re.compile(r"[-+]?(?:(?:[1-9]\d{0,2}(?:[, ']\d{3})+|\d+)(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?")
 _COMMA = re.compile(r"[-+]?(?:(?:[1-9]\d{0,2}(?:[. ']\d{3})+|\d+)(?:,\d*)?|,\d+)(?:[eE][-+]?\d+)?")
-_CLOCK = r"(?:(上午|下午|凌晨|晚上) ?)?(\d{1,2})(?:[:时点h]|(?= ?[ap]m))(?:(\d\d?)[:分]?(?:(\d\d?(?:[.,]\d+)?)秒?)?)? ?([ap]m)?"
+_CLOCK = (
+    r"(?:(上午|下午|凌晨|晚上) ?)?(\d{1,2})(?:[:时点h]|(?= ?[ap]m))"
+    r"(?:(\d\d?)[:分]?(?:(\d\d?(?:[.,]\d+)?)秒?)?)? ?([ap]m)?"
+)
 _CLOCK_ALONE = re.compile(_CLOCK)
 _CLOCK_AFTER = re.compile(rf"(.*?\d[日号]?)(?:(?<=[日号])|[ t_]|, )\s*{_CLOCK} ?(?:z|utc|gmt)?(?:[-+]\d\d:?(?:\d\d)?)?")
 _WEEKDAY = re.compile(r"\(?(?:(?:星期|周)[一二三四五六日天]|\b(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\b)[.,]?\)?")

@@ -133,7 +133,8 @@ DIRECTION = _any(_DIRECTION)
 # Words that describe a column without saying whose it is.
 DESCRIPTIVE = re.compile(
     "|".join(p.pattern for p in (EARLIER, RATE, CUMULATIVE, RAW, CHANGE, DISPLACEMENT, DIRECTION))
-    + r"|本次|本期|变化|变量|水位|温度|[渗水]压|压力|水头|轴力|流量|埋深|数值|监测|观测|成果|实测|管口|[值量点]|(?<=[岸游向])ch\d|"
+    + r"|本次|本期|变化|变量|水位|温度|[渗水]压|压力|水头|轴力|流量|埋深|"
+    + r"数值|监测|观测|成果|实测|管口|[值量点]|(?<=[岸游向])ch\d|"
     + _EDGE.format("value|result|current|this|measured|water|level|temp|temperature|pressure|head|of|since|per|day")
     + r"|[\s/()]"
 )
