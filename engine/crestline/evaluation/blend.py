@@ -1,16 +1,13 @@
 """`auto`: a blend of other entries, weighted on the validation stretches."""
 
 import numpy as np
-from scipy.optimize import nnls
 
 from crestline.arrays import Floats
 from crestline.evaluation.entries import Arena, Entry
 from crestline.evaluation.results import Mode
-from crestline.statistics.evidence import P
 
-USUAL = {"structural": 1.0, "trees": P("BT", 0.15), "hst": P("BH", 0.05), "last-value": P("BL", 0.7)}
+USUAL = {"structural": 1.0, "trees": 0.45, "hst": 0.2, "last-value": 0.5}
 USUAL_FOR_NETWORKS = 0.3
-FIRMNESS = P("BF", 0.3)
 
 
 def blend(arena: Arena, members: dict[str, Entry]) -> Entry:
@@ -31,15 +28,8 @@ def blend(arena: Arena, members: dict[str, Entry]) -> Entry:
 
 
 def _weights(errors: list[Floats], usual: Floats) -> Floats:
-    """Non-negative least squares summing to 1, drawn towards the usual weights because a few stretches prove little."""
-    usual = usual / usual.sum()
-    if not errors:
-        return usual
-    x = np.vstack(errors)
-    x = x / (np.linalg.norm(x, axis=0).min() + 1e-12)
-    pull, heavy = np.sqrt(FIRMNESS) * np.eye(len(usual)), 1e3
-    found = nnls(
-        np.vstack([np.linalg.qr(x, "r"), pull, np.full(len(usual), heavy)]),
-        np.r_[np.zeros(min(x.shape)), pull @ usual, heavy],
-    )[0]
-    return np.asarray(found / found.sum())
+    """The usual weights, divided by each member's mean square error. A few stretches prove too little to solve for them freely."""
+    if errors:
+        squares = np.mean(np.vstack(errors) ** 2, 0) + 1e-12
+        usual = usual * squares.min() / squares
+    return np.asarray(usual / usual.sum())

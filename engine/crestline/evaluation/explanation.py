@@ -48,8 +48,7 @@ def _parts(fit: Structural, record: Record) -> dict[str, Estimate]:
     margin = _estimate(fit, x * (fit.design.parts == "ageing"), _at_knots(fit, record.days)).margin
     unseen = 1 - np.exp(-2 * np.maximum(record.days - record.days[n - 1], 0) / fit.structure.lives[0])
     margin = np.hypot(margin, Z95 * fit.scaler.spread * np.sqrt(fit.variances.residuals[0] * unseen))
-    reversible = sum(part.values for name, part in parts.items() if name != "ageing")
-    return parts | {"ageing": Estimate(fit.long_range(record) - reversible, margin)}
+    return parts | {"ageing": Estimate(fit.ageing(record), margin)}
 
 
 def _responses(fit: Structural) -> tuple[Floats, Estimate, Floats, Estimate]:

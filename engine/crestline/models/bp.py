@@ -43,7 +43,15 @@ def train(study: Study, base: tuple[Structural, ...], optimizer: Optimizer | Non
             searches.append(Search(errors, {}, len(errors) * recipe.swarm.size, len(errors) * recipe.swarm.size))
         bp = recipe.bp
         state = descend(
-            net, State.at(starts), samples.x, samples.y, bp.rate, bp.batch, bp.epochs, recipe.seed, lesson.decay
+            net,
+            State.at(starts),
+            samples.x,
+            samples.y,
+            bp.rate,
+            bp.batch,
+            bp.epochs,
+            recipe.seed,
+            lesson.sparsity,
         )
         return net, state.weights
 

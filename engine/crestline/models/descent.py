@@ -17,6 +17,7 @@ CHUNK = 2048  # readings predicted at a time
 
 
 class Net(Protocol):
+    sizes: list[int]  # of the blocks of weights, the input weights first
     bounds: Floats  # each weight starts within ± its bound
 
     def __call__(self, weights: Tensor, x: Tensor) -> Tensor:
@@ -52,7 +53,9 @@ class BpNet:
     def __init__(self, inputs: int, layers: tuple[int, ...]) -> None:
         self.layers = list(pairwise((inputs, *layers, 1)))
         self.sizes = [size for before, after in self.layers for size in (before * after, after)]
-        self.bounds = np.repeat([before**-0.5 for before, _ in self.layers for _ in range(2)], self.sizes)
+        self.bounds = np.repeat(
+            [b for before, after in self.layers for b in (before**-0.5, 1.0 if after > 1 else 0.3)], self.sizes
+        )
 
     def __call__(self, weights: Tensor, x: Tensor) -> Tensor:
         parts, signal = weights.split(self.sizes, 1), x.flatten(1).T
@@ -82,9 +85,20 @@ def _one_thread() -> None:
 
 
 def descend(
-    net: Net, state: State, x: Weights, y: Weights, rate: float, batch: int, until: int, seed: int, decay: float
+    net: Net,
+    state: State,
+    x: Weights,
+    y: Weights,
+    rate: float,
+    batch: int,
+    until: int,
+    seed: int,
+    sparsity: float = 0.0,
 ) -> State:
-    """Train up to epoch `until`. Stopping and going on gives the same weights as not stopping."""
+    """Train up to epoch `until`. Stopping and going on gives the same weights as not stopping.
+
+    `sparsity` shrinks the input weights towards zero by this share of a step, so that idle inputs drop out.
+    """
     _one_thread()
     weights, moments = torch.tensor(state.weights, requires_grad=True), torch.tensor(state.moments)
     inputs, targets, steps = torch.from_numpy(x), torch.from_numpy(y), torch.tensor(float(state.steps))
@@ -99,8 +113,11 @@ def descend(
                 with torch.no_grad():
                     adam(
                         [weights], [gradient[0].contiguous()], [first], [second], [], [steps], fused=True, amsgrad=False,
-                        beta1=0.9, beta2=0.999, lr=rate, weight_decay=decay, eps=1e-8, maximize=False,
+                        beta1=0.9, beta2=0.999, lr=rate, weight_decay=0.0, eps=1e-8, maximize=False,
                     )  # fmt: skip
+            if sparsity:
+                entry = weights.detach()[:, : net.sizes[0]]
+                entry.copy_(torch.nn.functional.softshrink(entry, sparsity * rate * -(-len(y) // batch)))
     finally:
         torch.set_flush_denormal(False)
     return State(weights.detach().numpy(), moments.numpy(), until, int(steps))

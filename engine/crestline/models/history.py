@@ -7,7 +7,7 @@ from crestline.site import Role
 from crestline.statistics.factors import nine_factors
 from crestline.statistics.record import Record
 
-WINDOW_EDGES = (60, 30, 14, 7, 3, 1, 0)  # days back
+WINDOW_EDGES = (120, 60, 30, 14, 7, 3, 1, 0)  # days back; the first window only gives the first change
 FACTOR_STEPS = 4
 READING_STEPS = 5
 
@@ -17,11 +17,11 @@ def _rows(n: int, steps: int, ahead: int) -> Ints:
 
 
 def load_history(record: Record) -> Floats:
-    """The daily loads, averaged over windows that shorten towards the reading, with its level and season."""
-    means = [load.means(record.days, WINDOW_EDGES) for load in record.loads.values()]
-    level = record.loads[Role.LEVEL].means(record.days, (2 * WINDOW_EDGES[0], *WINDOW_EDGES))
-    season = 2 * np.pi * (record.days[:, None] - np.array(WINDOW_EDGES[1:])) / YEAR
-    return np.stack([*means, np.diff(level), np.sin(season), np.cos(season)], 2)
+    """The daily loads over windows that shorten towards the reading, the changes between them, and the season."""
+    means = {role: load.means(record.days, WINDOW_EDGES) for role, load in record.loads.items()}
+    changes = [np.diff(mean) for role, mean in means.items() if role != Role.RAINFALL]
+    season = 2 * np.pi * (record.days[:, None] - np.array(WINDOW_EDGES[2:])) / YEAR
+    return np.stack([*(mean[:, 1:] for mean in means.values()), *changes, np.sin(season), np.cos(season)], 2)
 
 
 def factor_history(record: Record, level_centre: float) -> Floats:

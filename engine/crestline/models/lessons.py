@@ -10,11 +10,11 @@ from crestline.models import history
 from crestline.models.contract import Stage, Study
 from crestline.models.structural import Structural
 from crestline.site import Kind
-from crestline.statistics.evidence import P
 from crestline.statistics.factors import Scaler
 from crestline.statistics.record import Record
 
 MOST_SAMPLES = 3000  # longer records are thinned evenly
+SPARSITY = 0.08  # see `descend`
 INPUT_LIMIT = 6.0  # standard deviations
 
 
@@ -30,7 +30,7 @@ class Lesson:
     def __init__(self, study: Study, stage: Stage, base: Structural, flat: bool) -> None:
         recipe, self.stage, self.flat = study.recipe, stage, flat
         self.base, self.ahead = base if recipe.on_base else None, recipe.ahead
-        self.decay = P("WD", 0.003) if self.base else 0.0
+        self.sparsity = SPARSITY if self.base else 0.0
         record = stage.cleaned
         x, y = self._inputs(record), record.values - self._start(record, cleaned=True)
         kept = slice(min(self.ahead, len(y) - 3) if record.kind == Kind.PIT else 0, None, -(-len(y) // MOST_SAMPLES))
@@ -39,6 +39,10 @@ class Lesson:
         self.x_scaler, self.y_scaler = scaler_of(x), scaler_of(y)
         self.bounded = bool(self.base) and recipe.cleaning.normalise
         self.samples = Samples(self._scaled(x), self.y_scaler(y).astype(np.float32))
+
+    def thinned(self, most: int) -> Samples:
+        step = -(-len(self.samples.y) // most)
+        return Samples(self.samples.x[::step].copy(), self.samples.y[::step].copy())
 
     def inputs(self, record: Record) -> NDArray[np.float32]:
         return self._scaled(self._inputs(record))
@@ -58,7 +62,11 @@ class Lesson:
         if record.kind == Kind.PIT:
             return (history.change_history if self.base else history.reading_history)(record, self.ahead)
         if self.base:
-            return history.load_history(record)
+            steps = history.load_history(record)
+            # A BP network needs the season, which is the last two inputs, only once.
+            return (
+                np.hstack([steps[..., :-2].reshape(len(steps), -1), steps[:, -1, -2:]])[:, None] if self.flat else steps
+            )
         factors = history.factor_history(record, float(self.stage.cleaned.level.mean()))
         return factors[:, -1:] if self.flat else factors
 
@@ -66,10 +74,10 @@ class Lesson:
         """The base's prediction, to which the network adds."""
         if self.base is None:
             return np.zeros(len(record))
-        base = self.base
-        if cleaned:
-            base = replace(base, stage=Stage(len(record), len(record), np.zeros(len(record), bool), record))
-        return base.predict(record, self.ahead).rolling if record.kind == Kind.PIT else base.long_range(record)
+        if record.kind == Kind.DAM:
+            return self.base.long_range(record)
+        stage = Stage(len(record), len(record), np.zeros(len(record), bool), record) if cleaned else self.stage
+        return replace(self.base, stage=stage).predict(record, self.ahead).rolling
 
 
 def _unscaled(x: Floats) -> Scaler:

@@ -29,7 +29,7 @@ def train(study: Study, base: tuple[Structural, ...], settings: Lstm | None = No
         x, y, net = lesson.samples.x, lesson.samples.y, _net(lesson.samples, chosen)
         start = _start(net, SEEDS if lesson.base and lesson.stage is study.stages[-1] else 1, rng)
         return net, descend(
-            net, start, x, y, chosen.rate, chosen.batch, chosen.epochs, study.recipe.seed, lesson.decay
+            net, start, x, y, chosen.rate, chosen.batch, chosen.epochs, study.recipe.seed, lesson.sparsity
         ).weights
 
     return replace(train_networks(study, base, False, fit), chosen=chosen.model_dump())
@@ -41,11 +41,12 @@ def advance(exam: Exam, trial: Trial, bars: dict[int, float] | None) -> Trial:
     net = _net(exam.fitted, settings)
     state = State(*trial.state) if trial.state else _start(net, 1, np.random.default_rng(exam.seed))
     for epoch in trial.checks()[len(scores) :]:
-        state = descend(net, state, x, y, settings.rate, settings.batch, epoch, exam.seed, exam.decay)
+        state = descend(net, state, x, y, settings.rate, settings.batch, epoch, exam.seed, exam.sparsity)
         misses = (outputs(net, state.weights, exam.held_out.x)[0] - exam.held_out.y).astype(float)
         # On a dam's base, an offset of the whole stretch is drift, which no network should chase.
         scores[epoch] = float(np.nan_to_num(misses.std() if exam.centred else rms(misses), nan=np.inf))
-        trial = Trial(settings, scores)
+        fitting = rms((outputs(net, state.weights, x)[0] - y).astype(float)) if bars is None else trial.fitting
+        trial = Trial(settings, scores, fitting)
         if bars is None:
             return replace(trial, state=(state.weights, state.moments, state.epochs, state.steps))
         if trial.error > bars.get(epoch, np.inf) or trial.stalled:

@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from crestline.arrays import Floats
-from crestline.models import structural
 from crestline.models.carry import with_last_residual
 from crestline.models.contract import Prediction, Study, Trained
 from crestline.models.descent import Net, Weights, outputs
@@ -23,7 +22,6 @@ class Network:
     lesson: Lesson
     net: Net
     weights: Weights
-    refitted: Structural | None = None  # on a dam: the base, fitted again to what the network leaves
     share: float = 1.0
 
     def output(self, record: Record) -> Floats:
@@ -36,21 +34,21 @@ class Network:
             if record.kind == Kind.PIT:
                 return Prediction(np.full(len(record), np.nan), output)
             return with_last_residual(output, record, self.lesson.stage, ahead)
-        base = self.lesson.base.predict(record, ahead)
-        rest = self.refitted.predict(replace(record, values=record.values - output), ahead) if self.refitted else base
-        return Prediction(
-            base.long_range + self.share * (rest.long_range + output - base.long_range),
-            base.rolling + self.share * (rest.rolling + output - base.rolling),
+        added = self.share * output
+        # A dam's base filters what the network leaves; on a pit the network corrects the base's own prediction.
+        rest = self.lesson.base.predict(
+            replace(record, values=record.values - added) if record.loads else record, ahead
         )
+        return Prediction(rest.long_range + added, rest.rolling + added)
 
     def parameters(self) -> dict[str, Floats]:
-        x, y = self.lesson.x_scaler, self.lesson.y_scaler
+        x, y, base = self.lesson.x_scaler, self.lesson.y_scaler, self.lesson.base
         found = {
             "weights": np.asarray(self.weights),
             "input scale": np.array([x.centre, x.spread]),
             "output scale": np.array([y.centre, y.spread]),
         }
-        return found | {f"base {k}": v for k, v in (self.refitted.parameters() if self.refitted else {}).items()}
+        return found | {f"base {k}": v for k, v in (base.parameters() if base else {}).items()}
 
 
 def train_networks(
@@ -63,11 +61,7 @@ def train_networks(
     fits = []
     for number, (stage, below) in enumerate(zip(study.stages, base, strict=True)):
         lesson = Lesson(study, stage, below, flat)
-        network = Network(lesson, *fit(lesson, np.random.default_rng([study.recipe.seed, number])))
-        if lesson.base and study.record.kind == Kind.DAM:
-            rest = replace(stage.cleaned, values=stage.cleaned.values - network.output(stage.cleaned))
-            network = replace(network, refitted=structural.fit(replace(stage, cleaned=rest), below))
-        fits.append(network)
+        fits.append(Network(lesson, *fit(lesson, np.random.default_rng([study.recipe.seed, number]))))
     if not study.recipe.on_base:
         return Trained(tuple(fits))
     share = _supported_share(study, base, fits)

@@ -7,12 +7,13 @@ import numpy as np
 
 from crestline.arrays import YEAR, Floats
 from crestline.site import Kind, Role
-from crestline.statistics.evidence import P, Structure
+from crestline.statistics.evidence import Structure
 from crestline.statistics.factors import Scaler
 from crestline.statistics.record import Record
 
 HALF_LIVES = {Role.LEVEL: (3, 10, 30, 90), Role.TEMPERATURE: (1, 3, 7, 15, 30, 60, 120), Role.RAINFALL: (1, 3, 10, 30)}
 DRIFT_LIFE = 2 * YEAR
+DRIFT_SHARE = 30.0  # the slow drift's usual variance, against that of the noise
 MOST_CANDIDATES = 1500  # readings among which a smooth term's centres are chosen
 
 Inputs = dict[str, Floats]
@@ -31,7 +32,6 @@ def load_inputs(record: Record) -> Inputs:
         "half-year": np.c_[np.sin(2 * season), np.cos(2 * season)],
         "age": age,
         "log-age": np.log(age),
-        "settling": np.exp(-age / (YEAR * np.array([0.25, 1, 3]))),
     }
     for role, name in ((Role.TEMPERATURE, "heat"), (Role.RAINFALL, "rain")):
         if role in record.loads:
@@ -77,7 +77,7 @@ class Term:
     part: str
     columns: Callable[[Inputs], Floats]  # from scaled inputs
     needs: tuple[str, ...] = ()
-    usual: float = 0.01  # variance, as a share of the readings'
+    usual: float = 0.005  # variance, as a share of the readings'
     length: float = 0.0  # of a smooth term, in standard deviations of its inputs
     size: int = 0  # of its basis
     times: Callable[[Inputs], Floats] | None = None  # what the basis multiplies
@@ -94,26 +94,25 @@ def _reservoir(z: Inputs) -> Floats:
 
 # A term that mixes two parts is a product with a factor whose mean is zero, so that it takes nothing from the other.
 TERMS = (
-    Term("level", "water", lambda z: z["level"], usual=0.3),
+    Term("level", "water", lambda z: z["level"], usual=0.15),
     Term("cubic", "water", lambda z: np.c_[z["level"] ** 2, z["level"] ** 3] / 2),
     Term("smooth level", "water", lambda z: z["level"], length=1.0, size=8),
-    Term("past level", "water", lambda z: z["past"], usual=0.03),
+    Term("past level", "water", lambda z: z["past"], usual=0.015),
     Term("lag by level", "water", lambda z: _product(_hinges(z["level"]), z["change"])),
     Term("smooth past", "water", lambda z: np.c_[z["level"], z["past"]], length=1.5, size=20),
-    Term("fine past", "water", _reservoir, usual=0.005, length=0.9, size=24),
+    Term("fine past", "water", _reservoir, usual=0.0025, length=0.9, size=24),
     Term("level by age", "water", lambda z: z["level"] * z["log-age"]),
     Term("level, drifting", "water", lambda z: z["age"], length=0.6, size=10, times=lambda z: z["level"]),
-    Term("year", "temperature", lambda z: z["year"], ("season",), 0.03),
-    Term("half-year", "temperature", lambda z: z["half-year"], ("season",)),
-    Term("year by level", "temperature", _reservoir, ("season",), 0.005, 1.2, 10, lambda z: z["year"]),
-    Term("year, drifting", "temperature", lambda z: z["age"], ("season",), 0.001, 0.6, 8, lambda z: z["year"]),
-    Term("heat", "temperature", lambda z: z["heat"], ("heat",), 0.03),
-    Term("heat by level", "temperature", _reservoir, ("heat",), 0.005, 1.2, 7, lambda z: z["heat"][:, 1::2]),
+    Term("year", "temperature", lambda z: z["year"], ("season",), 0.015),
+    Term("half-year", "temperature", lambda z: z["half-year"], ("season",), 0.0005),
+    Term("year by level", "temperature", _reservoir, ("season",), 0.0025, 1.2, 10, lambda z: z["year"]),
+    Term("year, drifting", "temperature", lambda z: z["age"], ("season",), 0.0005, 0.6, 8, lambda z: z["year"]),
+    Term("heat", "temperature", lambda z: z["heat"], ("heat",), 0.015),
+    Term("heat by level", "temperature", _reservoir, ("heat",), 0.0025, 1.2, 7, lambda z: z["heat"][:, 1::2]),
     Term("rain", "rainfall", lambda z: z["rain"], ("rain",)),
-    Term("rain by level", "rainfall", lambda z: z["level"], ("rain",), 0.005, 1.2, 4, lambda z: z["rain"][:, 1:]),
+    Term("rain by level", "rainfall", lambda z: z["level"], ("rain",), 0.0025, 1.2, 4, lambda z: z["rain"][:, 1:]),
     Term("θ", "ageing", lambda z: z["age"]),
     Term("ln θ", "ageing", lambda z: z["log-age"]),
-    Term("settling", "ageing", lambda z: z["settling"]),
 )
 
 
@@ -168,11 +167,11 @@ def _spaced(term: Term, z: Inputs) -> Floats:
 
 def structure_of(record: Record, design: Design) -> Structure:
     usual = np.array([100.0, *(TERMS[k].usual for k in design.terms)])
-    firmness = np.array([1e6, *(0.3 if TERMS[k].part == "ageing" else 1.0 for k in design.terms)])
+    firmness = np.array([1e6, *(0.05 if TERMS[k].part == "ageing" else 0.1 for k in design.terms)])
     if record.kind == Kind.DAM:
         lives = np.array([DRIFT_LIFE, 55.0, 11.0, *([1.0] if record.interval < 1 else [])])
         return Structure(
-            design.groups, usual, firmness, lives, np.eye(len(lives)), np.r_[P("RD", 50), np.ones(len(lives))]
+            design.groups, usual, firmness, lives, np.eye(len(lives)), np.r_[DRIFT_SHARE, np.ones(len(lives))]
         )
     # A pit: a random walk, a rate that fades, and survey errors that outlast a reading.
     step = record.interval

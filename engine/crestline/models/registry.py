@@ -14,9 +14,10 @@ FAST = {Kind.DAM: ("structural", "trees", "hst"), Kind.PIT: ("structural", "last
 
 def train(name: str, study: Study, base: tuple[Structural, ...], tuned: Lstm | None = None) -> Trained:
     """`base` is the structural model's fits, and `tuned` what the sparrow search chose."""
+    if name in ("hst", "last-value"):
+        return hst.train(study) if name == "hst" else last_value.train(study)
     if name not in NETWORKS:
-        simple = {"hst": hst.train, "last-value": last_value.train, "trees": trees.train}
-        return Trained(base) if name == "structural" else simple[name](study)
+        return trees.train(study, base) if name == "trees" else Trained(base)
     from crestline.models import bp, lstm
 
     if name in ("lstm", "ssa-lstm"):

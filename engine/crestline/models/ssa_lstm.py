@@ -17,7 +17,8 @@ from crestline.settings.recipe import Lstm
 from crestline.site import Kind
 
 PROMOTED = 0.12  # the share of candidates that goes on past the first check
-MOST_PROMOTED = 4  # in one iteration
+MOST_PROMOTED = 3  # in one iteration
+MOST_EXAMINED = 800  # readings that a candidate is trained on
 THRIFT = 0.015  # a candidate that costs e times as much must be better by this share
 STEP_COST = 3e7  # the overhead of a training step, in multiplications
 
@@ -50,23 +51,26 @@ class _Tournament:
     def __call__(self, positions: Floats) -> Floats:
         proposed = [settings_at(position) for position in positions]
         fresh = self._train(
-            [Trial(settings) for settings in dict.fromkeys(proposed) if settings not in self.trials], None
+            {Trial(settings): None for settings in dict.fromkeys(proposed) if settings not in self.trials}
         )
         firsts = [self._fitness(trial, first=True) for trial in self.trials.values()]
         bar = np.quantile(firsts, PROMOTED, method="higher")
-        promising = sorted((trial for trial in fresh if self._fitness(trial) <= bar), key=self._fitness)
+        promising = sorted((trial for trial in fresh if self._fitness(trial) <= bar), key=self._fitness)[:MOST_PROMOTED]
         by_epoch: dict[int, list[float]] = {}
         for trial in self.trials.values():
             for epoch, error in zip(trial.scores, np.minimum.accumulate(list(trial.scores.values())), strict=True):
                 by_epoch.setdefault(epoch, []).append(error)
-        self._train(
-            promising[:MOST_PROMOTED], {epoch: sorted(e)[len(e) // 3] for epoch, e in by_epoch.items() if len(e) > 2}
-        )
+        bars = {epoch: sorted(errors)[len(errors) // 3] for epoch, errors in by_epoch.items() if len(errors) > 2}
+        going_on: dict[Trial, dict[int, float] | None] = dict.fromkeys(promising, bars)
+        # A nonlinear effect shows only after a plateau, so one affordable, quick learner goes on whatever its rank.
+        if affordable := sorted(fresh, key=lambda trial: self._cost(trial.settings))[: -(-len(fresh) // 2)]:
+            going_on[min(affordable, key=lambda trial: trial.fitting)] = {}
+        self._train(going_on)
         return np.array([self._fitness(self.trials[settings]) for settings in proposed])
 
-    def _train(self, trials: list[Trial], bars: dict[int, float] | None) -> list[Trial]:
-        longest_first = sorted(trials, key=lambda trial: -self._cost(trial.settings))
-        done = list(self.job.map(_advance, [(self.exam, trial, bars) for trial in longest_first]))
+    def _train(self, bars: dict[Trial, dict[int, float] | None]) -> list[Trial]:
+        longest_first = sorted(bars, key=lambda trial: (bool(bars[trial]), -self._cost(trial.settings)))
+        done = list(self.job.map(_advance, [(self.exam, trial, bars[trial]) for trial in longest_first]))
         self.trials |= {trial.settings: Trial(trial.settings, trial.scores) for trial in done}
         return done
 
@@ -89,7 +93,12 @@ def search(study: Study, base: tuple[Structural, ...], job: Job) -> tuple[Lstm, 
     lesson = Lesson(study, study.stages[-2], base[-2], flat=False)
     centred = recipe.on_base and study.record.kind == Kind.DAM
     exam = Exam(
-        lesson.samples, lesson.held_out(study.record), float(lesson.y_scaler.spread), recipe.seed, lesson.decay, centred
+        lesson.thinned(MOST_EXAMINED),
+        lesson.held_out(study.record),
+        float(lesson.y_scaler.spread),
+        recipe.seed,
+        lesson.sparsity,
+        centred,
     )
     tournament, errors = _Tournament(exam, job), []
     low, high = np.array(list(recipe.ranges.model_dump().values()), float).T

@@ -58,6 +58,12 @@ class Structural:
             self.scaler.centre + self.scaler.spread * self._long_range(record.days, self.design(record))[0]
         )
 
+    def ageing(self, record: Record) -> Floats:
+        """The long-range prediction less what the loads do."""
+        x = self.design(record)
+        reversible = x @ (self.mean * (self.design.parts != "ageing"))
+        return np.asarray(self.scaler.centre + self.scaler.spread * (self._long_range(record.days, x)[0] - reversible))
+
     def parameters(self) -> dict[str, Floats]:
         return {
             "coefficients": self.mean,
@@ -68,7 +74,8 @@ class Structural:
 
     def _long_range(self, days: Floats, x: Floats) -> tuple[Floats, Floats]:
         """Fitted readings get the parts and the slow drift; later ones also what remains of the last residuals."""
-        n, amplitudes, noise = self.stage.n_fit, self.variances.amplitudes(self.structure), self.variances.residuals[-1]
+        n = int(np.searchsorted(days, self.stage.cleaned.days[-1], "right"))
+        amplitudes, noise = self.variances.amplitudes(self.structure), self.variances.residuals[-1]
         fitted = x[:n] @ self.mean + np.interp(days[:n], self.knots, self.drift @ np.r_[-self.mean, 1])
         decay = np.exp((days[n:, None] - self.stage.cleaned.days[-1]) / -self.structure.lives)
         unexplained = x[n:] - decay @ self.state[:, :-1]

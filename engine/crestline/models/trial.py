@@ -9,6 +9,7 @@ from crestline.settings.recipe import Lstm
 FIRST_CHECK = 5  # epochs that every candidate is trained for
 CHECK_GROWTH = 1.6
 PATIENCE = 2  # checks without improvement
+OVERFITTED = 1.04  # against the best validation error; short of this, a network may still be on its opening plateau
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,7 +18,7 @@ class Exam:
     held_out: Samples
     unit: float  # of the scaled targets
     seed: int
-    decay: float
+    sparsity: float
     centred: bool
 
 
@@ -25,6 +26,7 @@ class Exam:
 class Trial:
     settings: Lstm
     scores: dict[int, float] = field(default_factory=dict)  # validation RMSE by epoch
+    fitting: float = 0.0  # training RMSE at the first check
     state: tuple[Any, ...] | None = None  # of its training, while that may go on
 
     def checks(self) -> list[int]:
@@ -43,4 +45,5 @@ class Trial:
 
     @property
     def stalled(self) -> bool:
-        return sum(epoch > self.best_epoch for epoch in self.scores) >= PATIENCE
+        later = [error for epoch, error in self.scores.items() if epoch > self.best_epoch]
+        return len(later) >= PATIENCE and later[-1] > OVERFITTED * self.error

@@ -65,7 +65,7 @@ def assess_dam(found: Assessment, record: Record, until: float, checks: Checks) 
     extra += [customary.s_rule(record.values[-1] - hst_expected, s)] if checks.customary else []
     return replace(
         found,
-        findings=(*found.findings, *filter(None, [*_model_findings(record, model), *extra])),
+        findings=(*found.findings, *filter(None, [*_model_findings(record, model, found.unit), *extra])),
         severity=max(found.severity, abs(float(z[-1])) / rules.RUN_LIMIT),
         expected=float(model.expected[-1]),
         lower=float(lower[-1]),
@@ -82,14 +82,14 @@ def _hst(record: Record, model: Projection) -> tuple[float, float]:
     return float(hst.regression(record[-1:])[0]), hst.correlation_and_sd(reference)[1]
 
 
-def _model_findings(record: Record, model: Projection) -> list[Finding | None]:
+def _model_findings(record: Record, model: Projection, unit: str) -> list[Finding | None]:
     n = model.n_fitted
     later = n + np.flatnonzero(np.isfinite(model.expected[n:]))
     residuals = (record.values - model.expected)[later]
     z = 1.96 * residuals / model.half_width[later]
     jumps = (1.96 * (record.values - model.rolling) / model.rolling_half_width)[later]
-    findings: list[Finding | None] = [*rules.departures(z, jumps, residuals[-1], rules.memory_of(model.held_out))]
-    findings.append(model.drift and rules.steady_drift(model.drift))
+    findings: list[Finding | None] = [*rules.departures(z, jumps, residuals[-1], unit, rules.memory_of(model.held_out))]
+    findings.append(model.drift and rules.steady_drift(model.drift, unit))
     if model.half_width[-1] > TOO_WIDE * np.ptp(record.values[:n][~model.flagged[:n]]):
         findings.append(Finding(Status.WATCH, msg("The band is too wide for a change to be noticed.")))
     if model.outside[-1]:

@@ -19,9 +19,10 @@ TREND_READINGS = 8
 FURTHEST_REACH = 365  # days
 
 
-def figure(value: float) -> str:
+def figure(value: float, unit: str = "") -> str:
     """For a sentence: two decimals, or three significant digits below 1."""
-    return f"{round(value, 2):.12g}" if abs(value) >= 1 else f"{round(value, 6):.3g}"
+    number = f"{round(value, 2):.12g}" if abs(value) >= 1 else f"{round(value, 6):.3g}"
+    return f"{number} {unit}".strip()
 
 
 def limits_for(point: Point, checks: Checks) -> Limits | None:
@@ -53,7 +54,10 @@ def latest(point: Point, record: Record, limits: Limits | None) -> Assessment:
         found = replace(found, change=value - float(record.values[-2]), rate=float(rates(record)[-1]))
     if limits is None:
         return found
-    checked = [*_value_findings(value - initial, limits), *_rate_findings(rates(record), limits)]
+    checked = [
+        *_value_findings(value - initial, limits, point.unit),
+        *_rate_findings(rates(record), limits, point.unit),
+    ]
     findings = tuple(finding for _, finding in checked if finding)
     severity = max((share for share, _ in checked), default=0.0)
     return replace(found, findings=findings, severity=severity, reach=_reach(record, initial, limits, time.date()))
@@ -66,7 +70,7 @@ def _bounds(limits: Limits) -> list[tuple[int, float]]:
     return sized + [(sign, bound) for sign, bound in ((1, limits.upper), (-1, limits.lower)) if bound is not None]
 
 
-def _value_findings(value: float, limits: Limits) -> list[tuple[float, Finding | None]]:
+def _value_findings(value: float, limits: Limits, unit: str) -> list[tuple[float, Finding | None]]:
     checked: list[tuple[float, Finding | None]] = []
     for sign, bound in _bounds(limits):
         # Shares count from zero or, where a range does not span zero, from its middle.
@@ -75,7 +79,7 @@ def _value_findings(value: float, limits: Limits) -> list[tuple[float, Finding |
             origin = (limits.upper + limits.lower) / 2
         room = sign * (bound - origin)
         share = sign * (value - origin) / room if room > 0 else 0.0
-        values, finding = {"value": figure(value), "limit": figure(bound)}, None
+        values, finding = {"value": figure(value, unit), "limit": figure(bound, unit)}, None
         if sign * (value - bound) >= -1e-9:
             share, finding = (
                 max(share, 1),
@@ -88,12 +92,16 @@ def _value_findings(value: float, limits: Limits) -> list[tuple[float, Finding |
     return checked
 
 
-def _rate_findings(per_day: Floats, limits: Limits) -> list[tuple[float, Finding | None]]:
+def _rate_findings(per_day: Floats, limits: Limits, unit: str) -> list[tuple[float, Finding | None]]:
     if limits.rate is None or not len(per_day):
         return []
     sign = {"both": np.sign(per_day[-1]), "positive": 1, "negative": -1}[limits.adverse]
     shares = sign * per_day / limits.rate + 1e-9
-    values = {"rate": figure(per_day[-1]), "limit": figure(limits.rate), "share": round(100 * limits.warning)}
+    values = {
+        "rate": figure(per_day[-1], unit),
+        "limit": figure(limits.rate, unit),
+        "share": round(100 * limits.warning),
+    }
     finding = None
     if shares[-1] >= 1:
         finding = Finding(Status.ALARM, msg("The rate of {rate} a day has reached the limit of {limit}.", **values))

@@ -7,21 +7,21 @@ from crestline.evaluation.results import Drift
 from crestline.i18n import msg
 from crestline.monitoring.movement import figure
 from crestline.monitoring.results import Finding, Status
+from crestline.statistics.metrics import persistence
 
 GROSS = 8.0  # one reading alarms
 SUDDEN = 5.0  # one reading is watched
-RUN_LENGTH, RUN_LIMIT = 3, 3.0
+RUN_LENGTH, RUN_LIMIT = 3, 2.8
 WATCH_LIMIT = 2.6
-ALLOWANCE, CLIP = 1.5, 4.0  # of the cumulative sum
+ALLOWANCE, CLIP = 1.25, 4.0  # of the cumulative sum
 DECISION = 5.0  # its limit, per independent reading
 SLOWING = 0.8  # a drift slows if this year's is below this share of last year's
 
 
 def memory_of(errors: tuple[Floats, ...]) -> float:
     """How many readings in a row are worth one independent one."""
-    together = np.concatenate(errors)
-    persistence = np.clip(sum(e[1:] @ e[:-1] for e in errors) / (together @ together + 1e-300), 0.3, 0.995)
-    return float((1 + persistence) / (1 - persistence))
+    kept = max(persistence(errors), 0.3)
+    return (1 + kept) / (1 - kept)
 
 
 def cumulative_sum(z: Floats, limit: float) -> float:
@@ -32,9 +32,9 @@ def cumulative_sum(z: Floats, limit: float) -> float:
     return max(high, low) / limit
 
 
-def departures(z: Floats, jumps: Floats, residual: float, memory: float) -> list[Finding]:
+def departures(z: Floats, jumps: Floats, residual: float, unit: str, memory: float) -> list[Finding]:
     """`z` and `jumps` are the long-range and rolling errors of the readings after the reference period."""
-    findings, size = [], {"size": figure(residual), "z": f"{abs(z[-1]):.1f}"}
+    findings, size = [], {"size": figure(residual, unit), "z": f"{abs(z[-1]):.1f}"}
     run, summed = z[-RUN_LENGTH:] * np.sign(z[-1]), cumulative_sum(z, DECISION * memory)
     returned = len(z) > 1 and abs(z[-1]) < WATCH_LIMIT < abs(z[-2])  # a jump back to normal is no new fault
     if abs(jumps[-1]) > GROSS and not returned:
@@ -61,13 +61,13 @@ def departures(z: Floats, jumps: Floats, residual: float, memory: float) -> list
     return findings
 
 
-def steady_drift(drift: Drift) -> Finding | None:
+def steady_drift(drift: Drift, unit: str) -> Finding | None:
     before = drift.per_year - drift.change
     if abs(drift.per_year) <= drift.margin or abs(drift.per_year) < SLOWING * before * np.sign(drift.per_year):
         return None
     text = msg(
         "It drifts by {rate} ± {margin} a year and is not slowing.",
         rate=figure(drift.per_year),
-        margin=figure(drift.margin),
+        margin=figure(drift.margin, unit),
     )
     return Finding(Status.WATCH, text)

@@ -10,9 +10,9 @@ from crestline.statistics.persistence import Timeline
 
 PROBES = 12
 FLOOR = 1e-7  # the least variance, for readings scaled to variance 1
-import os
-
-P = lambda k, d: float(os.environ.get(k, d))
+ROUNDS, WARM_ROUNDS = 5, 2
+RATIO_SD = 1.3  # of the logarithms of the residual variances, about their usual ratios
+OUTLYING = 2.5  # standard deviations
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,11 +61,11 @@ def learn(days: Floats, x: Floats, y: Floats, structure: Structure, start: Varia
     else:
         found = replace(start, extra=np.zeros(n))
     probes = np.random.default_rng(0).choice([-1.0, 1.0], (x.shape[1], PROBES)) / np.sqrt(PROBES)
-    rounds = int(P("R0", 5) if start is None else P("R1", 2))
+    rounds = ROUNDS if start is None else WARM_ROUNDS
     for done in range(rounds):
         white = timeline.filter(columns, found.amplitudes(structure), found.noise(n)).whitened
         gram, groups = white.T @ white, found.groups
-        for _ in range(int(P("RI", 2))):
+        for _ in range(2):
             mean, root = posterior(gram, groups[structure.groups])
             determined = 1 - np.einsum("ij,ij->j", root, root) / groups[structure.groups]
             size, count = (np.bincount(structure.groups, v, len(groups)) for v in (mean**2, determined))
@@ -92,7 +92,7 @@ def _scoring_step(timeline: Timeline, columns: Floats, structure: Structure, fou
     gradient, d_error, d_log_sd = (np.array([t[k] - here[k] for t in nudged]) / step for k in range(3))
     d_error = d_error / np.exp(here[2])
     # A weak prior keeps the ratios between the variances near the usual ones, whatever their level.
-    pull = (np.eye(len(logs)) - 1 / len(logs)) / P("RSD", 1.3) ** 2
+    pull = (np.eye(len(logs)) - 1 / len(logs)) / RATIO_SD**2
     information = d_error @ d_error.T + 2 * d_log_sd @ d_log_sd.T + pull + 0.1 * np.eye(len(logs))
     move = np.linalg.solve(information, -gradient - pull @ (logs - np.log(structure.usual_residuals)))
     move /= max(1, np.abs(move).max() / 2)
@@ -108,6 +108,6 @@ def _outlier_noise(timeline: Timeline, residuals: Floats, structure: Structure, 
     ordinary = np.maximum(forth.sd, back.sd[::-1]) ** 2 - found.extra
     ordinary *= min(1.0, 2 * float(np.median(forth.whitened**2)) / 0.455 + 0.01)
     height = np.where(early * late > 0, np.minimum(early**2, late**2), 0)
-    extra = np.maximum(height - P("OC", 2.5) ** 2 * ordinary, 0)
+    extra = np.maximum(height - OUTLYING**2 * ordinary, 0)
     extra[-1] = 0
     return np.asarray(extra)

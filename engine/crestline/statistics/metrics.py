@@ -1,5 +1,6 @@
 """Scores of predictions against raw readings."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -24,6 +25,12 @@ class Metrics:
 
 def rms(errors: Floats) -> float:
     return float(np.sqrt(np.mean(np.square(errors))))
+
+
+def persistence(stretches: Sequence[Floats]) -> float:
+    """The correlation of errors with those one reading earlier, from 0 to just below 1."""
+    lagged, squares = sum(e[1:] @ e[:-1] for e in stretches), sum(e @ e for e in stretches)
+    return float(np.clip(lagged / squares, 0, 0.995)) if squares else 0.0
 
 
 def robust_sd(values: Floats) -> float:
