@@ -171,7 +171,7 @@ def _spread(table: Table, cells: dict[int, dict[int, str]], plain: list[int], he
         if (
             column not in lowest
             or column - 1 not in lowest
-            or any(p.fullmatch(words.bare(lowest[column])) for p in _LOADS)
+            or any(p.fullmatch(words.bare(lowest[column])) for p in (*_LOADS[:3], words.REMARK))
         ):
             continue
         if any(column in cells[row] for row in plain[:-1]) and column in cells[plain[0]]:
@@ -187,12 +187,12 @@ def _spread(table: Table, cells: dict[int, dict[int, str]], plain: list[int], he
                 headings[column].facts = previous | headings[column].facts
 
 
-_LOADS = (words.LEVEL, words.TAILWATER, words.RAINFALL, words.REMARK)
+_LOADS = (words.LEVEL, words.TAILWATER, words.RAINFALL, words.TEMPERATURE)
 
 
 def _add_part(heading: Heading, text: str, lowest: bool) -> None:
     alone = normal(text).strip("()[]")
-    if words.UNIT.fullmatch(alone) and (heading.parts or heading.facts or not lowest):
+    if words.UNIT.fullmatch(alone) and text not in ("H", "D", "N") and (heading.parts or heading.facts or not lowest):
         heading.facts["unit"] = words.standard_unit(alone)
         return
     name, unit = words.split_unit(text)
@@ -206,12 +206,14 @@ def _add_part(heading: Heading, text: str, lowest: bool) -> None:
 def _find_misplaced_names(
     table: Table, rows: list[int], cells: dict[int, dict[int, str]], headings: dict[int, Heading]
 ) -> None:
-    """Where the row of names has a gap, a code typed into a neighbouring row is the name."""
+    """Where the row of names has a gap, a code or a load's heading in a neighbouring row is the name."""
     for column, heading in headings.items():
         if column > table.axis and "name" not in heading.facts and not heading.parts:
             texts = [cells[r][column] for r in rows if table.sheet.kinds[r, column] not in (BLANK, NUMBER, DATE)]
             if codes := [text for text in texts if words.CODE.fullmatch(words.bare(text)) and "+" not in text]:
                 heading.facts["name"] = codes[-1]
+            elif loads := [text for text in texts if any(p.fullmatch(words.bare(text)) for p in _LOADS)]:
+                _add_part(heading, loads[-1], lowest=True)
 
 
 def _facts(rows: list[list[str]]) -> dict[str, str]:

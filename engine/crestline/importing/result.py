@@ -3,10 +3,13 @@
 from dataclasses import dataclass
 from enum import IntEnum
 
+import numpy as np
+
+from crestline.arrays import Ints
 from crestline.errors import CrestlineError
 from crestline.i18n import N_, Message, msg
 from crestline.importing.grid import Codes, Grid, address
-from crestline.site import Site, Source
+from crestline.site import Origins, Site, Source
 
 
 class Fate(IntEnum):
@@ -118,6 +121,20 @@ class Imported:
     sheets: tuple[SheetView, ...]
     skipped: tuple[Skipped, ...]
     notices: tuple[Notice, ...]
+
+
+class CompactOrigins(Origins):
+    """Origins whose constant arrays, made by `np.broadcast_to`, cross between processes as one number."""
+
+    def __reduce__(self) -> tuple[object, tuple[object, ...]]:
+        arrays = (array[:1] if array.strides == (0,) else array for array in (self.source, self.row, self.column))
+        return _restored, (self.sources, len(self.row), *arrays)
+
+
+def _restored(sources: tuple[Source, ...], count: int, *arrays: Ints) -> Origins:
+    return CompactOrigins(
+        sources, *(array if len(array) == count else np.broadcast_to(array, count) for array in arrays)
+    )
 
 
 class Ambiguous(CrestlineError):

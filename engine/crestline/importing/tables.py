@@ -83,7 +83,7 @@ def _dated_blocks(sheet: Sheet) -> list[Table]:
             if (
                 numbered[run].sum() >= (1 if headed or (label and sheet.across and len(rows) > 1) else 2)
                 and numbers <= len(run)
-                and not words.OTHER_DATE.search(words.bare(label))
+                and (headed or not words.OTHER_DATE.search(words.bare(label)))
                 and (headed or not (len(run) <= 3 and (_is_time_heading(beside) or beside.endswith((":", "：")))))
             ):
                 blocks.append(Table(sheet, column, range(top, run[0]), range(run[0], run[-1] + 1)))

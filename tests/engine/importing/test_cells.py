@@ -174,3 +174,10 @@ def test_printing(write, read, capsys):
     assert capsys.readouterr().out.splitlines()[1:] == ['site.csv,"测点,1",point,mm,2024-03-04T00:00:00,0.1']
     print_inspection(imported)
     assert "B3  x" in capsys.readouterr().out
+
+
+def test_result_crosses_processes(write, read):
+    imported = pickle.loads(pickle.dumps(read(write(daily([1, 4], [2, 5], [3, 7])))))
+    origins = imported.site.points[1].origins
+    assert (origins.row.tolist(), origins.column.tolist()) == ([1, 2, 3], [2, 2, 2])
+    assert imported.sheets[0].text(3, 2) == "7"

@@ -203,3 +203,14 @@ def test_tidy_headings_ids_and_corrections(write, read):
     assert [load.role for load in site.loads] == [Role.LEVEL, Role.TEMPERATURE, Role.RAINFALL]
     corrected = read(write(text, "june.csv"), roles={"level": "point", "seepage": "other"}).site
     assert corrected.kind is None and corrected.loads_of(Role.OTHER)[0].id == "Seepage"
+
+
+def test_register_and_initial_values_are_not_readings(write, read):
+    register = [["测点编号", "埋设日期", "高程"], ["J1", DAYS[0], 5], ["J2", DAYS[1], 6]]
+    header, *rows = down(SITE)
+    assert points(read(write({"测点表": register, "数据": [header, ["初始值", 7, 8], *rows]}))) == SITE
+
+
+def test_axes_of_one_target(write, read):
+    rows = [["日期", "TP1"], [None, "X", "Y", "H"], *([d, 1, 2 + i, 3] for i, d in enumerate(DAYS))]
+    assert list(points(read(write(rows, merges=["B1:D1"])))) == ["TP1 X", "TP1 Y", "TP1 H"]
