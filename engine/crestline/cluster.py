@@ -26,8 +26,9 @@ class Cluster(Workers):
             from distributed import Client
         except ImportError:
             raise CrestlineError(msg("A cluster needs Dask: install Crestline with its cluster extra.")) from None
+        connect: Any = Client  # Dask is not annotated
         try:
-            self._client: Any = Client(address, timeout=10, set_as_default=False)  # type: ignore[no-untyped-call]
+            self._client = connect(address, timeout=10, set_as_default=False)
         except (OSError, ValueError) as error:
             raise CrestlineError(
                 msg("No Dask scheduler answers at {address}: {error}", address=address, error=error)

@@ -23,7 +23,7 @@ def forecast(
     job: Job = QUIET,
     run: Run | None = None,
 ) -> tuple[Forecast, ...]:
-    """Refit the scenario's model on all readings. Where `run` has searched a point's SSA-LSTM, its optimum is reused."""
+    """Refit the scenario's model on all readings. An SSA-LSTM optimum that `run` has found is reused."""
     scenario, recipe = scenario or Scenario(), recipe or Recipe()
     if scenario.model == "hst" and site.chosen_kind() == Kind.PIT:
         raise CrestlineError(msg("HST needs a reservoir level, which a pit does not have."))

@@ -43,7 +43,7 @@ def _register(name: str, command: Callable[..., None]) -> None:
     app.command(name)(call)
 
 
-for _name, _command in {
+_COMMANDS: dict[str, Callable[..., None]] = {
     "inspect": data_commands.inspect,
     "readings": data_commands.readings,
     "update": data_commands.update,
@@ -53,7 +53,8 @@ for _name, _command in {
     "values": site_commands.values,
     "report": site_commands.report,
     "self-test": self_test.self_test,
-}.items():
+}
+for _name, _command in _COMMANDS.items():
     _register(_name, _command)
 
 

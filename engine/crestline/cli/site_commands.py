@@ -132,8 +132,8 @@ def report(
         "points": point,
         "start": day(start),
         "end": day(end),
+        "logo": logo and reporting.read_logo(logo),
     }
-    given["logo"] = logo and reporting.read_logo(logo)
     options = project.report.changed({name: value for name, value in given.items() if value} | pairs(changes))
     for path in out:
         make_folder(path.absolute().parent)

@@ -11,7 +11,7 @@ USUAL_FOR_NETWORKS = 0.3
 
 
 def blend(arena: Arena, members: dict[str, Entry]) -> Entry:
-    """Each stretch is itself predicted with weights from the others, so that the blend's validation is not flattered."""
+    """Each stretch is predicted with weights from the others, so that the blend's validation is not flattered."""
     usual = np.array([USUAL.get(name, USUAL_FOR_NETWORKS) for name in members])
     held_out, final, weights = {}, {}, {}
     for mode in Mode:
@@ -28,7 +28,7 @@ def blend(arena: Arena, members: dict[str, Entry]) -> Entry:
 
 
 def _weights(errors: list[Floats], usual: Floats) -> Floats:
-    """The usual weights, divided by each member's mean square error. A few stretches prove too little to solve for them freely."""
+    """The usual weights over each member's mean square error: a few stretches are too little to solve for them."""
     if errors:
         squares = np.mean(np.vstack(errors) ** 2, 0) + 1e-12
         usual = usual * squares.min() / squares

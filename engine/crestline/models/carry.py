@@ -10,7 +10,7 @@ from crestline.statistics.record import Record
 
 def earlier(values: Floats, ahead: int, first: float) -> Floats:
     """Each row's value from `ahead` rows before it."""
-    return np.r_[np.full(min(ahead, len(values)), first), values[:-ahead]]
+    return np.concatenate([np.full(min(ahead, len(values)), first), values[:-ahead]])
 
 
 def with_last_residual(long_range: Floats, record: Record, stage: Stage, ahead: int, least: float = 0.0) -> Prediction:

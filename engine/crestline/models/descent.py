@@ -39,12 +39,12 @@ class LstmNet:
         return torch.stack([self._one(row, x) for row in weights.unbind()])
 
     def _one(self, weights: Tensor, x: Tensor) -> Tensor:
-        parts = [part.view(shape) for part, shape in zip(weights.split(self.sizes), self.shapes, strict=True)]
+        parts = [part.view(shape) for part, shape in zip(torch.split(weights, self.sizes), self.shapes, strict=True)]
         x = x.transpose(0, 1)
         for layer in (parts[:4], parts[4:8]):
             rest = x.new_zeros(1, x.shape[1], layer[1].shape[1])
             x = torch.lstm(x, (rest, rest), layer, True, 1, 0.0, torch.is_grad_enabled(), False, False)[0]
-        return x[-1] @ parts[8] + parts[9]
+        return torch.add(x[-1] @ parts[8], parts[9])
 
 
 class BpNet:
@@ -58,7 +58,7 @@ class BpNet:
         )
 
     def __call__(self, weights: Tensor, x: Tensor) -> Tensor:
-        parts, signal = weights.split(self.sizes, 1), x.flatten(1).T
+        parts, signal = torch.split(weights, self.sizes, 1), x.flatten(1).T
         for k, (before, after) in enumerate(self.layers):
             signal = (
                 parts[2 * k].reshape(-1, after, before) @ (signal.tanh() if k else signal) + parts[2 * k + 1][..., None]
@@ -107,13 +107,14 @@ def descend(
     try:
         for epoch in range(state.epochs, until):
             order = torch.from_numpy(np.random.default_rng([seed, epoch]).permutation(len(y)))
-            for some, wanted in zip(inputs[order].split(batch), targets[order].split(batch), strict=True):
+            batches = torch.split(inputs[order], batch), torch.split(targets[order], batch)
+            for some, wanted in zip(*batches, strict=True):
                 output = net(weights, some)
                 gradient = torch.autograd.grad(output, weights, (output.detach() - wanted) * (2 / len(wanted)))
                 with torch.no_grad():
                     adam(
-                        [weights], [gradient[0].contiguous()], [first], [second], [], [steps], fused=True, amsgrad=False,
-                        beta1=0.9, beta2=0.999, lr=rate, weight_decay=0.0, eps=1e-8, maximize=False,
+                        [weights], [gradient[0].contiguous()], [first], [second], [], [steps], fused=True,
+                        amsgrad=False, beta1=0.9, beta2=0.999, lr=rate, weight_decay=0.0, eps=1e-8, maximize=False,
                     )  # fmt: skip
             if sparsity:
                 entry = weights.detach()[:, : net.sizes[0]]

@@ -13,7 +13,7 @@ READING_STEPS = 5
 
 
 def _rows(n: int, steps: int, ahead: int) -> Ints:
-    return np.maximum(np.arange(n)[:, None] - ahead + np.arange(1 - steps, 1), 0)
+    return np.asarray(np.maximum(np.arange(n)[:, None] - ahead + np.arange(1 - steps, 1), 0))
 
 
 def load_history(record: Record) -> Floats:

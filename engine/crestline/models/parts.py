@@ -60,7 +60,7 @@ class Smooth:
             )
             left -= factor[k] ** 2
             chosen.append(pivot)
-        return cls(x[chosen], np.linalg.inv(factor[: len(chosen), chosen]))
+        return cls(x[chosen], np.asarray(np.linalg.inv(factor[: len(chosen), chosen]), float))
 
     def __call__(self, x: Floats) -> Floats:
         closeness = x @ self.centres.T - 0.5 * np.sum(x**2, 1)[:, None] - 0.5 * np.sum(self.centres**2, 1)
@@ -143,7 +143,7 @@ class Design:
         return {name: scaler(raw[name]) for name, scaler in self._scalers.items()}
 
     def columns(self, z: Inputs) -> Floats:
-        return np.hstack([np.ones_like(z["level"]), *self._blocks(z)]) - self._centre
+        return np.asarray(np.hstack([np.ones_like(z["level"]), *self._blocks(z)]) - self._centre)
 
     def __call__(self, record: Record) -> Floats:
         return self.columns(self.scaled(load_inputs(record))) if self.terms else np.ones((len(record), 1))

@@ -55,7 +55,8 @@ class Trees:
 
     def output(self, record: Record, ahead: int) -> Floats:
         x, start = self._inputs(record, ahead)
-        return start + self.scaler.centre + self.scaler.spread * np.asarray(self.booster.predict(x, num_threads=1))
+        added = np.asarray(self.booster.predict(x, num_threads=1))
+        return np.asarray(start + self.scaler.centre + self.scaler.spread * added)
 
     def predict(self, record: Record, ahead: int) -> Prediction:
         predicted = self.output(record, ahead)

@@ -89,7 +89,7 @@ def _model_findings(record: Record, model: Projection, unit: str) -> list[Findin
     z = 1.96 * residuals / model.half_width[later]
     jumps = (1.96 * (record.values - model.rolling) / model.rolling_half_width)[later]
     findings: list[Finding | None] = [*rules.departures(z, jumps, residuals[-1], unit, rules.memory_of(model.held_out))]
-    findings.append(model.drift and rules.steady_drift(model.drift, unit))
+    findings.append(rules.steady_drift(model.drift, unit) if model.drift else None)
     if model.half_width[-1] > TOO_WIDE * np.ptp(record.values[:n][~model.flagged[:n]]):
         findings.append(Finding(Status.WATCH, msg("The band is too wide for a change to be noticed.")))
     if model.outside[-1]:

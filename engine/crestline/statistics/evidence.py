@@ -41,7 +41,7 @@ class Variances:
 
 
 def posterior(gram: Floats, prior: Floats) -> tuple[Floats, Floats]:
-    """The coefficients' mean, and R such that their covariance is RᵀR. The readings are the Gram matrix's last column."""
+    """The coefficients' mean, and R of their covariance RᵀR. The readings are the Gram matrix's last column."""
     sd = np.sqrt(prior)
     precision = gram[:-1, :-1] * sd * sd[:, None]
     precision.flat[:: len(sd) + 1] += 1
