@@ -39,7 +39,7 @@ def speaking(code: Language) -> Iterator[None]:
 def _chinese() -> dict[str, str]:
     from babel.messages.pofile import read_po
 
-    texts = {}
+    texts: dict[str, str] = {}
     for path in sorted((ROOT / "locale" / "zh_CN").glob("*.po")):
         with path.open("rb") as file:
             texts |= {str(entry.id): str(entry.string) for entry in read_po(file) if entry.id and entry.string}

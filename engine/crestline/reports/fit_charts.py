@@ -3,15 +3,17 @@
 import numpy as np
 
 from crestline.arrays import Floats, Times
-from crestline.evaluation.results import MODE_LABELS, PART_LABELS, Estimate, PointResult
+from crestline.cleaning.result import Cleaned
+from crestline.evaluation.results import MODE_LABELS, PART_LABELS, Estimate, Mode, PointResult
 from crestline.i18n import tr
+from crestline.jobs import Search
 from crestline.reports import palette
 from crestline.reports.chart import Chart, Panel, Rule, Style, Trace
 from crestline.reports.diagnostics import autocorrelation, histogram, residuals
 from crestline.reports.formats import axis_label, model_label, with_unit
 from crestline.reports.run_tables import modes_of, trusted
 from crestline.reports.site_charts import level_panel, observed_trace, outside_trace
-from crestline.site import Point, Role, Site
+from crestline.site import Point, Readings, Role, Site
 
 _ZERO = (Rule(0, palette.MUTED),)
 
@@ -26,37 +28,47 @@ def _estimate(label: str, x: Times | Floats, estimate: Estimate, colour: str) ->
 
 
 def data_charts(site: Site, point: Point, result: PointResult) -> list[Chart]:
-    times, flagged = result.times, np.flatnonzero(result.flagged)
+    cleaned = Cleaned(Readings(result.times, result.observed), result.flagged, result.cleaned)
+    return cleaning_charts(site, point, cleaned, result.n_train)
+
+
+def cleaning_charts(site: Site, point: Point, found: Cleaned, n_train: int) -> list[Chart]:
+    times, values, flagged = found.raw.times, found.raw.values, found.flagged
     if not len(times):
         return []
+    excluded = point.readings[site.excluded(point)]
     traces = [
-        observed_trace(times, result.observed),
-        Trace(tr("Cleaned for training"), result.cleaned.times, result.cleaned.values, palette.BLUE),
-        Trace(tr("Flagged"), times[flagged], result.observed[flagged], palette.FLAGGED, "crosses"),
+        observed_trace(times, values),
+        Trace(tr("Cleaned for training"), found.cleaned.times, found.cleaned.values, palette.BLUE),
+        Trace(tr("Flagged"), times[flagged], values[flagged], palette.FLAGGED, "crosses"),
+        Trace(tr("Excluded"), excluded.times, excluded.values, palette.PURPLE, "rings"),
     ]
     panels = [Panel(axis_label(point), traces, 1.6), *level_panel(site, times[0], times[-1])]
-    return [Chart(tr("{point}: readings and cleaning", point=result.label), panels, divider=_split(result))]
+    divider = (times[n_train], tr("Test part begins")) if n_train < len(times) else None
+    return [Chart(tr("{point}: readings and cleaning", point=point.label), panels, divider=divider)]
 
 
 def search_charts(result: PointResult) -> list[Chart]:
+    searches = {name: model.search for name, model in result.models.items() if model.search}
+    return convergence_charts(result.label, result.unit, searches)
+
+
+def convergence_charts(label: str, unit: str, searches: dict[str, Search]) -> list[Chart]:
     panels = []
-    for name, model in result.models.items():
-        if model.search and model.search.errors:
-            errors = np.array(model.search.errors)
-            trace = Trace(
-                model_label(name), np.arange(len(errors), dtype=float), errors, palette.MODEL_COLOURS[name], "readings"
-            )
-            panels.append(Panel(with_unit(tr("Best RMSE"), result.unit), [trace], 1.4, tr("Iteration")))
-    title = tr("{point}: convergence of the search", point=result.label)
+    for name, search in searches.items():
+        steps, colour = np.arange(len(search.errors), dtype=float), palette.MODEL_COLOURS[name]
+        trace = Trace(model_label(name), steps, np.array(search.errors), colour, "readings")
+        panels.append(Panel(with_unit(tr("Best RMSE"), unit), [trace], 1.4, tr("Iteration")))
+    title = tr("{point}: convergence of the search", point=label)
     note = tr("Sparrow search is judged on validation readings, a particle swarm on training readings.")
     return [Chart(title, panels, side_by_side=True, note=note)] if panels else []
 
 
-def fit_charts(point: Point, result: PointResult) -> list[Chart]:
-    """For each mode: the trusted model over the whole record, with its residuals."""
+def fit_charts(point: Point, result: PointResult, only: Mode | None = None, model: str = "") -> list[Chart]:
+    """For each mode: one model, by default the trusted one, over the whole record, with its residuals."""
     charts = []
-    for mode in modes_of(result):
-        name, times = trusted(result, mode), result.times
+    for mode in [only] if only else modes_of(result):
+        name, times = model or trusted(result, mode), result.times
         curve, colour = result.models[name].curves[mode], palette.MODEL_COLOURS[name]
         traces = [
             observed_trace(times, result.observed),
@@ -69,6 +81,9 @@ def fit_charts(point: Point, result: PointResult) -> list[Chart]:
             Panel(axis_label(point), traces, 1.7),
             Panel(with_unit(tr("Residual"), result.unit), errors, 0.75, rules=_ZERO),
         ]
+        if model and curve.contribution is not None:
+            added = [Trace("", times, curve.contribution, colour)]
+            panels.append(Panel(with_unit(tr("Network adds"), result.unit), added, 0.75, rules=_ZERO))
         title = tr("{point}: fit and prediction ({mode})", point=result.label, mode=tr(MODE_LABELS[mode]))
         charts.append(Chart(title, panels, divider=_split(result)))
     return charts
@@ -88,10 +103,10 @@ def comparison_charts(point: Point, result: PointResult) -> list[Chart]:
     return [Chart(tr("{point}: the models on the test part", point=result.label), panels)] if panels else []
 
 
-def residual_charts(result: PointResult) -> list[Chart]:
-    """Of the test part, in the first mode: long-range on a dam."""
-    for mode in modes_of(result):
-        name = trusted(result, mode)
+def residual_charts(result: PointResult, only: Mode | None = None, model: str = "") -> list[Chart]:
+    """Of the test part, by default in the first mode: long-range on a dam."""
+    for mode in [only] if only else modes_of(result):
+        name = model or trusted(result, mode)
         errors, colour = residuals(result, name, mode)[result.n_train :], palette.MODEL_COLOURS[name]
         (counts, edges), (correlation, chance) = histogram(errors), autocorrelation(errors)
         if len(correlation):

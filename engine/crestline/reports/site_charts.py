@@ -17,6 +17,15 @@ from crestline.settings.checks import Limits
 from crestline.site import ROLE_LABELS, Kind, Point, Readings, Role, Site
 
 _CONTEXT = timedelta(4 * 365)  # what a history plot shows before the period
+_PROFILE_COLOURS = (
+    palette.VERMILION,
+    palette.BLUE,
+    palette.ORANGE,
+    palette.GREEN,
+    palette.GREY,
+    palette.PURPLE,
+    palette.SKY,
+)
 _LOAD_COLOURS = {
     Role.LEVEL: palette.LEVEL,
     Role.TAILWATER: palette.BLUE,
@@ -121,8 +130,9 @@ def check_charts(scope: Scope, assessment: Assessment) -> list[Chart]:
     ]
 
 
-def _profile_chart(site: Site, line: Alignment, days: Times) -> Chart:
-    colours = (palette.GREY, palette.GREEN, palette.ORANGE, palette.BLUE, palette.VERMILION)[-len(days) :]
+def profile_chart(site: Site, line: Alignment, days: Times) -> Chart:
+    """The latest day always has the same colour."""
+    colours = [_PROFILE_COLOURS[back % len(_PROFILE_COLOURS)] for back in range(len(days))][::-1]
     down, label = line.axis == "depth", axis_label(line.points[0])
     traces = []
     for day, values, colour in zip(days, profiles(site, line, days), colours, strict=True):
@@ -149,8 +159,22 @@ def profile_charts(scope: Scope, lines: Sequence[Alignment]) -> list[Chart]:
         days = days[days <= scope.last_moment]
         within = days[days >= np.datetime64(scope.period[0])]
         if len(days):
-            charts.append(_profile_chart(scope.site, line, spread_out(within if len(within) > 1 else days)))
+            charts.append(profile_chart(scope.site, line, spread_out(within if len(within) > 1 else days)))
     return charts
+
+
+def against_level_charts(point: Point, readings: Readings, levels: Floats, level_unit: str) -> list[Chart]:
+    """The latest twelve months stand out, so that a shift of the whole loop shows."""
+    if not len(readings):
+        return []
+    recent, values = readings.times > readings.times[-1] - np.timedelta64(365, "D"), readings.values
+    traces = [
+        Trace(tr("Earlier"), levels[~recent], values[~recent], palette.GREY, "dots"),
+        Trace(tr("Latest twelve months"), levels[recent], values[recent], palette.BLUE, "readings"),
+        Trace(tr("Latest reading"), levels[-1:], values[-1:], palette.VERMILION, "crosses"),
+    ]
+    panel = Panel(axis_label(point), traces, x_label=with_unit(tr(ROLE_LABELS[Role.LEVEL]), level_unit))
+    return [Chart(tr("{point}: against the reservoir level", point=point.label), [panel])]
 
 
 def forecast_charts(point: Point, forecast: Forecast) -> list[Chart]:

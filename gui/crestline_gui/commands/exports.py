@@ -1,0 +1,83 @@
+"""Saving reports, tables and figures."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from PySide6.QtCore import QUrl
+from PySide6.QtGui import QDesktopServices
+from PySide6.QtWidgets import QApplication, QWidget
+
+from crestline.analysis import publishing, reporting
+from crestline.i18n import tr
+from crestline.jobs import Job
+from crestline.project.contents import Project
+from crestline.settings.report import FORMATS, REPORT_LABELS, ReportOptions
+from crestline_gui.dialogs import messages, paths
+from crestline_gui.state import State
+
+
+def adopt(state: State, before: Project, completed: Project) -> None:
+    """Keep the run or the check that a report needed, so that it can be made again with the same numbers."""
+    if completed.runs != before.runs:
+        state.keep_run(completed.runs[-1])
+    if (
+        completed.overview
+        and not state.project.overview
+        and (state.site, state.project.checks) == (before.site, before.checks)
+    ):
+        state.update(state.project.with_overview(completed.overview))
+
+
+def _saved(state: State, path: Path) -> None:
+    state.told.emit(tr("Saved {name}", name=path))
+    if parent := QApplication.activeWindow():
+        messages.offer(
+            parent,
+            tr("Saved {name}", name=path),
+            tr("Open"),
+            lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(path)),
+        )
+
+
+def save_report(parent: QWidget, state: State, options: ReportOptions, suffix: str) -> None:
+    name = options.title or f"{state.site.name} {tr(REPORT_LABELS[options.kind])}"
+    path = paths.to_save(parent, name, suffix, tr(FORMATS[suffix]))
+    if path is None:
+        return
+    project, run_id = replace(state.project, report=options), state.run_id
+
+    def work(job: Job) -> Project:
+        ready = publishing.completed(project, job.part(0, 0.3))
+        reporting.write_report(publishing.material_of(ready, run_id), options, [path], job.part(0.3, 1))
+        return ready
+
+    def done(ready: Project) -> None:
+        adopt(state, project, ready)
+        _saved(state, path)
+
+    state.tasks.start(work, done)
+
+
+def export_run(parent: QWidget, state: State, suffix: str) -> None:
+    """The model report of the run on show, with nothing more to choose."""
+    if shown := state.shown_result():
+        state.show_run(shown[0].id)
+    save_report(parent, state, state.project.report.changed({"kind": "model", "points": ()}), suffix)
+
+
+def export_files(parent: QWidget, state: State, figures: bool) -> None:
+    """The figures, or the CSV tables, of the run on show."""
+    shown = state.shown_result()
+    run, folder = shown[0] if shown else state.project.runs[-1], paths.folder(parent)
+    if folder is None:
+        return
+    material = replace(publishing.material_of(replace(state.project, report=ReportOptions())), run=run)
+
+    def work(job: Job) -> object:
+        return (
+            reporting.export_figures(material, folder, job=job)
+            if figures
+            else job.call(reporting.write_tables, run, folder)
+        )
+
+    state.tasks.start(work, lambda _: _saved(state, folder))

@@ -1,0 +1,161 @@
+"""Opening, updating, saving and closing a project."""
+
+import json
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from PySide6.QtWidgets import QWidget
+
+from crestline.analysis.keeping import is_project, open_project, plan_update
+from crestline.i18n import tr
+from crestline.importing.result import Ambiguous
+from crestline.project.contents import Project
+from crestline.project.store import SUFFIX, ProjectFile
+from crestline.settings.mapping import Mapping
+from crestline.site import KIND_LABELS, Kind
+from crestline_gui.appearance import preferences
+from crestline_gui.dialogs import messages, paths
+from crestline_gui.dialogs.base import Dialog
+from crestline_gui.dialogs.updating import ask_update
+from crestline_gui.state import State
+from crestline_gui.widgets.basics import label
+from crestline_gui.widgets.form import Form, fields_of
+from crestline_resources import DEMOS
+
+MOST_RECENT = 8
+
+
+def recent_files() -> list[Path]:
+    return [Path(name) for name in json.loads(str(preferences().value("recent", "[]")))]
+
+
+def _remember(path: Path) -> None:
+    recent = dict.fromkeys([path.absolute(), *recent_files()])
+    preferences().setValue("recent", json.dumps([str(name) for name in recent][:MOST_RECENT]))
+
+
+class Files:
+    def __init__(self, window: QWidget, state: State) -> None:
+        self.window, self.state = window, state
+
+    def choose(self) -> None:
+        self.open(paths.to_open(self.window, projects=True))
+
+    def choose_folder(self) -> None:
+        self.open([folder] if (folder := paths.folder(self.window)) else [])
+
+    def open_demo(self, name: str) -> None:
+        if self.may_leave():
+            self._read([DEMOS[name]], Mapping(), Kind(name))
+
+    def open(self, files: Sequence[Path]) -> None:
+        if files and self.may_leave():
+            self._read(files, Mapping())
+
+    def drop(self, files: Sequence[Path]) -> None:
+        """A workbook dropped on an open project may be next month's."""
+        if self.state.opened is None or any(map(is_project, files)):
+            self.open(files)
+            return
+        answers = [(self.update, tr("Update this project")), (self.open, tr("Open as a new site"))]
+        if act := messages.choose(self.window, tr("What should be done with {name}?", name=files[0].name), answers):
+            act(files)
+
+    def _asking(self, mapping: Mapping, again: Callable[[Mapping], None]) -> Callable[[Exception], None]:
+        """An ambiguous file is asked about and read again."""
+
+        def failed(error: Exception) -> None:
+            if not isinstance(error, Ambiguous):
+                self.state.failed.emit(error)
+                return
+            answer = messages.choose(
+                self.window, str(error.message), [(value, str(text)) for value, text in error.choices]
+            )
+            if answer is not None:
+                again(mapping.changed({error.setting: answer}))
+
+        return failed
+
+    def _read(self, files: Sequence[Path], mapping: Mapping, kind: Kind | None = None) -> None:
+        def done(opened: tuple[Project, ProjectFile | None]) -> None:
+            project, file = opened
+            if project.site.kind is None and file is None:
+                question = tr("No reservoir level was found. What kind of site is this?")
+                answers = [(value, tr(text)) for value, text in reversed(KIND_LABELS.items())]
+                project = project.with_site(
+                    replace(project.site, kind=kind or messages.choose(self.window, question, answers))
+                )
+            if len(files) == 1 and files[0] not in DEMOS.values():
+                _remember(files[0])
+            self.state.open(project, file)
+            self.state.sources = () if file else tuple(files)
+            self.state.wanted.emit("overview" if project.overview else "results" if project.runs else "data")
+
+        failed = self._asking(mapping, lambda settled: self._read(files, settled, kind))
+        self.state.tasks.start(lambda job: open_project(files, mapping, job), done, failed)
+
+    def choose_update(self) -> None:
+        self.update(paths.to_open(self.window, projects=False))
+
+    def update(self, files: Sequence[Path]) -> None:
+        def again(mapping: Mapping) -> None:
+            self.state.set(mapping=mapping)
+            self.update(files)
+
+        if files:
+            project, failed = self.state.project, self._asking(self.state.project.mapping, again)
+            self.state.tasks.start(
+                lambda job: plan_update(project, files, job),
+                lambda found: ask_update(self.window, self.state, found),
+                failed,
+            )
+
+    def ask_mapping(self) -> None:
+        state, dialog = self.state, Dialog(self.window, tr("How files are read"))
+        form, sources = Form(state.project.mapping, fields_of(Mapping(), but=["roles", "units"])), state.sources
+        dialog.offer(tr("Use for updates"), lambda: form.commit() and state.set(mapping=form.settings))
+        if sources:
+            kind = state.site.kind
+            dialog.offer(
+                tr("Read the files afresh"),
+                lambda: form.commit() and self.may_leave() and self._read(sources, form.settings, kind),
+            )
+        dialog.present(form, label(tr("Roles and units are corrected under Data."), muted=True))
+
+    def save(self) -> bool:
+        """False if the user gave no name."""
+        if self.state.file is None:
+            return self.save_as()
+        self.state.save(self.state.file)
+        return True
+
+    def save_as(self) -> bool:
+        path = paths.to_save(self.window, self.state.site.name, SUFFIX, tr("Crestline project"))
+        if path:
+            self.state.save(ProjectFile(path))
+            _remember(path)
+        return path is not None
+
+    def close(self) -> None:
+        if self.may_leave():
+            self.state.open(None)
+
+    def may_leave(self) -> bool:
+        """Stop any training, and see that nothing is lost unawares."""
+        state = self.state
+        if state.training.busy:
+            if not messages.confirm(
+                self.window, tr("Training is still running. Points that are finished are kept."), tr("Stop it")
+            ):
+                return False
+            state.training.close()
+        state.saving.finish()
+        if not state.unsaved:
+            return True
+        save = messages.choose(
+            self.window, tr("Save this project before leaving it?"), [(True, tr("Save")), (False, tr("Discard"))]
+        )
+        if save and self.save_as():
+            state.saving.finish()
+        return save is False or not state.unsaved

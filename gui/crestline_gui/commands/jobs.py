@@ -1,0 +1,91 @@
+"""Training, checking and forecasting from the window. The engine loads on the lane's thread, on first use."""
+
+from dataclasses import replace
+
+from crestline.evaluation.results import Run
+from crestline.i18n import tr
+from crestline.jobs import Job
+from crestline.monitoring.results import Forecast, Overview
+from crestline.project.contents import Project
+from crestline.site import Point
+from crestline_gui.state import State
+
+
+def _trained(state: State, run: Run) -> None:
+    state.keep_run(run)
+    state.told.emit(tr("Training is finished. Points: {n}.", n=len(run.results)))
+    state.wanted.emit("results")
+
+
+def train(state: State, points: tuple[str, ...]) -> None:
+    site, recipe = state.site, state.project.recipe
+
+    def work(job: Job) -> Run:
+        from crestline.analysis import training
+
+        return training.run(site, recipe, points, job, state.training.offer)
+
+    state.training.start(work, lambda run: _trained(state, run))
+    state.wanted.emit("training")
+
+
+def resume(state: State, run: Run) -> None:
+    site = state.site
+    begun = replace(run, point_ids=tuple(key for key in run.point_ids if isinstance(site.series.get(key), Point)))
+
+    def work(job: Job) -> Run:
+        from crestline.analysis import training
+
+        return training.resume(site, begun, job, state.training.offer)
+
+    state.training.start(work, lambda done: _trained(state, done))
+    state.wanted.emit("training")
+
+
+def check(state: State) -> None:
+    site, checks = state.site, state.project.checks
+
+    def work(job: Job) -> Overview:
+        from crestline.analysis import checking
+
+        return checking.check(site, checks, job=job)
+
+    def done(overview: Overview) -> None:
+        if (state.site, state.project.checks) != (site, checks):
+            check(state)  # these statuses are of readings that have changed meanwhile
+            return
+        state.update(state.project.with_overview(overview))
+        state.select((overview.assessments[0].point_id,))
+
+    state.tasks.start(work, done)
+    state.wanted.emit("overview")
+
+
+def recheck(state: State, updated: Project) -> None:
+    """Take in new readings, and judge them at once if the site has been checked before."""
+    project = state.project
+    checked = project.overview or project.checks.reference_until or project.checks.limits
+    project = replace(project, sheets=updated.sheets, skipped=updated.skipped, notices=updated.notices)
+    state.commit(project.with_site(updated.site))
+    state.told.emit(str(updated.site.log[-1].text) if updated.site.log else "")
+    if checked:
+        check(state)
+
+
+def forecast(state: State, points: tuple[str, ...]) -> None:
+    project, shown = state.project, state.shown_result()
+
+    def work(job: Job) -> tuple[Forecast, ...]:
+        from crestline.analysis import forecasting
+
+        run = shown[0] if shown else project.latest_run
+        return forecasting.forecast(project.site, project.scenario, project.recipe, points, job, run)
+
+    def done(found: tuple[Forecast, ...]) -> None:
+        if state.site is not project.site:
+            forecast(state, points)
+            return
+        state.set(forecasts=tuple({one.point_id: one for one in (*state.project.forecasts, *found)}.values()))
+
+    state.tasks.start(work, done)
+    state.wanted.emit("forecast")

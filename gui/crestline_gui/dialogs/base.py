@@ -1,0 +1,36 @@
+"""A dialog that stays open, and says why, while what was typed is refused."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QWidget
+
+from crestline.errors import CrestlineError
+from crestline_gui.widgets.basics import Banner, Item, column
+
+Buttons = QDialogButtonBox.StandardButton
+
+
+class Dialog(QDialog):
+    def __init__(self, parent: QWidget, title: str) -> None:
+        super().__init__(parent, windowTitle=title)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setMinimumWidth(420)
+        self.problem, self.buttons = Banner(), QDialogButtonBox(Buttons.Cancel)
+        self.buttons.rejected.connect(self.reject)
+
+    def offer(self, text: str, act: Callable[[], object]) -> None:
+        """A button. The dialog closes unless `act` raises a user's error or returns False."""
+
+        def attempt() -> None:
+            try:
+                if act() is not False:
+                    self.accept()
+            except CrestlineError as error:
+                self.problem.say(error.message)
+
+        self.buttons.addButton(text, QDialogButtonBox.ButtonRole.AcceptRole).clicked.connect(attempt)
+
+    def present(self, *items: Item, grow: QWidget | None = None) -> None:
+        self.setLayout(column(*items, self.problem, self.buttons, grow=grow))
+        self.open()

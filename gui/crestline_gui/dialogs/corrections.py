@@ -1,0 +1,132 @@
+"""Excluding and restoring readings, recording a reset, and asking what a step is."""
+
+from datetime import datetime
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QDateTime, Qt, QTimeZone
+from PySide6.QtWidgets import QDateTimeEdit, QFormLayout, QLineEdit, QWidget
+
+from crestline.analysis.keeping import Step
+from crestline.i18n import tr
+from crestline.monitoring.neighbours import neighbours_of
+from crestline.project import edits
+from crestline.reports import palette
+from crestline.reports.chart import Chart, Panel, Trace
+from crestline.reports.formats import amount, moment, precise, with_unit
+from crestline.reports.site_charts import level_panel
+from crestline.site import Point, Role, Site
+from crestline_gui.dialogs.base import Dialog
+from crestline_gui.panels.series import number
+from crestline_gui.plots.view import ChartView
+from crestline_gui.state import State
+from crestline_gui.widgets.basics import Choice, label
+
+AROUND = 15  # readings shown on each side of a step
+
+
+class _Moment(QDateTimeEdit):
+    """On the site's clock, which has no summer time."""
+
+    def __init__(self, time: datetime) -> None:
+        super().__init__(calendarPopup=True, displayFormat="yyyy-MM-dd HH:mm:ss", timeZone=QTimeZone.utc())
+        self.setDateTime(QDateTime.fromString(f"{time.isoformat()}Z", Qt.DateFormat.ISODate))
+
+    def moment(self) -> datetime:
+        return datetime.fromisoformat(self.dateTime().toString(Qt.DateFormat.ISODate)[:19])
+
+
+def _series_choice(state: State) -> Choice:
+    """The point on show, or a load."""
+    loads = [load for load in state.site.loads if load.role != Role.OTHER]
+    return Choice((series.id, series.label) for series in ([state.point] if state.point else []) + loads)
+
+
+def _last(state: State) -> datetime:
+    return state.point.readings.times[-1].item() if state.point else datetime.now()
+
+
+def _form(*rows: tuple[str, QWidget]) -> QFormLayout:
+    form = QFormLayout()
+    for text, widget in rows:
+        form.addRow(label(text), widget)
+    return form
+
+
+def _commit(state: State, site: Site) -> None:
+    state.commit(state.project.with_site(site))
+
+
+def ask_exclusion(
+    parent: QWidget, state: State, period: tuple[datetime, datetime] | None, restoring: bool = False
+) -> None:
+    if state.point is None:
+        return
+    dialog = Dialog(parent, tr("Restore readings") if restoring else tr("Exclude readings"))
+    series, reason, (start, end) = _series_choice(state), QLineEdit(), map(_Moment, period or (_last(state),) * 2)
+    edit = edits.restore if restoring else edits.exclude
+    dialog.offer(
+        tr("Restore") if restoring else tr("Exclude"),
+        lambda: _commit(state, edit(state.site, series.value, start.moment(), end.moment(), reason.text())),
+    )
+    note = label(
+        tr("The raw readings are kept. This is logged, appears in reports and can be undone."), wrap=True, muted=True
+    )
+    dialog.present(_form((tr("Series"), series), (tr("From"), start), (tr("To"), end), (tr("Reason"), reason)), note)
+    reason.setFocus()
+
+
+def ask_reset(parent: QWidget, state: State, time: datetime | None) -> None:
+    if state.point is None:
+        return
+    dialog = Dialog(parent, tr("Record an instrument reset"))
+    series, when, offset, reason = _series_choice(state), _Moment(time or _last(state)), QLineEdit(), QLineEdit()
+    dialog.offer(
+        tr("Record"),
+        lambda: _commit(
+            state, edits.record_reset(state.site, series.value, when.moment(), number(offset.text()), reason.text())
+        ),
+    )
+    note = label(tr("The offset is subtracted from this reading and all later ones."), wrap=True, muted=True)
+    dialog.present(
+        _form((tr("Series"), series), (tr("From"), when), (tr("Offset"), offset), (tr("Reason"), reason)), note
+    )
+
+
+def _step_chart(site: Site, point: Point, time: np.datetime64) -> Chart:
+    times = point.readings.times
+    row = int(np.searchsorted(times, time))
+    start, end, traces = times[max(row - AROUND, 0)], times[min(row + AROUND, len(times) - 1)], []
+    for one, shade in zip(
+        [point, *neighbours_of(site, point)], (palette.VERMILION, palette.BLUE, *palette.SERIES[2:]), strict=False
+    ):
+        near = site.accepted(one)
+        near = near[(near.times >= start) & (near.times <= end)]
+        if len(before := near.values[near.times < time]):
+            traces.append(
+                Trace(one.label, near.times, near.values - before[-1], shade, "readings" if one is point else "line")
+            )
+    panels = [Panel(with_unit(tr("Change"), point.unit), traces), *level_panel(site, start, end)]
+    return Chart(tr("{point} and its neighbours", point=point.label), panels, divider=(time, tr("Step")))
+
+
+def ask_about_step(parent: QWidget, state: State, step: Step) -> None:
+    point, dialog = state.site.point(step.point_id), Dialog(parent, tr("Movement or instrument?"))
+    chart, offset, reason = ChartView(), QLineEdit(f"{step.size:.4g}"), QLineEdit()
+    chart.show_chart([_step_chart(state.site, point, np.datetime64(step.time, "s"))])
+    text = tr(
+        "{point} steps by {size} on {date}. If its neighbours moved too, the structure probably did. Nothing is corrected unless you say so.",
+        point=point.label,
+        size=amount(precise(step.size, 2), point.unit),
+        date=moment(step.time),
+    )
+    dialog.offer(tr("It is movement"), lambda: _commit(state, edits.confirm_movement(state.site, point.id, step.time)))
+    reset = partial(edits.record_reset, series_id=point.id, time=step.time)
+    dialog.offer(
+        tr("It is the instrument: record a reset"),
+        lambda: _commit(state, reset(state.site, offset=number(offset.text()), reason=reason.text())),
+    )
+    dialog.resize(820, 560)
+    dialog.present(
+        label(text, wrap=True), chart, _form((tr("Offset"), offset), (tr("Reason for a reset"), reason)), grow=chart
+    )

@@ -1,0 +1,54 @@
+"""File dialogs that start where the last one ended."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QStandardPaths
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from crestline.files import safe_name
+from crestline.i18n import tr
+from crestline.project.store import SUFFIX
+from crestline_gui.appearance import preferences
+from crestline_gui.dialogs.messages import confirm
+
+_DATA = "*.xlsx *.xlsm *.xlsb *.xls *.ods *.csv *.tsv *.txt *.dat"
+
+
+def _start() -> str:
+    documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
+    return str(preferences().value("folder", documents))
+
+
+def _remember(folder: Path) -> None:
+    preferences().setValue("folder", str(folder))
+
+
+def to_open(parent: QWidget, projects: bool) -> list[Path]:
+    kinds = f"{tr('Workbooks and projects')} ({_DATA} *{SUFFIX})" if projects else f"{tr('Workbooks')} ({_DATA})"
+    names = QFileDialog.getOpenFileNames(parent, tr("Open"), _start(), f"{kinds};;{tr('All files')} (*)")[0]
+    if names:
+        _remember(Path(names[0]).parent)
+    return [Path(name) for name in names]
+
+
+def folder(parent: QWidget) -> Path | None:
+    name = QFileDialog.getExistingDirectory(parent, tr("Choose a folder"), _start())
+    if name:
+        _remember(Path(name))
+    return Path(name) if name else None
+
+
+def to_save(parent: QWidget, name: str, suffix: str, kind: str) -> Path | None:
+    suggested = str(Path(_start(), safe_name(name) + suffix))
+    chosen = QFileDialog.getSaveFileName(parent, tr("Save as"), suggested, f"{kind} (*{suffix})")[0]
+    if not chosen:
+        return None
+    path = Path(chosen if chosen.lower().endswith(suffix) else chosen + suffix)
+    if (
+        path != Path(chosen)
+        and path.exists()
+        and not confirm(parent, tr("Replace {name}?", name=path.name), tr("Replace"))
+    ):
+        return None
+    _remember(path.parent)
+    return path

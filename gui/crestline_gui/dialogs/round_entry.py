@@ -1,0 +1,114 @@
+"""A round of readings, typed or pasted beside the previous ones."""
+
+from datetime import date, datetime, time
+
+from PySide6.QtCore import QDate, QTimer
+from PySide6.QtWidgets import QAbstractItemDelegate, QTimeEdit, QWidget
+
+from crestline.errors import CrestlineError
+from crestline.i18n import msg, tr
+from crestline.project import rounds
+from crestline.reports.formats import fixed, listed
+from crestline.reports.table import Row, Table, columns
+from crestline.site import Load, Point, Role
+from crestline_gui.commands.jobs import recheck
+from crestline_gui.dialogs.base import Dialog
+from crestline_gui.dialogs.messages import confirm
+from crestline_gui.panels.points import group_options
+from crestline_gui.panels.series import number
+from crestline_gui.state import State
+from crestline_gui.widgets.basics import Choice, DayEdit, label, row
+from crestline_gui.widgets.table import TableView
+
+ENTRY = 4  # the column that is typed in
+
+
+class RoundDialog(Dialog):
+    def __init__(self, parent: QWidget, state: State) -> None:
+        super().__init__(parent, tr("Type a round of readings"))
+        self.state, self.typed, self.series = state, dict[str, str](), list[Point | Load]()
+        self.day, self.clock, self.table = DayEdit(""), QTimeEdit(displayFormat="HH:mm"), TableView(by_rows=False)
+        self.day.setDate(QDate.currentDate())
+        self.group = Choice(group_options(state.site.points), self._fill)
+        self._soon = QTimer(self, singleShot=True, interval=0)
+        self._soon.timeout.connect(self._fill)
+        self.day.dateChanged.connect(self._fill)
+        self.clock.timeChanged.connect(self._fill)
+        self.table.setSortingEnabled(False)
+        self.table.source.editable, self.table.source.edit = lambda _, key: key == "value", self._type
+        self.table.itemDelegate().closeEditor.connect(self._next_row)
+        self._fill()
+        self.table.setCurrentIndex(self.table.source.index(0, ENTRY))
+        self.offer(tr("Add readings"), self._add)
+        for control in self.buttons.findChildren(QWidget):
+            control.setProperty("autoDefault", False)  # Enter moves down, and must not add half a round
+        self.resize(860, 560)
+        hint = label(tr("Type each reading and press Enter, or paste a column. Leave unread points empty."), muted=True)
+        self.present(row(tr("Date"), self.day, self.clock, None, self.group), self.table, hint)
+        self.table.setFocus()
+
+    @property
+    def time(self) -> datetime:
+        return datetime.combine(
+            self.day.day() or date.today(), time(self.clock.time().hour(), self.clock.time().minute())
+        )
+
+    def _type(self, place: int, _: str, text: str) -> None:
+        self.typed[self.series[place].id] = text.strip()
+        self._soon.start()
+
+    def _next_row(self, _: QWidget, hint: QAbstractItemDelegate.EndEditHint) -> None:
+        below = self.table.source.index(self.table.currentIndex().row() + 1, ENTRY)
+        if hint == QAbstractItemDelegate.EndEditHint.SubmitModelCache and below.isValid():
+            self.table.setCurrentIndex(below)
+
+    def _row(self, series: Point | Load) -> Row:
+        when, before = rounds.previous(series, self.time) or (None, None)
+        text, change, doubt = self.typed.get(series.id, ""), None, None
+        try:
+            if text:
+                change = None if before is None else fixed(number(text) - before, 3)
+                doubt = rounds.query(self.state.site, series.id, self.time, number(text))
+        except CrestlineError as error:
+            doubt = error.message
+        return (
+            series.label,
+            series.unit,
+            when,
+            None if before is None else round(before, 6),
+            text,
+            change,
+            f"⚠ {doubt}" if doubt else "",
+        )
+
+    def _fill(self) -> None:
+        site = self.state.site
+        loads = [load for role in Role if role != Role.OTHER for load in site.loads_of(role)[:1]]
+        self.series = [*loads, *(point for point in site.points if self.group.value in (None, point.group))]
+        heads = columns(
+            name=tr("Series"),
+            unit=tr("Unit"),
+            when=tr("Previous date"),
+            before=tr("Previous reading"),
+            value=tr("New reading"),
+            change=tr("This change"),
+            doubt=tr("Query"),
+        )
+        self.table.show_table(Table("", heads, [self._row(series) for series in self.series]))
+
+    def _add(self) -> bool:
+        site, values = self.state.site, {key: number(text) for key, text in self.typed.items() if text}
+        if not values:
+            raise CrestlineError(msg("No reading has been typed."))
+        entered = rounds.enter(site, self.time, values)
+        doubts = [site.series[key].label for key, value in values.items() if rounds.query(site, key, self.time, value)]
+        if doubts and not confirm(
+            self, tr("These entries are queried: {names}. Add them as typed?", names=listed(doubts, 10)), tr("Add")
+        ):
+            return False
+        recheck(self.state, self.state.project.with_site(entered))
+        return True
+
+    def reject(self) -> None:
+        if not any(self.typed.values()) or confirm(self, tr("Discard the readings that you typed?"), tr("Discard")):
+            super().reject()

@@ -1,0 +1,38 @@
+"""Line icons in the text colour, sharp at any scale."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QIcon, QPainter, QPixmap
+from PySide6.QtSvg import QSvgRenderer
+
+from crestline.reports import palette
+from crestline_gui.appearance import colour
+
+ICONS = {
+    "new": "M6 3h8l5 5v13H6zM14 3v5h5",
+    "open": "M3 19V5h6l2 2h8v3M3 19l3-9h16l-3 9z",
+    "save": "M4 4h13l3 3v13H4zM8 4v5h7V4M7 20v-7h10v7",
+    "update": "M4 4h16v7M4 4v16h8M4 9h16M9 4v16M18 14v8M14 18h8",
+    "type": "M3 7h18v11H3zM7 11h.1M11 11h.1M15 11h.1M8 15h8",
+    "undo": "M8 5L4 9l4 4M4 9h10a5 5 0 0 1 0 10h-4",
+    "redo": "M16 5l4 4-4 4M20 9H10a5 5 0 0 0 0 10h4",
+    "check": "M12 3l8 3v6c0 4-3 7.5-8 9c-5-1.5-8-5-8-9V6zM8.5 12l2.5 2.5l4.5-5",
+    "train": "M7 4l12 8l-12 8z",
+    "forecast": "M3 4v16h18M6 16l4-5l3 2M15.5 11l1-1.3M19 7l1-1.3",
+    "report": "M6 3h13v18H6zM9.5 8h6M9.5 12h6M9.5 16h3",
+    "help": "M12 3a9 9 0 1 0 .01 0M9.5 9.5a2.5 2.5 0 1 1 3.5 2.3c-1 .5-1 1-1 2M12 17h.01",
+}
+
+
+def icon(name: str) -> QIcon:
+    svg = (
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 24 24"><path d="{ICONS[name]}" fill="none" '
+        f'stroke="{colour(palette.INK).name()}" stroke-width="1.5" stroke-linecap="round" stroke-linejoin="round"/></svg>'
+    )
+    renderer, found = QSvgRenderer(svg.encode()), QIcon()
+    for size in (16, 20, 40, 80):
+        picture = QPixmap(size, size)
+        picture.fill(Qt.GlobalColor.transparent)
+        with QPainter(picture) as painter:
+            renderer.render(painter)
+        found.addPixmap(picture)
+    return found

@@ -1,0 +1,164 @@
+"""The menus and the toolbar, and which of their actions are enabled."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence
+from PySide6.QtWidgets import QMenu, QToolBar
+
+from crestline.i18n import tr
+from crestline_gui import appearance
+from crestline_gui.commands import exports, jobs
+from crestline_gui.commands.files import recent_files
+from crestline_gui.dialogs.guide import show_about, show_guide
+from crestline_gui.dialogs.messages import show_log_folder
+from crestline_gui.dialogs.report import ReportDialog
+from crestline_gui.dialogs.round_entry import RoundDialog
+from crestline_gui.icons import ICONS, icon
+
+if TYPE_CHECKING:
+    from crestline_gui.window import Window
+
+_TOOLS = ("open", "save", "", "update", "type", "undo", "redo", "", "check", "train", "forecast", "", "report")
+
+
+class Menus:
+    def __init__(self, window: "Window") -> None:
+        self.window, self.state = window, window.state
+        self.actions: dict[str, QAction] = {}
+        self._conditions: dict[str, Callable[[], object]] = {}
+        bar = window.menuBar()
+        self._file(bar.addMenu(tr("&File")))
+        self._edit(bar.addMenu(tr("&Edit")))
+        self._analysis(bar.addMenu(tr("&Analysis")))
+        self._view(bar.addMenu(tr("&View")))
+        self._help(bar.addMenu(tr("&Help")))
+        self.toolbar = QToolBar(tr("Toolbar"), objectName="toolbar", movable=False, iconSize=QSize(20, 20))
+        self.toolbar.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self.toolbar.toggleViewAction().setVisible(False)
+        for name in _TOOLS:
+            self.toolbar.addAction(self.actions[name]) if name else self.toolbar.addSeparator()
+        window.addToolBar(self.toolbar)
+
+    def refresh(self) -> None:
+        for name, condition in self._conditions.items():
+            self.actions[name].setEnabled(bool(self.state.opened and condition()))
+
+    def _add(
+        self,
+        menu: QMenu,
+        name: str,
+        text: str,
+        act: Callable[[], object],
+        keys: str = "",
+        when: Callable[[], object] | None = None,
+    ) -> None:
+        """An action with a condition also needs an open project."""
+        action = self.actions[name] = menu.addAction(text)
+        action.triggered.connect(lambda: act())
+        action.setShortcut(QKeySequence(keys))
+        if name in ICONS:
+            action.setIcon(icon(name))
+            action.setIconText(text.split("(&")[0].replace("&", "").rstrip("…"))
+            action.setToolTip(f"{action.iconText()} ({keys})")
+        if when:
+            self._conditions[name] = when
+
+    def _idle(self) -> bool:
+        return not self.state.tasks.busy
+
+    def _ready(self) -> bool:
+        return bool(self.state.site.kind and self.state.selected) and self._idle()
+
+    def _file(self, menu: QMenu) -> None:
+        window, state, files = self.window, self.state, self.window.files
+        self._add(menu, "new", tr("&New"), files.close, "Ctrl+N", lambda: True)
+        self._add(menu, "open", tr("&Open…"), files.choose, "Ctrl+O")
+        self._add(menu, "folder", tr("Open a &folder…"), files.choose_folder)
+        recent, demos = menu.addMenu(tr("Open &recent")), menu.addMenu(tr("Open a &demo"))
+        menu.aboutToShow.connect(partial(self._list_recent, recent))
+        self._add(demos, "dam", tr("Demo dam"), lambda: files.open_demo("dam"))
+        self._add(demos, "pit", tr("Demo pit"), lambda: files.open_demo("pit"))
+        menu.addSeparator()
+        self._add(menu, "save", tr("&Save"), files.save, "Ctrl+S", lambda: state.unsaved or not state.file)
+        self._add(menu, "save as", tr("Save &as…"), files.save_as, "Ctrl+Shift+S", lambda: True)
+        menu.addSeparator()
+        self._add(menu, "report", tr("Re&port…"), lambda: ReportDialog(window, state), "Ctrl+P", self._ready)
+        export = menu.addMenu(tr("&Export results"))
+        for name, text, act in (
+            ("xlsx", tr("Excel workbook…"), lambda: exports.export_run(window, state, ".xlsx")),
+            ("pdf", tr("PDF report…"), lambda: exports.export_run(window, state, ".pdf")),
+            ("figures", tr("Figures as PNG and SVG…"), lambda: exports.export_files(window, state, figures=True)),
+            ("csv", tr("Tables as CSV…"), lambda: exports.export_files(window, state, figures=False)),
+        ):
+            self._add(
+                export,
+                name,
+                text,
+                act,
+                "Ctrl+E" if name == "xlsx" else "",
+                lambda: state.project.runs and self._ready(),
+            )
+        menu.addSeparator()
+        self._add(menu, "exit", tr("E&xit"), window.close, "Ctrl+Q")
+
+    def _list_recent(self, menu: QMenu) -> None:
+        menu.clear()
+        for path in recent_files():
+            menu.addAction(str(path).replace("&", "&&"), partial(self.window.files.open, [path]))
+        menu.setEnabled(not menu.isEmpty())
+
+    def _edit(self, menu: QMenu) -> None:
+        window, state = self.window, self.state
+        self._add(menu, "undo", tr("&Undo"), state.undo, "Ctrl+Z", lambda: state.undoable)
+        self._add(menu, "redo", tr("&Redo"), state.redo, "Ctrl+Y", lambda: state.redoable)
+        menu.addSeparator()
+        self._add(menu, "update", tr("U&pdate from workbook…"), window.files.choose_update, "Ctrl+U", self._idle)
+        self._add(menu, "type", tr("&Type readings…"), lambda: RoundDialog(window, state), "Ctrl+T", self._ready)
+        self._add(menu, "mapping", tr("How &files are read…"), window.files.ask_mapping, "", self._idle)
+
+    def _analysis(self, menu: QMenu) -> None:
+        state = self.state
+
+        def can_train() -> object:
+            return state.site.kind and state.selected and not state.training.busy
+
+        self._add(menu, "check", tr("&Check site"), lambda: jobs.check(state), "F6", self._ready)
+        self._add(menu, "train", tr("&Train"), lambda: jobs.train(state, state.selected), "F5", can_train)
+        self._add(menu, "train all", tr("Train &every point"), lambda: jobs.train(state, ()), "Ctrl+F5", can_train)
+        self._add(
+            menu, "cancel", tr("Ca&ncel training"), state.training.cancel, "Shift+F5", lambda: state.training.busy
+        )
+        self._add(menu, "forecast", tr("&Forecast"), lambda: jobs.forecast(state, state.selected), "F7", self._ready)
+
+    def _view(self, menu: QMenu) -> None:
+        for place, (name, dock) in enumerate(self.window.docks.items()):
+            self._add(
+                menu,
+                f"show {name}",
+                dock.windowTitle(),
+                partial(self.window.bring, name),
+                f"Ctrl+{place}",
+                lambda: True,
+            )
+        menu.addSeparator()
+        self._add(menu, "layout", tr("&Reset the layout"), self.window.reset_layout, "", lambda: True)
+        system = tr("As the system")
+        for key, title, options in (
+            ("language", "&Language / 语言", {"system": system, "en": "English", "zh": "简体中文"}),
+            ("theme", tr("&Colours"), {"system": system, "light": tr("Light"), "dark": tr("Dark")}),
+        ):
+            submenu = menu.addMenu(title)
+            group = QActionGroup(submenu)
+            for value, text in options.items():
+                self._add(submenu, name := f"{key} {value}", text, partial(self.window.prefer, key, value))
+                self.actions[name].setCheckable(True)
+                self.actions[name].setChecked(appearance.choice(key) == value)
+                group.addAction(self.actions[name])
+
+    def _help(self, menu: QMenu) -> None:
+        self._add(menu, "help", tr("User &guide"), lambda: show_guide(self.window), "F1")
+        self._add(menu, "log", tr("Open the log folder"), show_log_folder)
+        self._add(menu, "about", tr("&About Crestline"), lambda: show_about(self.window))

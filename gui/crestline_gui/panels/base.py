@@ -1,0 +1,60 @@
+"""What every panel shares: it redraws only while visible, and only what has changed."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QWidget
+
+from crestline_gui.lane import Lane
+from crestline_gui.state import State
+
+T = TypeVar("T")
+
+
+class Panel(QWidget):
+    """Its controls are built when it is first seen."""
+
+    def __init__(self, state: State) -> None:
+        super().__init__()
+        self.state, self.built = state, False
+        self._seen: dict[str, tuple[object, ...]] = {}
+        self._lanes: dict[str, Lane] = {}
+        state.changed.connect(self.sync)
+
+    def build(self) -> None:
+        raise NotImplementedError
+
+    def refresh(self) -> None:
+        raise NotImplementedError
+
+    def sync(self) -> None:
+        if self.state.opened and self.isVisible() and not self.visibleRegion().isEmpty():
+            if not self.built:
+                self.built = True
+                self.build()
+            self.refresh()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.sync()
+
+    def changed(self, part: str, *inputs: object) -> bool:
+        """Whether `inputs` differ from the last ones given for this part."""
+        old, self._seen[part] = self._seen.get(part), inputs
+        return old != inputs
+
+    def later(self, part: str, work: Callable[[], T], show: Callable[[T], None]) -> None:
+        """Work something out off the GUI thread. A newer request for the same part supersedes it."""
+        if part not in self._lanes:
+            self._lanes[part] = Lane(self)
+            self._lanes[part].failed.connect(self.state.failed)
+        self._lanes[part].start(lambda _: work(), show)
+
+    @property
+    def settled(self) -> bool:
+        return not any(lane.busy for lane in self._lanes.values())
+
+    def close_lanes(self) -> None:
+        for lane in self._lanes.values():
+            lane.abandon()
+            lane.close()

@@ -1,0 +1,101 @@
+"""The models to train, and how their searches run."""
+
+from PySide6.QtCore import QSignalBlocker
+from PySide6.QtWidgets import QCheckBox, QGridLayout, QGroupBox
+
+from crestline.i18n import tr
+from crestline.settings.recipe import MODEL_LABELS, MODEL_NAMES, MODEL_TIPS, PRESET_LABELS, PRESETS, Recipe
+from crestline.site import Kind
+from crestline_gui.commands.jobs import train
+from crestline_gui.panels.base import Panel
+from crestline_gui.widgets.basics import Choice, button, column, holding, label, row, scrolling, tip
+from crestline_gui.widgets.form import Form, fields_of
+
+_ALWAYS = ("hst", "last-value")
+_KEPT_BY_PRESETS = ("models", "train_fraction", "ahead", "seed")
+_USED_BY = {
+    "flock": {"ssa-lstm"},
+    "ranges": {"ssa-lstm"},
+    "lstm": {"lstm"},
+    "swarm": {"mpso-bp", "pso-bp"},
+    "bp": {"mpso-bp", "pso-bp", "bp"},
+}
+
+
+def with_preset(recipe: Recipe, name: str) -> Recipe:
+    return Recipe().changed(PRESETS[name] | {key: getattr(recipe, key) for key in _KEPT_BY_PRESETS})
+
+
+class OptimizerPanel(Panel):
+    def build(self) -> None:
+        recipe = self.state.project.recipe
+        self.boxes = {
+            name: QCheckBox(tr(MODEL_LABELS[name]), toolTip=tip(tr(MODEL_TIPS[name]))) for name in MODEL_NAMES
+        }
+        models, grid = QGroupBox(tr("Models")), QGridLayout()
+        models.setLayout(grid)
+        for place, box in enumerate(self.boxes.values()):
+            grid.addWidget(box, place % 6, place // 6)
+            box.toggled.connect(self._tick)
+        self.forms = {"": Form(recipe, ["train_fraction", "ahead", "seed", "on_base"])}
+        self.forms |= {name: Form(recipe, fields_of(recipe, name)) for name in _USED_BY}
+        self.groups = {
+            name: QGroupBox(tr(str(Recipe.model_fields[name].title)) if name else tr("Split and seed"))
+            for name in self.forms
+        }
+        for name, form in self.forms.items():
+            self.groups[name].setLayout(column(form))
+            form.edited.connect(lambda recipe: self.state.set(recipe=recipe))
+        self.preset = Choice([(name, tr(text)) for name, text in PRESET_LABELS.items()], self._use_preset)
+        self.preset.setPlaceholderText(tr("Your own settings"))
+        self.preset.setToolTip(
+            tip(tr("Sets the cleaning and the searches. The papers' recipe is scored by the same rules."))
+        )
+        self.one, self.every = (
+            button("", lambda: self._train(False), main=True),
+            button(tr("Train every point"), lambda: self._train(True)),
+        )
+        g = self.groups
+        body = row(
+            column(models, g[""], g["lstm"], None),
+            column(g["flock"], g["ranges"], None),
+            column(g["swarm"], g["bp"], None),
+        )
+        for place in range(3):
+            body.setStretch(place, 1)
+        hint = label(tr("Rest the pointer on a setting to see what it does."), muted=True)
+        self.setLayout(
+            column(row(self.one, self.every, hint, None, tr("Preset"), self.preset), scrolling(holding(body)))
+        )
+
+    def refresh(self) -> None:
+        state, recipe = self.state, self.state.project.recipe
+        count, ready = len(state.selected), bool(state.site.kind and state.selected) and not state.training.busy
+        name = state.point.label.replace("&", "&&") if state.point else ""
+        self.one.setText(tr("Train {point}", point=name) if count < 2 else tr("Train the {n} selected points", n=count))
+        self.one.setEnabled(ready)
+        self.every.setEnabled(ready)
+        if not self.changed("recipe", recipe, state.site.kind):
+            return
+        for model, box in self.boxes.items():
+            with QSignalBlocker(box):
+                box.setChecked(model in (*recipe.models, *_ALWAYS) and (model, state.site.kind) != ("hst", Kind.PIT))
+            box.setEnabled(model not in _ALWAYS)
+        for section, form in self.forms.items():
+            form.show_settings(recipe)
+            self.groups[section].setEnabled(not section or bool(_USED_BY[section] & set(recipe.models)))
+        with QSignalBlocker(self.preset):
+            self.preset.setCurrentIndex(
+                next((k for k, key in enumerate(PRESETS) if with_preset(recipe, key) == recipe), -1)
+            )
+
+    def _tick(self) -> None:
+        ticked = [name for name, box in self.boxes.items() if box.isChecked() and name not in _ALWAYS]
+        self.state.set(recipe=self.state.project.recipe.changed({"models": ticked}))
+
+    def _use_preset(self) -> None:
+        self.state.set(recipe=with_preset(self.state.project.recipe, self.preset.value))
+
+    def _train(self, every: bool) -> None:
+        if all(form.commit() for form in self.forms.values()):
+            train(self.state, () if every else self.state.selected)

@@ -1,0 +1,128 @@
+"""Every series that was found, with its role and details open to correction."""
+
+import math
+from typing import Any
+
+from PySide6.QtCore import QAbstractItemModel, QTimer
+from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QWidget
+
+from crestline.errors import CrestlineError
+from crestline.i18n import msg, tr
+from crestline.project import edits
+from crestline.reports.table import Row, Table, columns
+from crestline.site import QUANTITY_LABELS, ROLE_LABELS, Load, Point, Role, Site
+from crestline_gui.state import State
+from crestline_gui.widgets.basics import Choice
+from crestline_gui.widgets.table import Index, TableView
+
+_POSITIONS = ("chainage", "elevation", "depth")
+_CHOICES: dict[str, dict[Any, str]] = {"role": ROLE_LABELS, "quantity": QUANTITY_LABELS}
+
+
+def _row(series: Point | Load) -> Row:
+    times = series.readings.times
+    span = (len(times), times[0].item().date(), times[-1].item().date())
+    if isinstance(series, Load):
+        return series.label, tr(ROLE_LABELS[series.role]), series.unit, *span, *[None] * 6
+    details = (
+        tr(QUANTITY_LABELS[series.quantity]),
+        series.positive,
+        series.group,
+        *(getattr(series, k) for k in _POSITIONS),
+    )
+    return series.label, tr(ROLE_LABELS[Role.POINT]), series.unit, *span, *details
+
+
+def series_table(site: Site) -> tuple[list[Point | Load], Table]:
+    """The loads in use come first, and other columns last."""
+    series = sorted(site.series.values(), key=lambda s: 1 if isinstance(s, Point) else 2 if s.role == Role.OTHER else 0)
+    heads = columns(
+        name=tr("Series"),
+        role=tr("Role"),
+        unit=tr("Unit"),
+        n=tr("Readings"),
+        first=tr("From"),
+        last=tr("To"),
+        quantity=tr("Quantity"),
+        positive=tr("Positive direction"),
+        group=tr("Group"),
+        chainage=tr("Chainage (m)"),
+        elevation=tr("Elevation (m)"),
+        depth=tr("Depth (m)"),
+    )
+    return series, Table("", heads, [_row(one) for one in series])
+
+
+class _Editors(QStyledItemDelegate):
+    def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
+        view = self.parent()
+        assert isinstance(view, TableView)
+        labels = _CHOICES.get(view.source.table.columns[index.column()].key)
+        if labels is None:
+            return super().createEditor(parent, option, index)
+        choice = Choice((value, tr(text)) for value, text in labels.items())
+        choice.setParent(parent)
+        choice.activated.connect(lambda: (self.commitData.emit(choice), self.closeEditor.emit(choice)))
+        QTimer.singleShot(0, choice, choice.showPopup)
+        return choice
+
+    def setModelData(self, editor: QWidget, model: QAbstractItemModel, index: Index) -> None:
+        if isinstance(editor, Choice):
+            model.setData(index, editor.currentText())
+        else:
+            super().setModelData(editor, model, index)
+
+
+class SeriesTable(TableView):
+    def __init__(self, state: State) -> None:
+        super().__init__(by_rows=False)
+        self.state, self.series = state, list[Point | Load]()
+        self.setItemDelegate(_Editors(self))
+        self.source.editable, self.source.edit = self._editable, self._edit
+
+    def show_series(self, found: tuple[list[Point | Load], Table]) -> None:
+        self.series = found[0]
+        self.show_table(found[1])
+
+    def _editable(self, row: int, key: str) -> bool:
+        return key in ("role", "unit") or (
+            isinstance(self.series[row], Point) and key not in ("name", "n", "first", "last")
+        )
+
+    def _edit(self, row: int, key: str, text: str) -> None:
+        series_id, mapping = self.series[row].id, self.state.project.mapping
+        try:
+            value = _parsed(key, text.strip())
+        except CrestlineError as error:
+            self.state.failed.emit(error)
+            return
+        if key == "role":
+            mapping = mapping.changed({"roles": mapping.roles | {series_id: value}})
+            self.state.edit(lambda site: edits.set_role(site, series_id, value), mapping=mapping)
+            return
+        if key == "unit":
+            mapping = mapping.changed({"units": mapping.units | {series_id: value}})
+        self.state.edit(lambda site: edits.describe(site, series_id, **{key: value}), mapping=mapping)
+
+
+def number(text: str) -> float:
+    """As typed or pasted, in half-width or full-width characters."""
+    from crestline.importing.spelling import normal
+
+    try:
+        if math.isfinite(value := float(normal(text).replace("。", ".").replace("_", " "))):
+            return value
+    except ValueError:
+        pass
+    raise CrestlineError(msg("{text} is not a number. Use a point for decimals.", text=text))
+
+
+def _parsed(key: str, text: str) -> Any:
+    if key in _POSITIONS:
+        return number(text) if text else None
+    if key not in _CHOICES:
+        return text
+    for value, name in _CHOICES[key].items():
+        if text in (value, tr(name)):
+            return value
+    raise CrestlineError(msg("{text} is not one of the choices.", text=text))

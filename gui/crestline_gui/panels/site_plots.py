@@ -1,0 +1,144 @@
+"""Readings against the level, profiles, the residual map, and characteristic values."""
+
+from collections.abc import Callable
+from datetime import date
+
+import numpy as np
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtWidgets import QListWidget, QTabWidget
+
+from crestline.arrays import Times, to_days
+from crestline.i18n import tr
+from crestline.reports import site_charts, site_tables
+from crestline.reports.chart import Chart
+from crestline.reports.diagnostics import residual_map
+from crestline.reports.profiles import Alignment, alignments, spread_out, survey_days
+from crestline.site import Point, Role, Site
+from crestline_gui.panels.base import Panel
+from crestline_gui.plots.residual_map import MapView
+from crestline_gui.plots.view import ChartView
+from crestline_gui.widgets.basics import Choice, DayEdit, button, column, holding, label, row, split
+from crestline_gui.widgets.table import TableView
+
+MOST_DAYS = 5000
+
+
+def _against_level(site: Site, point: Point | None) -> list[Chart]:
+
+    from crestline.statistics.loads import site_loads
+
+    level = site_loads(site)[0].get(Role.LEVEL)
+    if point is None or level is None:
+        return []
+    readings = site.accepted(point)
+    readings = readings[level.covers(to_days(readings.times))]
+    return site_charts.against_level_charts(
+        point, readings, level.at(to_days(readings.times)), site.loads_of(Role.LEVEL)[0].unit
+    )
+
+
+def _line_name(line: Alignment) -> str:
+    name = line.group or tr("Other points")
+    return (
+        name if line.elevation is None else tr("{group} at {elevation} m", group=name, elevation=f"{line.elevation:g}")
+    )
+
+
+class SitePlotsPanel(Panel):
+    def build(self) -> None:
+        self.scatter, self.profile, self.map = ChartView(), ChartView(), MapView()
+        self.map.chosen.connect(lambda key: self.state.select((key,)))
+        self.line, self.days = Choice(chosen=self.refresh), QListWidget(uniformItemSizes=True)
+        self.days.setFixedWidth(170)
+        self.days.itemChanged.connect(self._draw_profile)
+        self.survey: Times = np.empty(0, "datetime64[s]")
+        self.yearly, self.period = TableView(), TableView()
+        self.start, self.end = DayEdit(tr("A year before")), DayEdit(tr("Latest reading"))
+        for edit in (self.start, self.end):
+            edit.dateChanged.connect(self.refresh)
+        dates = row(
+            label(tr("Every point, from"), bold=True),
+            self.start,
+            tr("to"),
+            self.end,
+            None,
+            button(tr("Copy table"), self.period.copy_all),
+        )
+        by_year = column(label(tr("The selected point, by year"), bold=True), self.yearly)
+        self.tabs = QTabWidget(documentMode=True)
+        self.tabs.addTab(holding(row(column(self.line, self.days), self.profile, grow=self.profile), 4), tr("Profiles"))
+        self.tabs.addTab(self.scatter, tr("Against the level"))
+        self.tabs.addTab(self.map, tr("Residual map"))
+        self.tabs.addTab(
+            split(holding(column(dates, self.period), 4), holding(by_year, 4), 0.58), tr("Characteristic values")
+        )
+        self.tabs.currentChanged.connect(self.refresh)
+        self.setLayout(column(self.tabs))
+
+    def refresh(self) -> None:
+        tabs: list[Callable[[Site, Point | None], None]] = [self._profiles, self._scatter, self._map, self._values]
+        tabs[self.tabs.currentIndex()](self.state.site, self.state.point)
+
+    def _profiles(self, site: Site, point: Point | None) -> None:
+        if self.changed("lines", site.points):
+            self.lines = alignments(site.points)
+            self.line.offer((line, _line_name(line)) for line in self.lines)
+        if self.changed("follow", point, site.points):
+            self.line.choose(next((line for line in self.lines if point in line.points), None))
+        for control in (self.line, self.days):
+            control.setVisible(bool(self.lines))
+        if self.changed("line", site, line := self.line.value):
+            self.later("days", lambda: survey_days(site, line) if line else self.survey[:0], self._offer_days)
+
+    def _offer_days(self, days: Times) -> None:
+        self.survey, ticked = days[::-1][:MOST_DAYS], set(spread_out(days).tolist()) if len(days) else set()
+        with QSignalBlocker(self.days):
+            self.days.clear()
+            self.days.addItems(np.datetime_as_string(self.survey, "D").tolist())
+            for place, day in enumerate(self.survey.tolist()):
+                self.days.item(place).setCheckState(Qt.CheckState.Checked if day in ticked else Qt.CheckState.Unchecked)
+        self._draw_profile()
+
+    def _draw_profile(self) -> None:
+        site, line = self.state.site, self.line.value
+        days = self.survey[[self.days.item(k).checkState() == Qt.CheckState.Checked for k in range(len(self.survey))]][
+            ::-1
+        ]
+        nothing = (
+            tr("Tick the days to draw.")
+            if line
+            else tr("A profile needs three points of a group with a chainage or depth. Type them under Data.")
+        )
+        self.later(
+            "profile",
+            lambda: [site_charts.profile_chart(site, line, days)] if line and len(days) else [],
+            lambda charts: self.profile.show_chart(charts, nothing),
+        )
+
+    def _scatter(self, site: Site, point: Point | None) -> None:
+        if self.changed("scatter", site, point):
+            nothing = tr("This plot needs a reservoir level.")
+            self.later(
+                "scatter", lambda: _against_level(site, point), lambda charts: self.scatter.show_chart(charts, nothing)
+            )
+
+    def _map(self, site: Site, _: Point | None) -> None:
+        if self.changed("map", overview := self.state.project.overview):
+            by_id = {one.point_id: one for one in overview.assessments} if overview else {}
+            self.later(
+                "map", lambda: residual_map([by_id[p.id] for p in site.points if p.id in by_id]), self.map.show_map
+            )
+
+    def _values(self, site: Site, point: Point | None) -> None:
+        if point is None:
+            return
+        if self.changed("yearly", site, point):
+            self.later("yearly", lambda: site_tables.yearly_table(site, [point]).compact(), self.yearly.show_table)
+        if self.changed("period", site, self.start.day(), self.end.day()):
+            end: date = self.end.day() or max(p.readings.times[-1] for p in site.points).item().date()
+            start = self.start.day() or date.fromordinal(end.toordinal() - 364)
+            self.later(
+                "period",
+                lambda: site_tables.characteristic_table(site, site.points, start, end).compact(),
+                self.period.show_table,
+            )

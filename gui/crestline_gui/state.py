@@ -1,0 +1,157 @@
+"""The one object that panels read and change: the open project, the selection, and the lanes that jobs run on."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QObject, Signal
+
+from crestline.errors import CrestlineError
+from crestline.evaluation.results import PointResult, Run
+from crestline.i18n import msg
+from crestline.project.contents import Project
+from crestline.project.edits import logged
+from crestline.project.store import ProjectFile
+from crestline.site import Point, Site
+from crestline.workers import Workers
+from crestline_gui.lane import Lane
+
+UNDO_DEPTH = 50
+
+
+class State(QObject):
+    changed = Signal()
+    failed = Signal(object)  # the one funnel for errors
+    told = Signal(str)
+    wanted = Signal(str)  # the name of a panel to bring forward
+
+    def __init__(self, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.opened: Project | None = None
+        self.file: ProjectFile | None = None
+        self.saved: Project | None = None  # what the file holds or, with no file, what was imported
+        self.selected: tuple[str, ...] = ()  # point ids; the first is the one on show
+        self.sources: tuple[Path, ...] = ()  # what a project with no file yet was imported from
+        self.run_id = ""
+        self.undoable: list[Project] = []
+        self.redoable: list[Project] = []
+        self.training, self.tasks, self.saving = Lane(self, Workers()), Lane(self, Workers()), Lane(self)
+        self._save_failed = False
+        for lane in (self.training, self.tasks):
+            lane.failed.connect(self.failed)
+            lane.busy_changed.connect(self.changed)
+        self.training.partial.connect(self.keep_run)
+
+    @property
+    def project(self) -> Project:
+        assert self.opened is not None, "panels and commands work only on an open project"
+        return self.opened
+
+    @property
+    def site(self) -> Site:
+        return self.project.site
+
+    @property
+    def point(self) -> Point | None:
+        return self.site.point(self.selected[0]) if self.selected else None
+
+    @property
+    def unsaved(self) -> bool:
+        return self.opened is not self.saved
+
+    def runs_of_point(self) -> list[tuple[Run, PointResult]]:
+        """The latest first."""
+        key = self.selected[0] if self.selected else None
+        return [(run, r) for run in reversed(self.project.runs) for r in run.results if r.point_id == key]
+
+    def shown_result(self) -> tuple[Run, PointResult] | None:
+        found = self.runs_of_point()
+        return next((pair for pair in found if pair[0].id == self.run_id), found[0] if found else None)
+
+    def open(self, project: Project | None, file: ProjectFile | None = None) -> None:
+        self.training.abandon()
+        self.tasks.abandon()
+        self.saving.finish()
+        self.opened = self.saved = project
+        self.file, self.run_id, self._save_failed, self.undoable, self.redoable = file, "", False, [], []
+        self.selected = tuple(point.id for point in project.site.points[:1]) if project else ()
+        self.changed.emit()
+
+    def select(self, ids: tuple[str, ...]) -> None:
+        if ids and ids != self.selected:
+            self.selected = ids
+            self.changed.emit()
+
+    def show_run(self, run_id: str) -> None:
+        self.run_id = run_id
+        self.changed.emit()
+
+    def keep_run(self, run: Run) -> None:
+        self.run_id = run.id
+        self.update(self.project.with_run(run))
+
+    def set(self, **parts: Any) -> None:
+        if any(getattr(self.project, name) != value for name, value in parts.items()):
+            self.update(replace(self.project, **parts))
+
+    def update(self, project: Project) -> None:
+        self.opened = project
+        known = tuple(key for key in self.selected if isinstance(project.site.series.get(key), Point))
+        if len(known) < len(self.selected) or not known:
+            self.selected = known or tuple(point.id for point in project.site.points[:1])
+        self.save()
+        self.changed.emit()
+
+    def commit(self, project: Project) -> None:
+        """A change to the readings or what is known of them, which can be undone."""
+        if project.site is not self.site:
+            self.undoable, self.redoable = [*self.undoable[-UNDO_DEPTH:], self.project], []
+        self.update(project)
+
+    def edit(self, change: Callable[[Site], Site], **parts: Any) -> bool:
+        try:
+            self.commit(replace(self.project.with_site(change(self.site)), **parts))
+        except CrestlineError as error:
+            self.failed.emit(error)
+            return False
+        return True
+
+    def undo(self) -> None:
+        self.redoable.append(self.project)
+        self._go_back_to(self.undoable.pop(), lambda site: logged(site, msg("The last change was undone.")))
+
+    def redo(self) -> None:
+        self.undoable.append(self.project)
+        self._go_back_to(self.redoable.pop(), lambda site: logged(site, msg("The undone change was made again.")))
+
+    def _go_back_to(self, old: Project, note: Callable[[Site], Site]) -> None:
+        """The log, the runs and the alarm history are never taken back."""
+        project = self.project.with_site(note(replace(old.site, log=self.site.log)))
+        self.update(replace(project, sheets=old.sheets, skipped=old.skipped, notices=old.notices, mapping=old.mapping))
+
+    def save(self, file: ProjectFile | None = None) -> None:
+        """A project that has a file is saved after every change. `file` becomes its file if the save succeeds."""
+        if file:
+            self.saving.finish()
+        target, project = file or self.file, self.project
+        if target is None or self.saving.busy:
+            return
+
+        def done(_: None) -> None:
+            self.file, self.saved, self._save_failed = target, project, False
+            if self.unsaved:
+                self.save()
+            self.changed.emit()
+
+        def failed(error: Exception) -> None:
+            if file or not self._save_failed:
+                self.failed.emit(error)
+            self._save_failed = not file or self._save_failed
+
+        self.saving.start(lambda _: target.save(project), done, failed)
+
+    def close(self) -> None:
+        for lane in (self.training, self.tasks):
+            lane.close()
+        self.saving.finish()

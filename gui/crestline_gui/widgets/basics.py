@@ -1,0 +1,192 @@
+"""Labels, buttons and rows. Users' text is never read as markup."""
+
+import html
+from collections.abc import Callable, Iterable
+from datetime import date
+from typing import Any
+
+from PySide6.QtCore import QDate, QEvent, QObject, QSignalBlocker, Qt
+from PySide6.QtGui import QPalette
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QComboBox,
+    QDateEdit,
+    QLabel,
+    QLayout,
+    QPushButton,
+    QScrollArea,
+    QSplitter,
+    QWidget,
+)
+
+from crestline.reports import palette
+from crestline_gui.appearance import colour
+
+NO_DATE = QDate(1900, 1, 1)
+
+
+def tip(text: str) -> str:
+    return f"<p>{html.escape(text)}</p>" if text else ""
+
+
+def label(text: str = "", wrap: bool = False, muted: bool = False, bold: bool = False) -> QLabel:
+    made = QLabel(text, wordWrap=wrap, textFormat=Qt.TextFormat.PlainText)
+    if muted:
+        made.setForegroundRole(QPalette.ColorRole.PlaceholderText)
+    if bold:
+        font = made.font()
+        font.setBold(True)
+        made.setFont(font)
+    return made
+
+
+class Banner(QLabel):
+    """A message inside a panel, hidden while it has none."""
+
+    def __init__(self) -> None:
+        super().__init__(wordWrap=True, textFormat=Qt.TextFormat.PlainText)
+        tint = colour(palette.ORANGE, 50).name(colour(palette.ORANGE).NameFormat.HexArgb)
+        self.setStyleSheet(f"background: {tint}; border-left: 3px solid {palette.ORANGE}; padding: 4px 8px")
+        self.hide()
+
+    def say(self, *texts: object) -> None:
+        self.setText(" ".join(str(text) for text in texts if text))
+        self.setVisible(bool(self.text()))
+
+
+def button(text: str, act: Callable[[], object], help_text: str = "", main: bool = False) -> QPushButton:
+    made = QPushButton(text, toolTip=tip(help_text), autoDefault=False)
+    made.clicked.connect(lambda: act())
+    if main:
+        made.setStyleSheet(
+            f"QPushButton:enabled {{background: {palette.BLUE}; color: white; border: none; border-radius: 3px}}"
+            f"QPushButton:hover, QPushButton:focus {{background: {palette.ACCENT}}} QPushButton {{padding: 5px 14px}}"
+        )
+    return made
+
+
+class _WheelGuard(QObject):
+    """Scrolling past a field must not change its value."""
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Wheel and isinstance(watched, QWidget) and not watched.hasFocus():
+            event.ignore()
+            return True
+        return False
+
+
+def guard_wheel(widget: QWidget) -> None:
+    widget.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+    widget.installEventFilter(_WheelGuard(widget))
+
+
+class Choice(QComboBox):
+    """A combo box of Python values."""
+
+    def __init__(self, options: Iterable[tuple[Any, str]] = (), chosen: Callable[[], object] | None = None) -> None:
+        super().__init__()
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self.setMaximumWidth(340)
+        guard_wheel(self)
+        self._values: list[Any] = []
+        self.offer(options)
+        if chosen:
+            self.currentIndexChanged.connect(lambda _: chosen())
+
+    def offer(self, options: Iterable[tuple[Any, str]], preferred: Any = None) -> None:
+        """Keeps the present choice if it is still offered."""
+        kept, pairs = self.value, list(options)
+        with QSignalBlocker(self):
+            self.clear()
+            self._values = [value for value, _ in pairs]
+            self.addItems([text for _, text in pairs])
+        self.choose(kept if preferred is None else preferred)
+
+    @property
+    def value(self) -> Any:
+        return self._values[self.currentIndex()] if self.currentIndex() >= 0 else None
+
+    def choose(self, value: Any) -> None:
+        """Without a signal."""
+        if value in self._values:
+            with QSignalBlocker(self):
+                self.setCurrentIndex(self._values.index(value))
+
+
+class DayEdit(QDateEdit):
+    """A date that may be empty; Delete empties it."""
+
+    def __init__(self, empty: str) -> None:
+        super().__init__(calendarPopup=True, displayFormat="yyyy-MM-dd", minimumDate=NO_DATE, keyboardTracking=False)
+        self.setSpecialValueText(empty)
+        self.setMinimumWidth(max(120, self.fontMetrics().horizontalAdvance(empty) + 45))
+        guard_wheel(self)
+        self.set_day(None)
+
+    def day(self) -> date | None:
+        return None if self.date() == NO_DATE else date(self.date().year(), self.date().month(), self.date().day())
+
+    def set_day(self, day: date | None) -> None:
+        with QSignalBlocker(self):
+            self.setDate(QDate(day.year, day.month, day.day) if day else NO_DATE)
+
+    def mousePressEvent(self, event: Any) -> None:
+        super().mousePressEvent(event)
+        if self.day() is None:
+            self.calendarWidget().showToday()
+
+    def keyPressEvent(self, event: Any) -> None:
+        if event.key() == Qt.Key.Key_Delete:
+            self.setDate(NO_DATE)
+            return
+        if self.day() is None and event.text().isdigit():
+            with QSignalBlocker(self):
+                self.setDate(QDate.currentDate())
+            self.selectAll()
+        super().keyPressEvent(event)
+
+
+Item = QWidget | QLayout | str | None  # text is a label, and None is spare room
+
+
+def _box(direction: QBoxLayout.Direction, items: Iterable[Item], grow: QWidget | QLayout | None) -> QBoxLayout:
+    box = QBoxLayout(direction)
+    for item in items:
+        if item is None:
+            box.addStretch(1)
+        elif isinstance(item, QLayout):
+            box.addLayout(item, int(item is grow))
+        else:
+            box.addWidget(label(item) if isinstance(item, str) else item, int(item is grow))
+    return box
+
+
+def row(*items: Item, grow: QWidget | QLayout | None = None) -> QBoxLayout:
+    return _box(QBoxLayout.Direction.LeftToRight, items, grow)
+
+
+def column(*items: Item, grow: QWidget | QLayout | None = None) -> QBoxLayout:
+    return _box(QBoxLayout.Direction.TopToBottom, items, grow)
+
+
+def holding(layout: QLayout, margin: int = 0) -> QWidget:
+    widget = QWidget()
+    layout.setContentsMargins(margin, margin, margin, margin)
+    widget.setLayout(layout)
+    return widget
+
+
+def scrolling(content: QWidget, width: int = 0) -> QScrollArea:
+    area = QScrollArea(widgetResizable=True, frameShape=QScrollArea.Shape.NoFrame)
+    area.setWidget(content)
+    if width:
+        area.setFixedWidth(max(width, content.minimumSizeHint().width() + 16))
+    return area
+
+
+def split(first: QWidget, second: QWidget, share: float, across: bool = False) -> QSplitter:
+    splitter = QSplitter(Qt.Orientation.Horizontal if across else Qt.Orientation.Vertical)
+    splitter.addWidget(first)
+    splitter.addWidget(second)
+    splitter.setSizes([int(10_000 * share), int(10_000 * (1 - share))])
+    return splitter

@@ -1,0 +1,155 @@
+"""The main window: the first screen, then dockable panels whose layout is remembered."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QByteArray, QSize, Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QApplication, QDockWidget, QMainWindow, QTabWidget
+
+from crestline.i18n import N_, tr
+from crestline_gui import appearance
+from crestline_gui.commands.files import Files
+from crestline_gui.dialogs.messages import show_error
+from crestline_gui.menus import Menus
+from crestline_gui.panels.base import Panel
+from crestline_gui.panels.corrections import CorrectionsPanel
+from crestline_gui.panels.data import DataPanel
+from crestline_gui.panels.forecast import ForecastPanel
+from crestline_gui.panels.optimizer import OptimizerPanel
+from crestline_gui.panels.overview import OverviewPanel
+from crestline_gui.panels.points import PointsPanel
+from crestline_gui.panels.preprocessing import PreprocessingPanel
+from crestline_gui.panels.results import ResultsPanel
+from crestline_gui.panels.site_plots import SitePlotsPanel
+from crestline_gui.panels.training import TrainingPanel
+from crestline_gui.panels.welcome import welcome
+from crestline_gui.state import State
+from crestline_gui.widgets.busy import Busy
+
+PANELS: dict[str, tuple[str, type[Panel]]] = {
+    "points": (N_("Points"), PointsPanel),
+    "data": (N_("Data"), DataPanel),
+    "preprocessing": (N_("Preprocessing"), PreprocessingPanel),
+    "optimizer": (N_("Optimizer"), OptimizerPanel),
+    "training": (N_("Training"), TrainingPanel),
+    "results": (N_("Results"), ResultsPanel),
+    "overview": (N_("Overview"), OverviewPanel),
+    "forecast": (N_("Forecast"), ForecastPanel),
+    "plots": (N_("Site plots"), SitePlotsPanel),
+    "corrections": (N_("Corrections"), CorrectionsPanel),
+}
+LAYOUT_VERSION = 1
+_LEFT, _RIGHT = Qt.DockWidgetArea.LeftDockWidgetArea, Qt.DockWidgetArea.RightDockWidgetArea
+_open: set["Window"] = set()  # a window with no parent lives only while Python holds it
+
+
+class Window(QMainWindow):
+    def __init__(self, state: State) -> None:
+        super().__init__(acceptDrops=True, animated=False, dockNestingEnabled=True)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.state, self.files = state, Files(self, state)
+        self.successor: Window | None = None
+        self._working: bool | None = None
+        self.panels = {name: kind(state) for name, (_, kind) in PANELS.items()}
+        self.docks = {name: self._dock(name, tr(title)) for name, (title, _) in PANELS.items()}
+        self.setTabPosition(Qt.DockWidgetArea.AllDockWidgetAreas, QTabWidget.TabPosition.North)
+        self.menus = Menus(self)
+        for lane in (state.training, state.tasks):
+            self.statusBar().addPermanentWidget(busy := Busy(lane))
+            busy.setVisible(lane.busy)
+        self.statusBar().setMinimumHeight(30)
+        state.changed.connect(self._refresh)
+        state.failed.connect(self._show_error)
+        state.told.connect(self._tell)
+        state.wanted.connect(self.bring)
+        geometry = appearance.preferences().value("geometry")
+        if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
+            self.resize(self.screen().availableSize().boundedTo(QSize(1366, 720)))
+        self._refresh()
+        _open.add(self)
+
+    def _dock(self, name: str, title: str) -> QDockWidget:
+        dock = QDockWidget(title, self, objectName=name, visible=False)
+        dock.setWidget(self.panels[name])
+        dock.visibilityChanged.connect(lambda _: QTimer.singleShot(0, self, self.panels[name].sync))
+        return dock
+
+    def _refresh(self) -> None:
+        state, working = self.state, self.state.opened is not None
+        name = (state.file.path.name if state.file else state.site.name) if working else ""
+        self.setWindowTitle(f"{name}[*] – Crestline" if working else "Crestline[*]")
+        self.setWindowModified(state.unsaved and not state.saving.busy)
+        self.menus.refresh()
+        if working == self._working:
+            return
+        self._keep_layout()
+        self._working = working
+        if working:
+            if central := self.takeCentralWidget():
+                central.deleteLater()
+            self.reset_layout()
+            layout = appearance.preferences().value("layout")
+            if isinstance(layout, QByteArray):
+                self.restoreState(layout, LAYOUT_VERSION)
+        else:
+            for name, dock in self.docks.items():
+                self.panels[name].close_lanes()
+                dock.hide()
+            self.setCentralWidget(welcome(self.files))
+
+    def reset_layout(self) -> None:
+        points, first, *others = self.docks.values()
+        for dock in self.docks.values():
+            dock.setFloating(False)
+            self.addDockWidget(_LEFT if dock is points else _RIGHT, dock)
+        for dock in others:
+            self.tabifyDockWidget(first, dock)
+        for dock in self.docks.values():
+            dock.show()
+        self.resizeDocks([points, first], [180, self.width() - 180], Qt.Orientation.Horizontal)
+        first.raise_()
+
+    def _keep_layout(self) -> None:
+        if self._working:
+            appearance.preferences().setValue("layout", self.saveState(LAYOUT_VERSION))
+
+    def bring(self, name: str) -> None:
+        self.docks[name].show()
+        self.docks[name].raise_()
+
+    def _tell(self, text: str) -> None:
+        self.statusBar().showMessage(text, 15_000)
+
+    def _show_error(self, error: Exception) -> None:
+        show_error(QApplication.activeModalWidget() or self, error)
+
+    def prefer(self, name: str, value: str) -> None:
+        """A new language or theme gets a new window on the same state, so that jobs run on."""
+        appearance.preferences().setValue(name, value)
+        self._keep_layout()
+        appearance.preferences().setValue("geometry", self.saveGeometry())
+        appearance.apply()
+        self.successor = Window(self.state)
+        self.successor.show()
+        self.close()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        files = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
+        QTimer.singleShot(0, self, lambda: self.files.drop(files))  # Explorer waits until this handler returns
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if not self.successor:
+            if not self.files.may_leave():
+                event.ignore()
+                return
+            self.state.close()
+        for panel in self.panels.values():
+            self.state.changed.disconnect(panel.sync)
+            panel.close_lanes()
+        self._keep_layout()
+        appearance.preferences().setValue("geometry", self.saveGeometry())
+        _open.discard(self)
