@@ -11,6 +11,7 @@ from typing import Literal
 from crestline_resources import ROOT
 
 Language = Literal["en", "zh"]
+CATALOGUE = ROOT / "locale" / "zh_CN" / "crestline.po"
 
 _default: Language = "en"
 _override: ContextVar[Language | None] = ContextVar("language", default=None)
@@ -39,11 +40,8 @@ def speaking(code: Language) -> Iterator[None]:
 def _chinese() -> dict[str, str]:
     from babel.messages.pofile import read_po
 
-    texts: dict[str, str] = {}
-    for path in sorted((ROOT / "locale" / "zh_CN").glob("*.po")):
-        with path.open("rb") as file:
-            texts |= {str(entry.id): str(entry.string) for entry in read_po(file) if entry.id and entry.string}
-    return texts
+    with CATALOGUE.open("rb") as file:
+        return {str(entry.id): str(entry.string) for entry in read_po(file) if entry.id and entry.string}
 
 
 def tr(template: str, /, **values: object) -> str:

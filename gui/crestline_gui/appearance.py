@@ -13,10 +13,10 @@ from crestline_resources import FONT, FONT_FAMILY
 
 _ROLE = QPalette.ColorRole
 _COLOURS = {  # light, dark
-    _ROLE.Window: ("#F3F5F7", "#26292E"),
+    _ROLE.Window: ("#F3F5F7", "#33373D"),
     _ROLE.Base: ("#FFFFFF", "#1B1D21"),
     _ROLE.AlternateBase: ("#F6F8FA", "#222529"),
-    _ROLE.Button: ("#FAFBFC", "#363A41"),
+    _ROLE.Button: ("#FAFBFC", "#454A52"),
     _ROLE.WindowText: (palette.INK, "#E6E8EB"),
     _ROLE.Text: (palette.INK, "#E6E8EB"),
     _ROLE.ButtonText: (palette.INK, "#E6E8EB"),

@@ -1,9 +1,12 @@
 """Line icons in the text colour, sharp at any scale."""
 
+from functools import cache
+
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QIcon, QPainter, QPixmap
 from PySide6.QtSvg import QSvgRenderer
 
+from crestline.monitoring.results import Status
 from crestline.reports import palette
 from crestline_gui.appearance import colour
 
@@ -23,11 +26,30 @@ ICONS = {
 }
 
 
+# Shapes tell the statuses apart where colours cannot.
+STATUS_MARKS = {Status.ALARM: "▲", Status.WATCH: "◆", Status.NOT_ASSESSED: "○", Status.NORMAL: "●"}
+_STATUS_SHAPES = {
+    Status.ALARM: '<path d="M12 2l11 19H1z" fill="{0}"/>',
+    Status.WATCH: '<path d="M12 3l9 9l-9 9l-9-9z" fill="{0}"/>',
+    Status.NOT_ASSESSED: '<circle cx="12" cy="12" r="6" fill="none" stroke="{0}" stroke-width="2.5"/>',
+    Status.NORMAL: '<circle cx="12" cy="12" r="6.5" fill="{0}"/>',
+}
+
+
+@cache
+def status_icon(status: Status) -> QIcon:
+    found = _drawn(_STATUS_SHAPES[status].format(palette.STATUS_COLOURS[status]))
+    found.addPixmap(found.pixmap(80), QIcon.Mode.Selected)  # untinted
+    return found
+
+
 def icon(name: str) -> QIcon:
-    svg = (
-        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 24 24"><path d="{ICONS[name]}" fill="none" '
-        f'stroke="{colour(palette.INK).name()}" stroke-width="1.5" stroke-linecap="round" stroke-linejoin="round"/></svg>'
-    )
+    pen = f'stroke="{colour(palette.INK).name()}" stroke-width="1.5" stroke-linecap="round" stroke-linejoin="round"'
+    return _drawn(f'<path d="{ICONS[name]}" fill="none" {pen}/>')
+
+
+def _drawn(shapes: str) -> QIcon:
+    svg = f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 24 24">{shapes}</svg>'
     renderer, found = QSvgRenderer(svg.encode()), QIcon()
     for size in (16, 20, 40, 80):
         picture = QPixmap(size, size)

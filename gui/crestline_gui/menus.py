@@ -35,7 +35,8 @@ class Menus:
         self._analysis(bar.addMenu(tr("&Analysis")))
         self._view(bar.addMenu(tr("&View")))
         self._help(bar.addMenu(tr("&Help")))
-        self.toolbar = QToolBar(tr("Toolbar"), objectName="toolbar", movable=False, iconSize=QSize(20, 20))
+        self.toolbar = QToolBar(tr("Toolbar"), movable=False, iconSize=QSize(20, 20))
+        self.toolbar.setObjectName("toolbar")
         self.toolbar.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self.toolbar.toggleViewAction().setVisible(False)
         for name in _TOOLS:

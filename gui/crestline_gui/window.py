@@ -45,7 +45,8 @@ _open: set["Window"] = set()  # a window with no parent lives only while Python 
 
 class Window(QMainWindow):
     def __init__(self, state: State) -> None:
-        super().__init__(acceptDrops=True, animated=False, dockNestingEnabled=True)
+        super().__init__(animated=False, dockNestingEnabled=True)
+        self.setAcceptDrops(True)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.state, self.files = state, Files(self, state)
         self.successor: Window | None = None
@@ -69,7 +70,9 @@ class Window(QMainWindow):
         _open.add(self)
 
     def _dock(self, name: str, title: str) -> QDockWidget:
-        dock = QDockWidget(title, self, objectName=name, visible=False)
+        dock = QDockWidget(title, self)
+        dock.setObjectName(name)
+        dock.hide()
         dock.setWidget(self.panels[name])
         dock.visibilityChanged.connect(lambda _: QTimer.singleShot(0, self, self.panels[name].sync))
         return dock

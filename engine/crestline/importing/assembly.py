@@ -12,7 +12,7 @@ from crestline.i18n import msg
 from crestline.importing import words
 from crestline.importing.extraction import MOST_NOTICES, Run
 from crestline.importing.headers import chainage, metres
-from crestline.importing.result import CompactOrigins, Fate
+from crestline.importing.result import Fate
 from crestline.settings.mapping import Mapping
 from crestline.site import Load, Origins, Point, Readings, Role
 
@@ -152,7 +152,7 @@ def _joined(draft: Draft) -> tuple[Readings, Origins]:
             mine = owners == owner
             _report_repeats(runs[owner], lost[mine] - starts[owner], values[standing[mine]])
         times, values, source, row, column = (array[kept] for array in (times, values, source, row, column))
-    return Readings(times, values), CompactOrigins(sources, source, row, column)
+    return Readings(times, values), Origins(sources, source, row, column)
 
 
 def _report_repeats(run: Run, lost: Ints, standing: Floats) -> None:

@@ -1,5 +1,7 @@
 """What an import gives: the site, the sheets as read, and an account of every cell that is not a reading."""
 
+import copyreg
+from collections.abc import Callable
 from dataclasses import dataclass
 from enum import IntEnum
 
@@ -123,18 +125,17 @@ class Imported:
     notices: tuple[Notice, ...]
 
 
-class CompactOrigins(Origins):
-    """Origins whose constant arrays, made by `np.broadcast_to`, cross between processes as one number."""
-
-    def __reduce__(self) -> tuple[object, tuple[object, ...]]:
-        arrays = (array[:1] if array.strides == (0,) else array for array in (self.source, self.row, self.column))
-        return _restored, (self.sources, len(self.row), *arrays)
+def _compact(origins: Origins) -> tuple[Callable[..., Origins], tuple[object, ...]]:
+    """Constant arrays, made by `np.broadcast_to`, cross between processes as one number."""
+    arrays = (array[:1] if array.strides == (0,) else array for array in (origins.source, origins.row, origins.column))
+    return _restored, (origins.sources, len(origins.row), *arrays)
 
 
 def _restored(sources: tuple[Source, ...], count: int, *arrays: Ints) -> Origins:
-    return CompactOrigins(
-        sources, *(array if len(array) == count else np.broadcast_to(array, count) for array in arrays)
-    )
+    return Origins(sources, *(array if len(array) == count else np.broadcast_to(array, count) for array in arrays))
+
+
+copyreg.pickle(Origins, _compact)
 
 
 class Ambiguous(CrestlineError):

@@ -114,12 +114,12 @@ class Files:
     def ask_mapping(self) -> None:
         state, dialog = self.state, Dialog(self.window, tr("How files are read"))
         form, sources = Form(state.project.mapping, fields_of(Mapping(), but=["roles", "units"])), state.sources
-        dialog.offer(tr("Use for updates"), lambda: form.commit() and state.set(mapping=form.settings))
+        dialog.offer(tr("Use for updates"), lambda: state.set(mapping=form.settings))
         if sources:
             kind = state.site.kind
             dialog.offer(
                 tr("Read the files afresh"),
-                lambda: form.commit() and self.may_leave() and self._read(sources, form.settings, kind),
+                lambda: self._read(sources, form.settings, kind) if self.may_leave() else False,
             )
         dialog.present(form, label(tr("Roles and units are corrected under Data."), muted=True))
 

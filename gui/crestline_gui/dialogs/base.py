@@ -7,24 +7,26 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QWidget
 
 from crestline.errors import CrestlineError
 from crestline_gui.widgets.basics import Banner, Item, column
+from crestline_gui.widgets.form import Form
 
 Buttons = QDialogButtonBox.StandardButton
 
 
 class Dialog(QDialog):
     def __init__(self, parent: QWidget, title: str) -> None:
-        super().__init__(parent, windowTitle=title)
+        super().__init__(parent)
+        self.setWindowTitle(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setMinimumWidth(420)
         self.problem, self.buttons = Banner(), QDialogButtonBox(Buttons.Cancel)
         self.buttons.rejected.connect(self.reject)
 
     def offer(self, text: str, act: Callable[[], object]) -> None:
-        """A button. The dialog closes unless `act` raises a user's error or returns False."""
+        """A button. The dialog closes unless a form holds a refused value, or `act` raises or returns False."""
 
         def attempt() -> None:
             try:
-                if act() is not False:
+                if all(form.commit() for form in self.findChildren(Form)) and act() is not False:
                     self.accept()
             except CrestlineError as error:
                 self.problem.say(error.message)

@@ -23,7 +23,7 @@ def _use(state: State, checks: Checks) -> None:
 def ask_checks(parent: QWidget, state: State) -> None:
     checks, dialog = state.project.checks, Dialog(parent, tr("Options of the check"))
     form = Form(checks, fields_of(checks, but=["limits"]) if state.site.kind == Kind.DAM else ["stale_after"])
-    dialog.offer(tr("Check site"), lambda: form.commit() and _use(state, form.settings))
+    dialog.offer(tr("Check site"), lambda: _use(state, form.settings))
     note = tr(
         "Move the reference period only over readings that you have judged normal: the model learns whatever is in it."
     )
@@ -59,9 +59,10 @@ def ask_limits(parent: QWidget, state: State) -> None:
     show_summary()
     dialog.offer(
         tr("Check site"),
-        lambda: form.commit() and _use(state, state.project.checks.model_copy(update={"limits": limits})),
+        lambda: _use(state, state.project.checks.model_copy(update={"limits": limits})),
     )
     note = tr(
-        "In each point's own unit. A point's limits come before its group's, and those before the limits for all points."
+        "In each point's own unit. A point's limits come before its group's, "
+        "and those before the limits for all points."
     )
     dialog.present(row(tr("For"), target, grow=target), form, summary, label(note, wrap=True, muted=True))

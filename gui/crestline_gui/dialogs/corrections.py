@@ -115,7 +115,8 @@ def ask_about_step(parent: QWidget, state: State, step: Step) -> None:
     chart, offset, reason = ChartView(), QLineEdit(f"{step.size:.4g}"), QLineEdit()
     chart.show_chart([_step_chart(state.site, point, np.datetime64(step.time, "s"))])
     text = tr(
-        "{point} steps by {size} on {date}. If its neighbours moved too, the structure probably did. Nothing is corrected unless you say so.",
+        "{point} steps by {size} on {date}. If its neighbours moved too, the structure probably did. "
+        "Nothing is corrected unless you say so.",
         point=point.label,
         size=amount(precise(step.size, 2), point.unit),
         date=moment(step.time),

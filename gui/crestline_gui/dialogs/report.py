@@ -4,7 +4,7 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QImage, QTextDocument
-from PySide6.QtWidgets import QCheckBox, QFileDialog, QGroupBox, QPlainTextEdit, QTextBrowser, QWidget
+from PySide6.QtWidgets import QFileDialog, QGroupBox, QPlainTextEdit, QTextBrowser, QWidget
 from shiboken6 import isValid
 
 from crestline.analysis import publishing, reporting
@@ -17,7 +17,7 @@ from crestline.site import Kind
 from crestline_gui.commands.exports import adopt, save_report
 from crestline_gui.dialogs.base import Buttons, Dialog
 from crestline_gui.state import State
-from crestline_gui.widgets.basics import Choice, button, column, holding, row, scrolling
+from crestline_gui.widgets.basics import Choice, button, check_box, column, holding, row, scrolling
 from crestline_gui.widgets.busy import Busy
 from crestline_gui.widgets.form import Form
 
@@ -40,18 +40,15 @@ class ReportDialog(Dialog):
         self.logo, self.logo_button = options.logo, button("", self._choose_logo)
         self.form.rows.insertRow(1, tr("Points"), self.points)
         self.form.rows.insertRow(5, tr("Logo"), self.logo_button)
-        self.remarks = QPlainTextEdit(
-            options.remarks, placeholderText=tr("Remarks"), tabChangesFocus=True, maximumHeight=70
-        )
-        self.sections = {
-            key: QCheckBox(tr(text), checked=key in options.sections) for key, text in SECTION_LABELS.items()
-        }
+        self.remarks = QPlainTextEdit(options.remarks, placeholderText=tr("Remarks"), tabChangesFocus=True)
+        self.remarks.setMaximumHeight(70)
+        self.sections = {key: check_box(tr(text), key in options.sections) for key, text in SECTION_LABELS.items()}
         box = QGroupBox(tr("Sections"))
         box.setLayout(layout := column(*self.sections.values()))
         layout.setSpacing(2)
-        self.page = QTextBrowser(
-            openLinks=False, minimumWidth=PAGE_WIDTH, placeholderText=tr("Press Preview to see the report.")
-        )
+        self.page = QTextBrowser(openLinks=False)
+        self.page.setMinimumWidth(PAGE_WIDTH)
+        self.page.setPlaceholderText(tr("Press Preview to see the report."))
         self.page.setStyleSheet("QTextBrowser {background: white; color: #222222}")
         self.page.document().setDocumentMargin(12)
         self.format = Choice((suffix, tr(text)) for suffix, text in FORMATS.items())

@@ -27,7 +27,8 @@ class RoundDialog(Dialog):
     def __init__(self, parent: QWidget, state: State) -> None:
         super().__init__(parent, tr("Type a round of readings"))
         self.state, self.typed, self.series = state, dict[str, str](), list[Point | Load]()
-        self.day, self.clock, self.table = DayEdit(""), QTimeEdit(displayFormat="HH:mm"), TableView(by_rows=False)
+        self.day, self.clock, self.table = DayEdit(""), QTimeEdit(), TableView(by_rows=False)
+        self.clock.setDisplayFormat("HH:mm")
         self.day.setDate(QDate.currentDate())
         self.group = Choice(group_options(state.site.points), self._fill)
         self._soon = QTimer(self, singleShot=True, interval=0)
@@ -95,6 +96,8 @@ class RoundDialog(Dialog):
             doubt=tr("Query"),
         )
         self.table.show_table(Table("", heads, [self._row(series) for series in self.series]))
+        self.table.horizontalHeader().setStretchLastSection(True)
+        self.table.setColumnWidth(ENTRY, 110)
 
     def _add(self) -> bool:
         site, values = self.state.site, {key: number(text) for key, text in self.typed.items() if text}

@@ -3,6 +3,7 @@
 from PySide6.QtWidgets import QTabWidget, QWidget
 
 from crestline.i18n import tr
+from crestline.project.contents import Project
 from crestline.project.update import Update, apply
 from crestline.reports.formats import listed
 from crestline.reports.table import Table, columns
@@ -23,7 +24,11 @@ def ask_update(parent: QWidget, state: State, update: Update) -> None:
 
     def accept(changes: bool) -> None:
         project = state.project
-        state.tasks.start(lambda _: apply(project, update, changes), lambda updated: recheck(state, updated))
+
+        def done(updated: Project) -> None:
+            recheck(state, updated) if state.site is project.site else accept(changes)  # keep an edit made meanwhile
+
+        state.tasks.start(lambda _: apply(project, update, changes), done)
 
     lines = [tr("New readings: {n}", n=update.added), tr("Old values that have changed: {n}", n=len(update.changes))]
     lines += [tr("New: {names}", names=listed(update.new_series, 8))] if update.new_series else []

@@ -1,14 +1,14 @@
 """The models to train, and how their searches run."""
 
 from PySide6.QtCore import QSignalBlocker
-from PySide6.QtWidgets import QCheckBox, QGridLayout, QGroupBox
+from PySide6.QtWidgets import QGridLayout, QGroupBox
 
 from crestline.i18n import tr
 from crestline.settings.recipe import MODEL_LABELS, MODEL_NAMES, MODEL_TIPS, PRESET_LABELS, PRESETS, Recipe
 from crestline.site import Kind
 from crestline_gui.commands.jobs import train
 from crestline_gui.panels.base import Panel
-from crestline_gui.widgets.basics import Choice, button, column, holding, label, row, scrolling, tip
+from crestline_gui.widgets.basics import Choice, button, check_box, column, holding, label, row, scrolling, tip
 from crestline_gui.widgets.form import Form, fields_of
 
 _ALWAYS = ("hst", "last-value")
@@ -29,9 +29,7 @@ def with_preset(recipe: Recipe, name: str) -> Recipe:
 class OptimizerPanel(Panel):
     def build(self) -> None:
         recipe = self.state.project.recipe
-        self.boxes = {
-            name: QCheckBox(tr(MODEL_LABELS[name]), toolTip=tip(tr(MODEL_TIPS[name]))) for name in MODEL_NAMES
-        }
+        self.boxes = {name: check_box(tr(MODEL_LABELS[name]), help_text=tr(MODEL_TIPS[name])) for name in MODEL_NAMES}
         models, grid = QGroupBox(tr("Models")), QGridLayout()
         models.setLayout(grid)
         for place, box in enumerate(self.boxes.values()):

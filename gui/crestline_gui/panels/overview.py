@@ -19,6 +19,7 @@ from crestline_gui.appearance import colour
 from crestline_gui.commands.jobs import check
 from crestline_gui.dialogs.checks import ask_checks, ask_limits
 from crestline_gui.dialogs.messages import ask_text
+from crestline_gui.icons import STATUS_MARKS
 from crestline_gui.panels.base import Panel
 from crestline_gui.panels.points import group_options
 from crestline_gui.plots.view import ChartView
@@ -33,10 +34,11 @@ def _details(found: Assessment) -> str:
     ]
     if found.reach:
         lines.append(tr("May reach the limit: {dates}", dates=site_tables.reach_text(found.reach)))
+    if found.validation_rmse is not None:
+        lines += ["", tr("Validation RMSE: {value}", value=amount(precise(found.validation_rmse), found.unit))]
     if found.hst_expected is not None and found.hst_s is not None:
         value, two, three = (precise(v, 2) for v in (found.hst_expected, 2 * found.hst_s, 3 * found.hst_s))
         lines += [
-            "",
             tr(
                 "HST regression: {value}, 2S = {two}, 3S = {three}",
                 value=amount(value, found.unit),
@@ -52,7 +54,7 @@ def _details(found: Assessment) -> str:
 
 def _rows(overview: Overview, group: str | None) -> tuple[list[Assessment], Table]:
     shown = [one for one in overview.assessments if group in (None, one.group)]
-    return shown, site_tables.overview_table(overview.kind, shown).compact()
+    return shown, site_tables.overview_table(overview.kind, shown).without("group", "rmse", "initial").compact()
 
 
 class OverviewPanel(Panel):
@@ -64,7 +66,9 @@ class OverviewPanel(Panel):
         self.limits = button(
             tr("Limits…"), lambda: ask_limits(self, state), tr("The designer's limits on value and rate.")
         )
-        options = button(tr("Options…"), lambda: ask_checks(self, state), tr("The reference period and the rules."))
+        self.options = button(
+            tr("Options…"), lambda: ask_checks(self, state), tr("The reference period and the rules.")
+        )
         self.table, self.alarms, self.chart = TableView(), TableView(), ChartView()
         self.shown: list[Assessment] = []
         self.table.chosen.connect(lambda place: state.select((self.shown[place].point_id,)))
@@ -75,12 +79,13 @@ class OverviewPanel(Panel):
         reasons = scrolling(holding(column(self.heading, self.details, None), 6), 300)
         self.tabs.addTab(holding(row(self.chart, reasons, grow=self.chart)), tr("Selected point"))
         self.tabs.addTab(holding(row(self.alarms, column(self.acknowledge, None))), "")
-        top = row(self.check, self.counts, None, self.group, self.limits, options)
+        top = row(self.check, self.counts, None, self.group, self.limits, self.options)
         self.setLayout(column(top, self.dates, self.banner, body := split(self.table, self.tabs, 0.48), grow=body))
 
     def refresh(self) -> None:
         project, overview = self.state.project, self.state.project.overview
-        self.check.setEnabled(bool(project.site.kind and project.site.points) and not self.state.tasks.busy)
+        for control in (self.check, self.limits, self.options):
+            control.setEnabled(bool(project.site.kind and project.site.points) and not self.state.tasks.busy)
         if self.changed("groups", project.site.points):
             self.group.offer(group_options(project.site.points))
         if self.changed("table", overview, group := self.group.value):
@@ -100,7 +105,8 @@ class OverviewPanel(Panel):
         counts = overview.counts if overview else {}
         self.counts.setText(
             " &nbsp; ".join(
-                f'<span style="color:{colour(STATUS_COLOURS[s]).name()}">■</span> {tr(STATUS_LABELS[s])} <b>{counts.get(s, 0)}</b>'
+                f'<big style="color:{colour(STATUS_COLOURS[s]).name()}">{STATUS_MARKS[s]}</big> '
+                f"{tr(STATUS_LABELS[s])} <b>{counts.get(s, 0)}</b>"
                 for s in (Status if overview else ())
             )
         )

@@ -2,17 +2,16 @@
 
 from typing import Any
 
-from PySide6.QtCore import QAbstractListModel, QItemSelection, QItemSelectionModel
+from PySide6.QtCore import QAbstractListModel, QItemSelection, QItemSelectionModel, QSize
 from PySide6.QtWidgets import QLineEdit, QListView
 
 from crestline.i18n import tr
 from crestline.monitoring.results import STATUS_LABELS, Status
-from crestline.reports.palette import STATUS_COLOURS
 from crestline.site import Point
-from crestline_gui.appearance import colour
+from crestline_gui.icons import status_icon
 from crestline_gui.panels.base import Panel
 from crestline_gui.widgets.basics import Choice, column, label, tip
-from crestline_gui.widgets.table import TOP, Index, Role
+from crestline_gui.widgets.table import TOP, Index, Role, selected_ranges
 
 
 def group_options(points: tuple[Point, ...]) -> list[tuple[str | None, str]]:
@@ -35,7 +34,7 @@ class _Model(QAbstractListModel):
         if role == Role.DisplayRole:
             return point.label
         if role == Role.DecorationRole and status:
-            return colour(STATUS_COLOURS[status])
+            return status_icon(status)
         return tip(f"{point.label} {tr(STATUS_LABELS[status]) if status else ''}") if role == Role.ToolTipRole else None
 
 
@@ -44,8 +43,10 @@ class PointsPanel(Panel):
         self.search = QLineEdit(placeholderText=tr("Search"), clearButtonEnabled=True)
         self.group, self.count, self.model = Choice(chosen=self.refresh), label(muted=True, wrap=True), _Model()
         self.group.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self.list = QListView(uniformItemSizes=True, selectionMode=QListView.SelectionMode.ExtendedSelection)
+        self.list = QListView(uniformItemSizes=True)
+        self.list.setSelectionMode(QListView.SelectionMode.ExtendedSelection)
         self.list.setModel(self.model)
+        self.list.setIconSize(QSize(14, 14))
         self.list.setToolTip(tip(tr("Hold Ctrl or Shift to select several points, or press Ctrl+A for all.")))
         self._mirroring = False
         self.search.textChanged.connect(self.refresh)
@@ -59,7 +60,7 @@ class PointsPanel(Panel):
             self.state.select(tuple(self.model.points[k].id for k in sorted(rows, key=lambda k: (k != current, k))))
 
     def _selected_rows(self) -> set[int]:
-        return {k for part in self.list.selectionModel().selection() for k in range(part.top(), part.bottom() + 1)}
+        return {k for part in selected_ranges(self.list) for k in range(part.top(), part.bottom() + 1)}
 
     def refresh(self) -> None:
         points, overview = self.state.site.points, self.state.project.overview

@@ -70,7 +70,12 @@ class ResultsPanel(Panel):
         if self.changed("result", result):
             self.verdict.setText(f"{result.label}: {result.verdict}")
             self.banner.say(*result.notes)
-            self.mode.offer((mode, tr(MODE_LABELS[mode])) for mode in run_tables.modes_of(result))
+            modes = run_tables.modes_of(result)
+            self.mode.offer(
+                [(mode, tr(MODE_LABELS[mode])) for mode in modes], modes[0] if self.changed("modes", modes) else None
+            )
+            for view in (3, 4):
+                self.views.setTabVisible(view, result.explanation is not None)
         mode, view = Mode(self.mode.value), self.views.currentIndex()
         if self.changed("mode", result, mode):
             self.mode.setToolTip(tip(tr(MODE_TIPS[mode])))
@@ -104,11 +109,15 @@ class ResultsPanel(Panel):
         self.refresh()
 
     def _show_notes(self, result: PointResult, mode: Mode, model: str) -> None:
-        texts, weights = self.table.source.table.notes[-1:], result.models[model].curves[mode].weights
+        found, texts = result.models[model], list(self.table.source.table.notes[1:2] or self.table.source.table.notes)
         if self.tables.value == "hst" and result.explanation and (equation := result.explanation.equation):
-            texts = (run_tables.equation_text(equation), run_tables.equation_legend(equation))
-        elif weights and self.tables.value == "test":
-            texts = (tr("Blend: {weights}.", weights=run_tables.blend_text(weights)), *texts)
+            texts = [run_tables.equation_text(equation), run_tables.equation_legend(equation)]
+        elif self.tables.value == "test" and found.curves[mode].weights:
+            texts.insert(0, tr("Blend: {weights}.", weights=run_tables.blend_text(found.curves[mode].weights)))
+        elif self.tables.value == "test" and found.network_share is not None:
+            texts.insert(
+                0, tr("Validation kept {share} % of this network's output.", share=round(100 * found.network_share))
+            )
         self.notes.setText(" ".join(texts))
 
     def _row_chosen(self, place: int) -> None:

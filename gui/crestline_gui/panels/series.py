@@ -62,7 +62,8 @@ class _Editors(QStyledItemDelegate):
             return super().createEditor(parent, option, index)
         choice = Choice((value, tr(text)) for value, text in labels.items())
         choice.setParent(parent)
-        choice.activated.connect(lambda: (self.commitData.emit(choice), self.closeEditor.emit(choice)))
+        for signal in (self.commitData, self.closeEditor):
+            choice.activated.connect(lambda _, signal=signal: signal.emit(choice))
         QTimer.singleShot(0, choice, choice.showPopup)
         return choice
 
@@ -76,7 +77,7 @@ class _Editors(QStyledItemDelegate):
 class SeriesTable(TableView):
     def __init__(self, state: State) -> None:
         super().__init__(by_rows=False)
-        self.state, self.series = state, list[Point | Load]()
+        self.shared, self.series = state, list[Point | Load]()
         self.setItemDelegate(_Editors(self))
         self.source.editable, self.source.edit = self._editable, self._edit
 
@@ -90,19 +91,19 @@ class SeriesTable(TableView):
         )
 
     def _edit(self, row: int, key: str, text: str) -> None:
-        series_id, mapping = self.series[row].id, self.state.project.mapping
+        series_id, mapping = self.series[row].id, self.shared.project.mapping
         try:
             value = _parsed(key, text.strip())
         except CrestlineError as error:
-            self.state.failed.emit(error)
+            self.shared.failed.emit(error)
             return
         if key == "role":
             mapping = mapping.changed({"roles": mapping.roles | {series_id: value}})
-            self.state.edit(lambda site: edits.set_role(site, series_id, value), mapping=mapping)
+            self.shared.edit(lambda site: edits.set_role(site, series_id, value), mapping=mapping)
             return
         if key == "unit":
             mapping = mapping.changed({"units": mapping.units | {series_id: value}})
-        self.state.edit(lambda site: edits.describe(site, series_id, **{key: value}), mapping=mapping)
+        self.shared.edit(lambda site: edits.describe(site, series_id, **{key: value}), mapping=mapping)
 
 
 def number(text: str) -> float:

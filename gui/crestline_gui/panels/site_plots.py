@@ -48,8 +48,12 @@ class SitePlotsPanel(Panel):
     def build(self) -> None:
         self.scatter, self.profile, self.map = ChartView(), ChartView(), MapView()
         self.map.chosen.connect(lambda key: self.state.select((key,)))
-        self.line, self.days = Choice(chosen=self.refresh), QListWidget(uniformItemSizes=True)
+        self.line, self.days = Choice(chosen=self.refresh), QListWidget()
+        self.days.setUniformItemSizes(True)
         self.days.setFixedWidth(170)
+        self.days.setStyleSheet(
+            "QListView::indicator:unchecked {border: 1px solid gray; margin: 1px}"
+        )  # for the dark theme
         self.days.itemChanged.connect(self._draw_profile)
         self.survey: Times = np.empty(0, "datetime64[s]")
         self.yearly, self.period = TableView(), TableView()

@@ -1,5 +1,6 @@
 """Empty plots in the window's colours."""
 
+import html
 from datetime import datetime, timedelta
 from typing import Any
 
@@ -10,6 +11,7 @@ from crestline.reports import palette
 from crestline_gui.appearance import colour
 
 DAY = 86400
+AXIS_WIDTH = 62
 
 
 class DateAxis(pg.DateAxisItem):  # type: ignore[misc]
@@ -44,5 +46,13 @@ def new_plot(dated: bool) -> Any:
         axis.enableAutoSIPrefix(False)
         axis.setStyle(maxTickLevel=1, maxTextLevel=1)
         axis.setGrid(45)
-    plot.getAxis("left").setWidth(74)
+    plot.caption = pg.LabelItem("", parent=plot, color=colour(palette.MUTED))
+    plot.caption.anchor((0, 0), (0, 0), (AXIS_WIDTH + 2, 0))
+    plot.getAxis("left").setWidth(AXIS_WIDTH)
     return plot
+
+
+def name_axis(plot: Any, text: str, inside: bool) -> None:
+    """Stacked plots are too low for upright labels, so theirs stand in the top corner."""
+    plot.caption.setText(html.escape(text) if inside else "")
+    plot.setLabel("left", "" if inside else html.escape(text))

@@ -33,7 +33,7 @@ class MapView(QWidget):
         self.plot.getAxis("left").setGrid(False)
         self.plot.getAxis("left").setWidth(130)
         shades = [colour(palette.BLUE), "#30343A" if is_dark() else "#EEF0F2", colour(palette.VERMILION)]
-        self.plot.addColorBar(
+        bar = self.plot.addColorBar(
             self.image,
             colorMap=pg.ColorMap(None, shades),
             values=(-FULL_SCALE, FULL_SCALE),
@@ -41,6 +41,8 @@ class MapView(QWidget):
             colorMapMenu=False,
             label=tr("Residual, in standard deviations"),
         )
+        for side in ("left", "right"):
+            bar.getAxis(side).setTextPen(colour(palette.INK))
         self.setLayout(column(self.canvas, self.readout, grow=self.canvas))
         self.canvas.scene().sigMouseMoved.connect(self._hover)
         self.canvas.scene().sigMouseClicked.connect(lambda event: self._hover(event.scenePos(), choose=True))

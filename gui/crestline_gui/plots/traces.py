@@ -7,7 +7,7 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainterPath
-from PySide6.QtWidgets import QGraphicsPathItem
+from PySide6.QtWidgets import QApplication, QGraphicsPathItem
 
 from crestline.arrays import Floats, Ints, Times
 from crestline.reports.chart import Trace
@@ -42,7 +42,9 @@ class Drawn:
         self._parts: list[Any] = []
         if trace.style == "bars":
             self._parts = [
-                pg.BarGraphItem(x0=self.x[:-1], x1=self.x[1:], height=trace.y, brush=ink, pen=colour(trace.colour, 0))
+                pg.BarGraphItem(
+                    x0=self.x[:-1], x1=self.x[1:], height=trace.y, brush=ink, pen=QApplication.palette().base().color()
+                )
             ]
         elif trace.style == "band":
             self._parts = [band := QGraphicsPathItem()]

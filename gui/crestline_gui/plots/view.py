@@ -14,7 +14,7 @@ from crestline.reports import palette
 from crestline.reports.chart import Chart, Panel
 from crestline.reports.formats import moment
 from crestline_gui.appearance import colour
-from crestline_gui.plots.axes import canvas, new_plot
+from crestline_gui.plots.axes import canvas, name_axis, new_plot
 from crestline_gui.plots.traces import Drawn, seconds
 from crestline_gui.widgets.basics import column, label
 
@@ -96,7 +96,7 @@ class ChartView(QWidget):
     def _fill(self, plot: Any, panel: Panel, chart: Chart) -> list[Drawn]:
         plot.vb.clear()
         plot.vb.invertY(panel.downward)
-        plot.setLabel("left", html.escape(panel.y_label).replace("\n", " ").replace(" (", "<br>(", panel.height < 1.25))
+        name_axis(plot, panel.y_label.replace("\n", ", "), inside=not chart.side_by_side and len(chart.panels) > 1)
         if panel.x_label:
             plot.setLabel("bottom", html.escape(panel.x_label))
         drawn = [Drawn(trace, plot) for trace in panel.traces if len(trace.y)]
@@ -116,7 +116,10 @@ class ChartView(QWidget):
     def show_all(self) -> None:
         for place, (plot, (left, right, bottom, top)) in enumerate(zip(self.plots, self._ranges, strict=True)):
             if np.isfinite(bottom + top):
-                plot.vb.setYRange(bottom, top, padding=0.07)
+                room = (
+                    (top - bottom) * min(20 / max(plot.vb.height() - 20, 1), 0.4) * bool(plot.caption.text)
+                )  # for a caption
+                plot.vb.setYRange(bottom, top + room, padding=0.06)
             if np.isfinite(left + right) and (place == 0 or self._shape[0]):
                 plot.vb.setXRange(left, right, padding=0.02)
         self._thin()

@@ -9,6 +9,7 @@ from PySide6.QtCore import QDate, QEvent, QObject, QSignalBlocker, Qt
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import (
     QBoxLayout,
+    QCheckBox,
     QComboBox,
     QDateEdit,
     QLabel,
@@ -55,7 +56,8 @@ class Banner(QLabel):
 
 
 def button(text: str, act: Callable[[], object], help_text: str = "", main: bool = False) -> QPushButton:
-    made = QPushButton(text, toolTip=tip(help_text), autoDefault=False)
+    made = QPushButton(text, autoDefault=False)
+    made.setToolTip(tip(help_text))
     made.clicked.connect(lambda: act())
     if main:
         made.setStyleSheet(
@@ -63,6 +65,13 @@ def button(text: str, act: Callable[[], object], help_text: str = "", main: bool
             f"QPushButton:hover, QPushButton:focus {{background: {palette.ACCENT}}} QPushButton {{padding: 5px 14px}}"
         )
     return made
+
+
+def check_box(text: str, checked: bool = False, help_text: str = "") -> QCheckBox:
+    box = QCheckBox(text)
+    box.setChecked(checked)
+    box.setToolTip(tip(help_text))
+    return box
 
 
 class _WheelGuard(QObject):
@@ -117,7 +126,11 @@ class DayEdit(QDateEdit):
     """A date that may be empty; Delete empties it."""
 
     def __init__(self, empty: str) -> None:
-        super().__init__(calendarPopup=True, displayFormat="yyyy-MM-dd", minimumDate=NO_DATE, keyboardTracking=False)
+        super().__init__()
+        self.setCalendarPopup(True)
+        self.setDisplayFormat("yyyy-MM-dd")
+        self.setMinimumDate(NO_DATE)
+        self.setKeyboardTracking(False)
         self.setSpecialValueText(empty)
         self.setMinimumWidth(max(120, self.fontMetrics().horizontalAdvance(empty) + 45))
         guard_wheel(self)
@@ -177,7 +190,8 @@ def holding(layout: QLayout, margin: int = 0) -> QWidget:
 
 
 def scrolling(content: QWidget, width: int = 0) -> QScrollArea:
-    area = QScrollArea(widgetResizable=True, frameShape=QScrollArea.Shape.NoFrame)
+    area = QScrollArea(widgetResizable=True)
+    area.setFrameShape(QScrollArea.Shape.NoFrame)
     area.setWidget(content)
     if width:
         area.setFixedWidth(max(width, content.minimumSizeHint().width() + 16))

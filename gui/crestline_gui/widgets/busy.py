@@ -24,6 +24,7 @@ class Busy(QWidget):
         self.lane, self._began = lane, monotonic()
         self.text, self.left, self.bar = label(), label(muted=True), QProgressBar(textVisible=False)
         self.cancel = button(tr("Cancel"), lane.cancel)
+        self.cancel.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         if not wide:
             self.bar.setFixedSize(140, 12)
         self.text.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)

@@ -28,7 +28,8 @@ def _text(value: object) -> str:
 
 
 def _line(changed: Changed, optional: bool) -> Editor:
-    line = QLineEdit(minimumWidth=56)
+    line = QLineEdit(placeholderText="–" if optional else "")
+    line.setMinimumWidth(56)
     line.editingFinished.connect(lambda: changed(line.text().strip() or (None if optional else "")))
     return line, lambda value: line.setText(_text(value))
 
@@ -50,7 +51,8 @@ def _editor(name: str, field: FieldInfo, changed: Changed) -> Editor:
         return box, box.setChecked
     if kind is int:
         bounds = {key: getattr(rule, key) for rule in field.metadata for key in ("ge", "le") if hasattr(rule, key)}
-        spin = QSpinBox(minimum=bounds["ge"], maximum=bounds["le"], keyboardTracking=False)
+        spin = QSpinBox(minimum=bounds["ge"], maximum=bounds["le"])
+        spin.setKeyboardTracking(False)
         guard_wheel(spin)
         spin.valueChanged.connect(changed)
         return spin, spin.setValue

@@ -5,7 +5,7 @@ from typing import Any
 from PySide6.QtCore import QAbstractTableModel, QItemSelection, QItemSelectionModel, Qt
 from PySide6.QtWidgets import QTableView
 
-from crestline.importing.grid import letters
+from crestline.importing.grid import NUMBER, letters
 from crestline.importing.result import Cells, Fate, SheetView
 from crestline.reports import palette
 from crestline_gui.appearance import colour
@@ -26,8 +26,11 @@ class _Model(QAbstractTableModel):
         if self.sheet is None or role not in (0, 3, 7, 8):  # display, tooltip, alignment, background
             return None
         at = index.row(), index.column()
-        if role == 0:
-            return self.sheet.text(*at)
+        if role == 0:  # the tooltip has every digit
+            text = self.sheet.text(*at)
+            return (
+                f"{self.sheet.grid.values[at]:.7g}" if len(text) > 9 and self.sheet.grid.kinds[at] == NUMBER else text
+            )
         if role == 3:
             return tip(" – ".join(str(text) for text in (self.sheet.text(*at), self.sheet.reason(*at)) if text))
         fate = self.sheet.fate(*at)
@@ -43,7 +46,7 @@ class _Model(QAbstractTableModel):
 
 class SheetTable(QTableView):
     def __init__(self) -> None:
-        super().__init__(wordWrap=False, editTriggers=QTableView.EditTrigger.NoEditTriggers)
+        super().__init__(wordWrap=False)
         self.source = _Model()
         self.setModel(self.source)
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)

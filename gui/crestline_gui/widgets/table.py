@@ -3,17 +3,25 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QItemSelectionModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QItemSelectionModel,
+    QItemSelectionRange,
+    QModelIndex,
+    QPersistentModelIndex,
+    QSize,
+    Qt,
+    Signal,
+)
 from PySide6.QtGui import QAction, QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QApplication, QTableView
+from PySide6.QtWidgets import QAbstractItemView, QApplication, QTableView
 
 from crestline.i18n import tr
 from crestline.monitoring.results import Status
 from crestline.reports.csv_files import csv_text
 from crestline.reports.formats import Cell, cell_text
-from crestline.reports.palette import STATUS_COLOURS
 from crestline.reports.table import Table
-from crestline_gui.appearance import colour
+from crestline_gui.icons import status_icon
 from crestline_gui.widgets.basics import tip
 
 Index = QModelIndex | QPersistentModelIndex
@@ -27,6 +35,11 @@ def _sort_key(cell: Cell) -> tuple[int, Any]:
     if isinstance(cell, Status):
         return 0, list(Status).index(cell)
     return (0, cell) if isinstance(cell, int | float) else (1, cell_text(cell))
+
+
+def selected_ranges(view: QAbstractItemView) -> list[QItemSelectionRange]:
+    selection = view.selectionModel().selection()
+    return [selection.at(k) for k in range(selection.count())]
 
 
 class TableModel(QAbstractTableModel):
@@ -52,10 +65,12 @@ class TableModel(QAbstractTableModel):
         if role == 7 and isinstance(cell, int | float):
             return RIGHT
         if role == 1 and isinstance(cell, Status):
-            return colour(STATUS_COLOURS[cell])
+            return status_icon(cell)
         return tip(cell) if role == 3 and isinstance(cell, str) and len(cell) > 25 else None
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
+        if role == 7 and section == len(self.table.columns) - 1 and section > 0:  # it may be wider than the view
+            return Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
         shown = role == 0 and orientation == Qt.Orientation.Horizontal and section < len(self.table.columns)
         return self.table.columns[section].title if shown else None
 
@@ -97,9 +112,11 @@ class TableView(QTableView):
     chosen = Signal(int)
 
     def __init__(self, by_rows: bool = True) -> None:
-        super().__init__(alternatingRowColors=True, wordWrap=False)
+        super().__init__(wordWrap=False)
+        self.setAlternatingRowColors(True)
         self.source, self._quiet = TableModel(), False
         self.setModel(self.source)
+        self.setIconSize(QSize(14, 14))
         if by_rows:
             self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
@@ -141,10 +158,10 @@ class TableView(QTableView):
             texts = {cell_text(row[place]) + ("____" if isinstance(row[place], Status) else "") for row in some}
             widest = max(map(metrics.horizontalAdvance, {head.title + "_", *texts})) + 14
             self.setColumnWidth(place, widest if place == len(table.columns) - 1 else min(widest, WIDEST))
-        header.setStretchLastSection(bool(some) and isinstance(some[0][-1], str))
+        header.setStretchLastSection(any(len(cell_text(row[-1])) > 15 for row in some))
 
     def copy(self) -> None:
-        ranges = list(self.selectionModel().selection())
+        ranges = selected_ranges(self)
         if not ranges:
             self.copy_all()
             return
@@ -163,7 +180,7 @@ class TableView(QTableView):
         heads = (
             [[self.source.table.columns[k].title for k in columns]] if len(columns) == self.source.columnCount() else []
         )
-        lines = [*heads, *([self.source.cell(r, c) for c in columns] for r in rows)]
+        lines: list[Sequence[Cell]] = [*heads, *([self.source.cell(r, c) for c in columns] for r in rows)]
         QApplication.clipboard().setText("".join("\t".join(map(field, line)) + "\n" for line in lines))
 
     def paste(self) -> None:

@@ -1,0 +1,80 @@
+import docx
+import numpy as np
+from PySide6.QtWidgets import QLineEdit
+
+from crestline import synthetic
+from crestline.monitoring.results import Status
+
+
+def test_one_click_finds_the_planted_faults_and_an_alarm_is_acknowledged(dam):
+    dam.do("check")
+    panel, planted = dam.window.panels["overview"], synthetic.dam(faults=True)
+    table = panel.table.source.table
+    assert set(table.cells("point")[:2]) == {planted.drifting, planted.stepped}
+    assert table.cells("status").count(Status.ALARM) == 2
+    panel.table.selectRow(5)
+    assert dam.state.point.label == table.cells("point")[5]
+    assert panel.chart.chart.title.startswith(dam.state.point.label)
+    panel.group.setCurrentIndex(1)
+    dam.wait()
+    assert 0 < panel.table.source.rowCount() < len(dam.state.site.points)
+
+    panel.tabs.setCurrentIndex(1)
+    panel.alarms.selectRow(0)
+    dam.click("Acknowledge…")
+    dam.type(dam.dialog.findChild(QLineEdit), "inspected")
+    dam.click("Save", dam.dialog)
+    assert [alarm.note for alarm in dam.state.project.alarms] == ["", "inspected"]
+
+    plots = dam.panel("plots")
+    for tab in range(plots.tabs.count()):
+        plots.tabs.setCurrentIndex(tab)
+        dam.wait()
+    assert len(plots.map.found.labels) == plots.period.source.rowCount() == len(dam.state.site.points)
+    assert plots.scatter.chart
+    assert plots.profile.chart
+
+
+def test_a_pit_is_not_assessed_until_limits_are_typed(pit):
+    pit.do("check")
+    assert set(pit.state.project.overview.counts) == {Status.NOT_ASSESSED}
+    pit.click("Limits…")
+    pit.type(pit.dialog.findChildren(QLineEdit)[0], "20")
+    pit.click("Check site", pit.dialog)
+    over = {point.id for point in pit.state.site.points if abs(point.readings.values[-1]) >= 20}
+    assert over
+    assert {one.point_id for one in pit.state.project.overview.assessments if one.status == Status.ALARM} == over
+
+
+def test_a_borehole_is_drawn_by_depth_on_the_ticked_days(pit):
+    point = next(point for point in pit.state.site.points if point.depth)
+    pit.state.select((point.id,))
+    (panel,) = pit.panel("plots").profile.chart.panels
+    borehole = [p for p in pit.state.site.points if p.group == point.group]
+    assert panel.downward
+    assert panel.traces[-1].x.tolist() == [p.readings.values[-1] for p in borehole]
+
+
+def test_a_typed_level_scenario_moves_the_forecast(dam):
+    panel, ends = dam.panel("forecast"), []
+    panel.form.editors["loads"][0].setCurrentText("A level scenario")
+    day = dam.state.point.readings.times[-1].astype("datetime64[D]") + np.timedelta64(30, "D")
+    for level in (128, 149):
+        panel.levels.setPlainText(f"{day} {level}")
+        dam.click("Forecast the selected points")
+        ends.append(dam.state.project.forecasts[0].predicted[-1])
+    assert ends[1] > ends[0] + 1
+    assert "level scenario" in panel.chart.chart.note
+
+
+def test_a_report_is_previewed_saved_and_remembered(dam, tmp_path):
+    dam.do("report")
+    dialog = dam.dialog
+    dam.type(dialog.form.editors["title"][0], "<i>March</i>")
+    dam.click("Preview", dialog)
+    assert "<i>March</i>" in dialog.page.toPlainText()
+    dam.picks(tmp_path / "march.docx")
+    dam.click("Save as…", dialog)
+    assert "<i>March</i>" in [paragraph.text for paragraph in docx.Document(tmp_path / "march.docx").paragraphs]
+    assert dam.state.project.report.title == "<i>March</i>"
+    assert len(dam.state.project.alarms) == 2

@@ -1,0 +1,136 @@
+import csv
+import multiprocessing
+import subprocess
+import sys
+
+import numpy as np
+import openpyxl
+import pypdf
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication
+
+from crestline.evaluation.results import Mode
+from crestline_resources import DEMOS
+
+QUICK = {"flock.size": 4, "flock.iterations": 2, "ranges.epochs": "5,8", "ranges.batch": "40,80", "bp.epochs": 10}
+
+
+def traces(view):
+    return {trace.label: trace for panel in view.chart.panels for trace in panel.traces}
+
+
+def test_from_workbook_to_export_with_the_command_lines_numbers(user, qtbot, tmp_path):
+    user.open(DEMOS["dam"])
+    name, points = user.state.site.points[2].label, user.window.panels["points"]
+    qtbot.keyClicks(points.search, name.lower())
+    assert points.model.rowCount() == 1
+    qtbot.mouseClick(
+        points.list.viewport(), Qt.MouseButton.LeftButton, pos=points.list.visualRect(points.model.index(0)).center()
+    )
+
+    cleaning = user.panel("preprocessing")
+    assert cleaning.chart.chart.title.startswith(name)
+    assert len(traces(cleaning.chart)["Flagged"].y) >= 1
+    cleaning.form.editors["cleaning.outliers"][0].click()
+    user.wait()
+    assert len(traces(cleaning.chart)["Flagged"].y) == 0
+    cleaning.form.editors["cleaning.outliers"][0].click()
+
+    user.state.set(recipe=user.state.project.recipe.changed(QUICK))
+    user.panel("optimizer")
+    for text in ("SSA-LSTM", "MPSO-BP", f"Train {name}"):
+        user.click(text)
+    assert len(user.window.panels["training"].searches[name]["ssa-lstm"].errors) == 3
+    results, (_, result) = user.window.panels["results"], user.state.shown_result()
+    assert results.verdict.isVisible()
+    results.model.setCurrentText("MPSO-BP")
+    assert np.array_equal(
+        traces(results.chart)["MPSO-BP"].y, result.models["mpso-bp"].curves[Mode.LONG_RANGE].predicted
+    )
+    for view in range(results.views.count()):
+        results.views.setCurrentIndex(view)
+        assert results.chart.chart is not None
+
+    options = [word for key, value in QUICK.items() for word in ("--set", f"{key}={value}")]
+    options += ["--model", "auto", "--model", "ssa-lstm", "--model", "mpso-bp", "--point", name, "--report", "none"]
+    command = [sys.executable, "-c", "from crestline.cli import main; main()", "run", DEMOS["dam"], "--jobs", "1"]
+    subprocess.run([*command, "--out", tmp_path / "command", *options], check=True, capture_output=True)
+    user.picks(tmp_path)
+    user.do("csv")
+    for table in ("predictions.csv", "metrics.csv"):
+        assert (tmp_path / table).read_bytes() == (tmp_path / "command" / table).read_bytes()
+
+    results.table.sortByColumn(
+        [c.key for c in results.table.source.table.columns].index("rmse"), Qt.SortOrder.DescendingOrder
+    )
+    user.dismiss()
+    user.click("Copy table")
+    pasted = [
+        float(row["RMSE"]) for row in csv.DictReader(QApplication.clipboard().text().splitlines(), delimiter="\t")
+    ]
+    scores = [
+        model.curves[Mode.LONG_RANGE].test.rmse for model in result.models.values() if Mode.LONG_RANGE in model.curves
+    ]
+    assert pasted == pytest.approx(sorted(scores, reverse=True), abs=5e-4)
+
+    for action, target in (
+        ("xlsx", tmp_path / "r.xlsx"),
+        ("pdf", tmp_path / "r.pdf"),
+        ("figures", tmp_path / "figures"),
+    ):
+        user.picks(target)
+        user.do(action)
+        user.dismiss()
+    assert {"Predictions", "Settings"} <= set(openpyxl.load_workbook(tmp_path / "r.xlsx").sheetnames)
+    assert name in pypdf.PdfReader(tmp_path / "r.pdf").pages[0].extract_text()
+    assert {path.suffix for path in (tmp_path / "figures").iterdir()} == {".png", ".svg"}
+
+
+@pytest.mark.parametrize("how", ["cancel", "close"])
+def test_stopping_a_search_leaves_nothing_behind(dam, qtbot, how):
+    before = set(multiprocessing.active_children())
+    dam.state.set(recipe=dam.state.project.recipe.changed({"models": ["ssa-lstm"]}))
+    dam.do("train", wait=False)
+    qtbot.waitUntil(lambda: len(set(multiprocessing.active_children()) - before) > 0, timeout=60_000)
+    if how == "cancel":
+        dam.do("cancel")
+    else:
+        dam.answers = ["Stop it", "Discard"]
+        assert dam.window.close()
+    assert not dam.state.training.busy
+    assert not dam.state.project.runs
+    assert set(multiprocessing.active_children()) <= before
+
+
+def test_a_cancelled_batch_keeps_its_points_and_resumes(dam, qtbot):
+    dam.state.set(recipe=dam.state.project.recipe.changed({"models": ["bp"], "bp.epochs": 40}))
+    dam.do("train all", wait=False)
+    qtbot.waitUntil(lambda: bool(dam.state.project.runs), timeout=120_000)
+    dam.do("cancel")
+    kept = dam.state.project.runs[0].results
+    assert 0 < len(kept) < len(dam.state.site.points)
+    dam.panel("training")
+    dam.click("Resume")
+    (run,) = dam.state.project.runs
+    assert len(run.results) == len(dam.state.site.points)
+    assert set(kept) <= set(run.results)
+
+
+def test_a_refused_setting_is_explained_and_blocks_training(dam):
+    form = dam.panel("optimizer").forms[""]
+    dam.type(form.editors["train_fraction"][0], "1.5")
+    assert form.problem.text() == "Training share: it must be at most 0.95."
+    dam.click(f"Train {dam.state.point.label}")
+    assert not dam.state.project.runs
+    assert dam.state.project.recipe.train_fraction == 0.8
+
+
+def test_a_preset_changes_the_recipe_but_keeps_the_models(dam):
+    panel = dam.panel("optimizer")
+    dam.click("LSTM")
+    panel.preset.setCurrentText("As in the papers")
+    recipe = dam.state.project.recipe
+    assert (recipe.models, recipe.on_base, recipe.cleaning.wavelet) == (("auto", "lstm"), False, True)
+    dam.type(panel.forms["lstm"].editors["lstm.rate"][0], "0.002")
+    assert panel.preset.currentIndex() == -1
