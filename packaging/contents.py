@@ -10,10 +10,11 @@ UNUSED_MODULES = [
     *("pandas", "sklearn", "optuna", "dask", "distributed"),
     *(
         f"scipy.{part}"
-        for part in ("integrate", "interpolate", "io", "ndimage", "optimize", "signal", "spatial", "stats")
+        for part in ("fft", "integrate", "interpolate", "io", "ndimage", "optimize", "signal", "spatial", "stats")
     ),
     *("tkinter", "readline", "setuptools", "pkg_resources", "pip", "networkx", "jinja2", "fsspec"),
     *("torch._dynamo", "torch._inductor", "torch.onnx", "torch.utils.tensorboard"),
+    *("lxml.html", "lxml.isoschematron", "lxml.objectify", "pydoc_data", "pyqtgraph.examples"),
     *("PySide6.QtNetwork", "PySide6.QtQml", "PySide6.QtQuick", "PIL._avif", "pyqtgraph.opengl"),
 ]
 # Matplotlib picks these by a file's suffix, which PyInstaller cannot see.
@@ -22,7 +23,7 @@ HIDDEN_MODULES = [f"matplotlib.backends.backend_{name}" for name in ("agg", "svg
 _UNUSED_FILES = re.compile(
     r"""
       babel/locale-data/(?!(root|en|en_US|zh|zh_CN|zh_Hans|zh_Hans_CN)\.dat$)
-    | matplotlib/mpl-data/sample_data/
+    | matplotlib/mpl-data/(sample_data|images|fonts/afm)/
     | PySide6/(Qt/)?translations/(?!qt(base)?_(en|zh_CN)\.qm$)
     | PySide6/(Qt/)?plugins/(egldeviceintegrations|generic|networkinformation|tls)/
     | PySide6/.*(opengl32sw|qeglfs|EglFS|qvnc|qlinuxfb|qminimalegl|qvkkhr|qgtk3)

@@ -37,10 +37,12 @@ found = Analysis(
 binaries = contents.one_visual_c([entry for entry in found.binaries if contents.used(entry[0])])
 datas = [entry for entry in found.datas if contents.used(entry[1] if entry[2] == "SYMLINK" else entry[0])]
 modules = PYZ(found.pure)
+# Without this start-up hook, Matplotlib keeps its list of fonts, and does not scan them anew in every worker.
+scripts = [script for script in found.scripts if script[0] != "pyi_rth_mplconfig"]
 programs = [
     EXE(
         modules,
-        found.scripts,
+        scripts,
         name=name,
         console=name == "crestline",
         icon=str(ICON) if WINDOWS else None,

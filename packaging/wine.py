@@ -43,14 +43,19 @@ def _set_up() -> None:
     _WINE.run("wineboot", "--init")
     _WINE.run("winecfg", "-v", "win10")
     _settle()
+    libraries = PREFIX / "drive_c" / "windows" / "system32"
+    # Libraries written in Rust draw random numbers through a DLL that Wine 8 lacks: forward that one call.
+    if not (missing := libraries / "bcryptprimitives.dll").exists():
+        (exports := HOME / "exports.def").write_text("EXPORTS\nProcessPrng = advapi32.SystemFunction036\n")
+        Program(Path("ld")).run("-m", "i386pep", "--shared", "--entry", "0", exports, "-o", missing)
     # Wine's own C runtime lacks the complex functions that NumPy and SciPy call.
-    shutil.copy(PYTHON / "ucrtbase.dll", PREFIX / "drive_c" / "windows" / "system32")
+    shutil.copy(PYTHON / "ucrtbase.dll", libraries)
     _WINE.run("reg", "add", r"HKCU\Software\Wine\DllOverrides", "/v", "ucrtbase", "/d", "native,builtin", "/f")
 
 
 @contextmanager
 def windows_python() -> Iterator[Program]:
-    system.need_programs({"wine": "wine", "makensis": "nsis"})
+    system.need_programs({"wine": "wine", "makensis": "nsis", "ld": "binutils"})
     if not (ready := HOME / "ready").exists():
         _set_up()
         ready.touch()

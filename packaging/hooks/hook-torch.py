@@ -10,10 +10,11 @@ datas = collect_data_files("torch", includes=["bin/torch_shm_manager"])
 hiddenimports = collect_submodules("torch._native")
 bindepend_symlink_suppression = ["**/torch/lib/*.so*"]
 
-# These modules read their own source while they load.
+_READS_OWN_SOURCE = re.compile(rb"install_config_module\(|@[\w.]*_overload(_method)?\b|@torch\.jit\.")
 _site, _package = get_package_paths("torch")
 module_collection_mode = {
-    ".".join(file.relative_to(_site).with_suffix("").parts).removesuffix(".__init__"): "pyz+py"
+    ".".join(file.relative_to(_site).with_suffix("").parts).removesuffix(".__init__"): (
+        "pyz+py" if _READS_OWN_SOURCE.search(file.read_bytes()) else "pyz"
+    )
     for file in Path(_package).rglob("*.py")
-    if re.search(rb"install_config_module\(|@[\w.]*_overload(_method)?\b|@torch\.jit\.", file.read_bytes())
 }
