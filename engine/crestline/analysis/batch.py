@@ -1,6 +1,7 @@
 """Running one piece of work on many points, so that one point's failure never stops the others."""
 
 import logging
+import math
 import threading
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -28,11 +29,12 @@ def chosen_points(site: Site, keys: Sequence[str]) -> list[Point]:
     return list(dict.fromkeys(site.point(key) for key in keys)) if keys else list(site.points)
 
 
-def cases_of(site: Site, points: Sequence[Point]) -> list[Case]:
+def cases_of(site: Site, points: Sequence[Point], before: float = math.inf) -> list[Case]:
+    """With the readings before the day `before`."""
     (loads, load_notes), resets, cases = site_loads(site), Counter(reset.series_id for reset in site.resets), []
     for point in points:
-        record, notes = record_of(site, point, loads)
-        excluded = len(point.readings) - len(record)
+        record, notes = record_of(site, point, loads, before)
+        excluded = int(site.excluded(point).sum())
         notes += load_notes if record.loads else ()
         cases.append(Case(point.id, point.label, point.unit, record, excluded, resets[point.id], notes))
     return cases
@@ -66,6 +68,7 @@ def over_points(
         except CrestlineError as error:
             result = failed(case, error.message)
         except Exception as error:
+            job.check()  # a cancel may break work off with any error
             logging.getLogger(__name__).exception("Point %s failed", case.label)
             result = failed(case, msg("The calculation failed for this point ({error}).", error=repr(error)))
         with lock:

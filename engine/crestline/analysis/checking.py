@@ -1,6 +1,5 @@
 """Checking every point of a site."""
 
-from dataclasses import replace
 from datetime import date, datetime, time, timedelta
 
 import numpy as np
@@ -38,7 +37,7 @@ def check(site: Site, checks: Checks | None = None, as_of: date | None = None, j
     as_of = as_of or latest_day(site)
     as_of = as_of.date() if isinstance(as_of, datetime) else as_of
     now = _end_of(as_of)
-    cases = [replace(case, record=case.record[case.record.days < now]) for case in cases_of(site, points)]
+    cases = cases_of(site, points, now)
     if kind == Kind.PIT:
         found = [assess_pit(point, case.record, now - 1, checks) for point, case in zip(points, cases, strict=True)]
     else:

@@ -40,10 +40,10 @@ def run(
 
 
 def resume(site: Site, begun: Run, job: Job = QUIET, keep: Callable[[Run], None] = lambda _: None) -> Run:
-    """Train the points that a run lacks, and those whose readings have changed since."""
+    """Train the points that a run lacks or has no model for, and those whose readings have changed since."""
     recipe, cases = begun.recipe, cases_of(site, chosen_points(site, begun.point_ids))
     stale = _changed(begun, cases)
-    results = {result.point_id: result for result in begun.results if result.point_id not in stale}
+    results = {result.point_id: result for result in begun.results if result.models and result.point_id not in stale}
     waiting = [case for case in cases if case.point_id not in results]
     shared = None
     if waiting and "ssa-lstm" in recipe.models and 0 < recipe.flock.search_points < len(cases):

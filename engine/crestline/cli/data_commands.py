@@ -9,7 +9,7 @@ from typer import Argument, Option
 
 from crestline.analysis.keeping import is_project, open_project, plan_update
 from crestline.cli.inspecting import print_inspection, print_readings
-from crestline.cli.options import Files, KindOption, session
+from crestline.cli.options import Files, KindOption, mention_skipped, session
 from crestline.errors import CrestlineError
 from crestline.i18n import msg, tr
 from crestline.importing.result import Imported
@@ -57,6 +57,7 @@ def update(
     found = plan_update(current, files)
     for change in found.changes:
         print(changed_text(change))
+    mention_skipped(found.incoming)
     for notice in found.incoming.notices:
         print(f"{notice.source} {notice.cells or ''}: {notice.text}", file=sys.stderr)
     if found.changes and accept is None:

@@ -43,6 +43,9 @@ def run(
     from crestline.analysis import reporting, training
 
     reports = report_paths(out, report, "model-report")
+    formats = figures.lower().split(",") if figures else []
+    if not set(formats) <= set(reporting.FIGURE_FORMATS):
+        raise CrestlineError(msg("--figures takes png, svg or pdf, not {formats}.", formats=figures))
     opened = session(files, mapping, kind, save)
     site, recipe = opened.project.site, Recipe().changed(PRESETS[preset]) if preset else opened.project.recipe
     models = model and (MODEL_NAMES if "all" in model else [name.lower() for name in model])
@@ -78,7 +81,7 @@ def run(
         material = reporting.Material(site, done)
         reporting.write_report(material, opened.project.report.changed({"kind": "model", "points": ()}), reports, job)
         if figures:
-            reporting.export_figures(material, out / "figures", figures.lower().split(","), job=job)
+            reporting.export_figures(material, out / "figures", formats, job=job)
 
 
 def forecast(

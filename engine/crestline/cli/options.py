@@ -14,6 +14,7 @@ from typer import Argument, Option
 from crestline.analysis.keeping import is_project, open_project
 from crestline.errors import CrestlineError
 from crestline.i18n import msg, set_language
+from crestline.importing.result import Imported
 from crestline.jobs import Job, Progress
 from crestline.project import edits
 from crestline.project.contents import Project
@@ -111,6 +112,16 @@ class Session:
             self.file.save(project)
 
 
+def mention_skipped(read: Project | Imported) -> None:
+    if read.skipped or read.notices:
+        text = msg(
+            "Cells skipped: {cells}; notes: {notes}. crestline inspect lists them.",
+            cells=sum(s.count for s in read.skipped),
+            notes=len(read.notices),
+        )
+        print(text, file=sys.stderr)
+
+
 def session(files: list[Path], mapping: dict[str, Any], kind: Kind | None = None, save: Path | None = None) -> Session:
     if save and (save.exists() or not is_project(save)):
         raise CrestlineError(msg("--save needs a new file whose name ends in {suffix}.", suffix=SUFFIX))
@@ -119,13 +130,8 @@ def session(files: list[Path], mapping: dict[str, Any], kind: Kind | None = None
         raise CrestlineError(msg("Options for reading files do not apply to a project, which is read already."))
     if kind and kind != project.site.kind:
         project = project.with_site(edits.set_kind(project.site, kind) if file else replace(project.site, kind=kind))
-    if not file and (project.skipped or project.notices):
-        text = msg(
-            "Cells skipped: {cells}; notes: {notes}. crestline inspect lists them.",
-            cells=sum(s.count for s in project.skipped),
-            notes=len(project.notices),
-        )
-        print(text, file=sys.stderr)
+    if not file:
+        mention_skipped(project)
     opened = Session(project, ProjectFile(save) if save else file)
     if save:
         opened.keep(project)

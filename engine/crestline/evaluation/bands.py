@@ -35,4 +35,11 @@ def half_width(arena: Arena, entry: Entry, shape: Entry, mode: Mode) -> Floats:
     scale = np.sqrt((count * seen**2 + prior * expected**2) / (count + prior))
     if mode == Mode.LONG_RANGE:  # a few quiet stretches do not show that the ageing will hold its course
         scale = max(scale, 1.0)
-    return np.asarray(stdtrit(count + EXTRA_FREEDOM[kind], 0.975) * scale * shape.final_sd[mode])
+    half = stdtrit(count + EXTRA_FREEDOM[kind], 0.975) * scale * shape.final_sd[mode]
+    return np.asarray(np.maximum(half, _resolution(arena.study.record.values)))
+
+
+def _resolution(values: Floats) -> float:
+    """The last digit of readings so coarse that they mostly repeat. Their errors may all be zero, but no band is."""
+    changes = np.abs(np.diff(values))
+    return 0.0 if np.median(changes) else float(changes[changes > 0].min())

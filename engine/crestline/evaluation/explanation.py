@@ -13,6 +13,8 @@ from crestline.statistics.factors import FACTORS
 from crestline.statistics.record import Record
 
 Z95 = 1.96
+SLOWING = 0.75  # a drift slows if its rate over the record's last third is below this share of that over the middle one
+LONGEST_COMPARED = 4 * YEAR  # in place of a third of a long record
 
 
 def _estimate(fit: Structural, columns: Floats, knots: Floats | None = None) -> Estimate:
@@ -34,11 +36,19 @@ def drift(fit: Structural) -> Drift:
     """From the ageing part at the end of the fitted readings, and one and two years (or halves of them) before."""
     seen = fit.stage.cleaned
     span = min(YEAR, float(np.ptp(seen.days)) / 2)
+    year = _rates(fit, span, [[1, -1, 0], [1, -2, 1]])
+    (now, change), (margin, change_margin) = year.values.tolist(), year.margin.tolist()
+    third = min(LONGEST_COMPARED, float(np.ptp(seen.days)) / 3)
+    lately, earlier = np.sign(now) * _rates(fit, third, [[1, -1, 0], [0, 1, -1]]).values
+    return Drift(now, margin, change, change_margin, bool(lately < SLOWING * earlier and abs(now) < earlier))
+
+
+def _rates(fit: Structural, span: float, weights: list[list[int]]) -> Estimate:
+    """Per year: sums of the ageing part at the last fitted reading, and one and two spans before it."""
+    seen, contrasts = fit.stage.cleaned, np.array(weights) * YEAR / span
     days = seen.days[-1] - span * np.arange(3)
     columns = fit.design(Record(days, days, seen.kind, seen.origin, seen.loads)) * (fit.design.parts == "ageing")
-    contrasts = np.array([[1, -1, 0], [1, -2, 1]]) * YEAR / span
-    found = _estimate(fit, contrasts @ columns, contrasts @ _at_knots(fit, days))
-    return Drift(float(found.values[0]), float(found.margin[0]), float(found.values[1]), float(found.margin[1]))
+    return _estimate(fit, contrasts @ columns, contrasts @ _at_knots(fit, days))
 
 
 def _parts(fit: Structural, record: Record) -> dict[str, Estimate]:

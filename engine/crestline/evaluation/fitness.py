@@ -15,7 +15,7 @@ FEW = 30
 
 def obstacle(record: Record, n_train: int) -> Message | None:
     """Why no model is fitted."""
-    if record.kind == Kind.DAM and Role.LEVEL not in record.loads:
+    if record.kind == Kind.DAM and len(record) and Role.LEVEL not in record.loads:
         return msg("No model: a dam needs a reservoir level, and none was found.")
     training = record[:n_train][record.covered()[:n_train]]
     if n_train < FEWEST:

@@ -71,6 +71,7 @@ class Drift:
     margin: float
     change: float  # this year's drift less that of the year before
     change_margin: float
+    slowing: bool = False  # judged over several years, because `change` is mostly noise
 
 
 @dataclass(frozen=True)

@@ -5,16 +5,18 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.linalg import solve_triangular
 
-from crestline.arrays import Floats
+from crestline.arrays import Floats, Mask
+from crestline.cleaning.outliers import flag_outliers
 from crestline.models.contract import Prediction, Stage
 from crestline.models.parts import Design, structure_of
 from crestline.site import Kind
 from crestline.statistics.evidence import Structure, Variances, learn, posterior
-from crestline.statistics.factors import Scaler
+from crestline.statistics.factors import Scaler, has_load_response, load_response
 from crestline.statistics.persistence import BLOCK, Timeline
 from crestline.statistics.record import Record
 
 IGNORED = 1e6  # the noise variance given to a flagged reading
+GROSS = 12.0  # as the outlier threshold of cleaning, and far above its default
 DRIFT_KNOTS = 60
 
 
@@ -113,16 +115,24 @@ class Structural:
         return rolling, variance
 
 
+def _gross(record: Record) -> Mask:
+    """Spikes that cleaning has left in, and that would swamp the variances before they could be set aside."""
+    found = flag_outliers(record.values, GROSS / 4)
+    if found.any():
+        found &= flag_outliers(record.values - (load_response(record) if has_load_response(record) else 0), GROSS)
+    return found
+
+
 def fit(stage: Stage, start: Structural | None = None) -> Structural:
     """`start` is a fit to the same or earlier readings, from whose variances the search begins."""
     record = stage.cleaned
-    design, scaler = Design(record), Scaler.of(record.values)
+    design, scaler = Design(record), Scaler.of(record.values[~(gross := _gross(record))])
     structure, x, y = structure_of(record, design), design(record), scaler(record.values)
     begin = None
     if start and start.design.terms == design.terms and len(start.structure.lives) == len(structure.lives):
         ratio = (start.scaler.spread / scaler.spread) ** 2
         begin = replace(start.variances, residuals=start.variances.residuals * ratio)
-    variances = learn(record.days, x, y, structure, begin)
+    variances = learn(record.days, x, y, structure, begin, np.where(gross, IGNORED, 0.0))
     amplitudes = variances.amplitudes(structure)
     knots = np.linspace(record.days[0], record.days[-1], min(DRIFT_KNOTS, len(record)))
     slow = amplitudes[0] * np.exp(np.abs(np.r_[record.days, knots][:, None] - knots) / -structure.lives[0])

@@ -5,6 +5,8 @@ from datetime import date, datetime
 
 import numpy as np
 
+from crestline.errors import CrestlineError
+from crestline.i18n import msg
 from crestline.site import Readings
 
 
@@ -53,6 +55,8 @@ def characteristic(readings: Readings) -> Characteristic | None:
 
 def compare(readings: Readings, start: date, end: date) -> Comparison:
     """The period from `start` to `end`, both days included."""
+    if start > end:
+        raise CrestlineError(msg("The period ends before it starts."))
     first, last = np.searchsorted(readings.times, np.array([start, end], "datetime64[D]") + np.array([0, 1]))
     return Comparison(characteristic(readings[first:last]), characteristic(readings[:first]))
 

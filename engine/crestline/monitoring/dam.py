@@ -85,10 +85,12 @@ def _hst(record: Record, model: Projection) -> tuple[float, float]:
 def _model_findings(record: Record, model: Projection, unit: str) -> list[Finding | None]:
     n = model.n_fitted
     later = n + np.flatnonzero(np.isfinite(model.expected[n:]))
-    residuals = (record.values - model.expected)[later]
-    z = 1.96 * residuals / model.half_width[later]
+    known = np.isfinite(model.expected)
+    residuals, sd = (record.values - model.expected)[known], model.half_width[known] / 1.96
+    z = (residuals / sd)[-len(later) :]
     jumps = (1.96 * (record.values - model.rolling) / model.rolling_half_width)[later]
     findings: list[Finding | None] = [*rules.departures(z, jumps, residuals[-1], unit, rules.memory_of(model.held_out))]
+    findings.append(rules.step(residuals, sd, jumps, model.rolling_half_width[-1] / 1.96, unit))
     findings.append(rules.steady_drift(model.drift, unit) if model.drift else None)
     if model.half_width[-1] > TOO_WIDE * np.ptp(record.values[:n][~model.flagged[:n]]):
         findings.append(Finding(Status.WATCH, msg("The band is too wide for a change to be noticed.")))

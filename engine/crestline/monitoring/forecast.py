@@ -14,7 +14,7 @@ from crestline.monitoring.results import Forecast
 from crestline.settings.checks import Scenario
 from crestline.settings.recipe import Lstm, Recipe
 from crestline.site import Kind, Role
-from crestline.statistics.loads import DailyLoad, typical_year
+from crestline.statistics.loads import HELD_DAYS, DailyLoad, typical_year
 from crestline.statistics.record import Record
 
 USUAL_DAYS = {Kind.DAM: 365, Kind.PIT: 14}
@@ -78,12 +78,14 @@ def _dam_future(record: Record, scenario: Scenario) -> tuple[Record, Floats, Mes
         values = _typical(load, role, after, ahead)
         if role == Role.LEVEL and scenario.loads == "levels":
             values = _typed(scenario, after, load.values[after - load.first], ahead)
-        loads[role] = load.continued(after, values)
+        loads[role] = load.continued(after, values, today)
     last = to_times(np.array([level.last]))[0].item().date()
     if scenario.loads == "levels":
         source = msg("the level scenario that was typed")
     elif scenario.loads == "typical" or given <= 0:
         source = msg("the loads of a typical year")
+    elif given >= days and any(load.last + HELD_DAYS < end for load in record.loads.values()):
+        source = msg("the workbook's levels, and a typical year where its other loads end")
     elif given >= days:
         source = msg("the loads given in the workbook")
     else:

@@ -136,7 +136,9 @@ def staleness(record: Record, as_of: float, checks: Checks) -> Finding | None:
     if not len(record):
         return Finding(Status.NOT_ASSESSED, msg("There is no reading."))
     recent = record[-11:]
-    usual = max(recent.interval, float(np.diff(recent.days)[-1]) / 2) if len(recent) > 1 else 0.0
+    usual = 0.0
+    if len(recent) > 1:  # a longer last interval may be a new schedule, up to a monthly one
+        usual = max(recent.interval, min(float(np.diff(recent.days)[-1]), 31) / 2)
     age = as_of - record.days[-1]
     if age <= max(checks.stale_after * usual, SHORTEST_STALE[record.kind]):
         return None

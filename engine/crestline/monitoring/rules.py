@@ -12,10 +12,10 @@ from crestline.statistics.metrics import persistence
 GROSS = 8.0  # one reading alarms
 SUDDEN = 5.0  # one reading is watched
 RUN_LENGTH, RUN_LIMIT = 3, 2.8
+STEP_LIMIT, STEP_BEFORE = 3.5, 8  # of rolling errors, from the median of this many readings before
 WATCH_LIMIT = 2.6
 ALLOWANCE, CLIP = 1.25, 4.0  # of the cumulative sum
 DECISION = 5.0  # its limit, per independent reading
-SLOWING = 0.8  # a drift slows if this year's is below this share of last year's
 
 
 def memory_of(errors: tuple[Floats, ...]) -> float:
@@ -61,9 +61,24 @@ def departures(z: Floats, jumps: Floats, residual: float, unit: str, memory: flo
     return findings
 
 
+def step(residuals: Floats, sd: Floats, jumps: Floats, rolling_sd: float, unit: str) -> Finding | None:
+    """Readings that keep clear of those just before them, which a wide long-range band would hide.
+
+    They are the last run, or all since a gross jump. `jumps` covers only the readings after the reference period.
+    """
+    for count in [RUN_LENGTH, *(len(jumps) - np.flatnonzero(np.abs(jumps) > GROSS)).tolist()]:
+        before = float(np.median(residuals[:-count][-STEP_BEFORE:]))
+        shifts = residuals[-count:] - before
+        returned = abs(residuals[-1]) < abs(before) > WATCH_LIMIT * sd[-count]
+        clear = np.min(shifts * np.sign(shifts[-1])) > STEP_LIMIT * rolling_sd
+        if RUN_LENGTH <= count <= len(jumps) and clear and not returned:
+            size = figure(float(np.median(shifts)), unit)
+            return Finding(Status.ALARM, msg("The last {n} readings have stepped by {size}.", n=count, size=size))
+    return None
+
+
 def steady_drift(drift: Drift, unit: str) -> Finding | None:
-    before = drift.per_year - drift.change
-    if abs(drift.per_year) <= drift.margin or abs(drift.per_year) < SLOWING * before * np.sign(drift.per_year):
+    if abs(drift.per_year) <= drift.margin or drift.slowing:
         return None
     text = msg(
         "It drifts by {rate} ± {margin} a year and is not slowing.",

@@ -75,7 +75,8 @@ def remove_reset(site: Site, reset: Reset) -> Site:
         series=site.series[reset.series_id].label,
         date=moment(reset.time),
     )
-    return logged(site, text, resets=tuple(other for other in site.resets if other is not reset))
+    place = site.resets.index(reset)
+    return logged(site, text, resets=site.resets[:place] + site.resets[place + 1 :])
 
 
 def confirm_movement(site: Site, point_id: str, time: datetime) -> Site:

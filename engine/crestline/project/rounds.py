@@ -17,12 +17,12 @@ MARGIN = 1.5
 
 def previous(series: Series, time: datetime) -> tuple[datetime, float] | None:
     """The raw reading before `time`, as the instrument showed it."""
-    row = int(np.searchsorted(series.readings.times, np.datetime64(time))) - 1
+    row = int(np.searchsorted(series.readings.times, np.datetime64(time, "s"))) - 1
     return (series.readings.times[row].item(), float(series.readings.values[row])) if row >= 0 else None
 
 
 def _existing(series: Series, time: datetime) -> float | None:
-    values = series.readings.values[series.readings.times == np.datetime64(time)]
+    values = series.readings.values[series.readings.times == np.datetime64(time, "s")]
     return float(values[0]) if len(values) else None
 
 

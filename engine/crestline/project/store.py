@@ -20,9 +20,9 @@ FORMAT = 1
 APPLICATION_ID = 0x43524553  # "CRES"
 LARGEST_PIECE = 2**31  # bytes, unpacked
 _SCHEMA = f"""
+    PRAGMA auto_vacuum = FULL;  -- has no effect once anything is written
     PRAGMA application_id = {APPLICATION_ID};
     PRAGMA user_version = {FORMAT};
-    PRAGMA auto_vacuum = FULL;
     CREATE TABLE pieces (digest TEXT PRIMARY KEY, data BLOB NOT NULL);
     CREATE TABLE head (revision TEXT NOT NULL, digest TEXT NOT NULL);
     INSERT INTO head VALUES ('', '');
@@ -64,9 +64,7 @@ class ProjectFile:
                     raise CrestlineError(
                         msg("{name} was saved by a newer Crestline, which is needed to open it.", name=name)
                     )
-                if database.execute("SELECT count(*) FROM sqlite_master WHERE type IN ('view', 'trigger')").fetchone()[
-                    0
-                ]:
+                if database.execute("SELECT 1 FROM sqlite_master WHERE type IN ('view', 'trigger')").fetchone():
                     raise ValueError
                 revision, digest = database.execute("SELECT revision, digest FROM head").fetchone()
                 project = self._fetch(database, digest, {})
@@ -130,7 +128,8 @@ class ProjectFile:
     def _write(self, database: sqlite3.Connection, project: Project, expected: str) -> str:
         database.execute("PRAGMA synchronous = EXTRA")
         database.execute("BEGIN IMMEDIATE")
-        if database.execute("SELECT revision FROM head").fetchone()[0] != expected:
+        newer = database.execute("PRAGMA user_version").fetchone()[0] > FORMAT
+        if newer or database.execute("SELECT revision FROM head").fetchone() != (expected,):
             text = msg(
                 "Another program has saved {name} since it was opened here, so it was not overwritten.",
                 name=self.path.name,

@@ -44,7 +44,7 @@ def _match(site: Site, incoming: Site) -> dict[str, str]:
 
     def unique(side: Site) -> dict[tuple[object, ...], str]:
         keys = {
-            s.id: (s.name, s.group if s.depth is not None else "") if isinstance(s, Point) else (s.name, s.role)
+            s.id: (s.name, s.group if isinstance(s, Point) and s.depth is not None else "")
             for s in side.series.values()
         }
         counts = Counter(keys.values())

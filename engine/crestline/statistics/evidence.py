@@ -52,14 +52,19 @@ def posterior(gram: Floats, prior: Floats) -> tuple[Floats, Floats]:
     return root.T @ (root @ gram[:-1, -1]), root
 
 
-def learn(days: Floats, x: Floats, y: Floats, structure: Structure, start: Variances | None) -> Variances:
-    """Alternate fixed-point updates of the groups' variances with scoring steps on the residuals'."""
-    timeline, n, columns = Timeline(days, structure.lives), len(y), np.c_[x, y]
+def learn(
+    days: Floats, x: Floats, y: Floats, structure: Structure, start: Variances | None, aside: Floats
+) -> Variances:
+    """Alternate fixed-point updates of the groups' variances with scoring steps on the residuals'.
+
+    `aside` is the least added noise of each reading.
+    """
+    timeline, columns, n = Timeline(days, structure.lives), np.c_[x, y], len(y)
     if start is None:
-        level = min(0.05, float(np.mean(np.diff(y) ** 2)) / 2 + FLOOR)
-        found = Variances(structure.usual, level * structure.usual_residuals, np.zeros(n))
+        level = min(0.05, float(np.mean(np.diff(y[aside == 0]) ** 2)) / 2 + FLOOR)
+        found = Variances(structure.usual, level * structure.usual_residuals, aside)
     else:
-        found = replace(start, extra=np.zeros(n))
+        found = replace(start, extra=aside)
     probes = np.random.default_rng(0).choice([-1.0, 1.0], (x.shape[1], PROBES)) / np.sqrt(PROBES)
     rounds = ROUNDS if start is None else WARM_ROUNDS
     for done in range(rounds):
@@ -73,7 +78,7 @@ def learn(days: Floats, x: Floats, y: Floats, structure: Structure, start: Varia
         residuals = y - x @ mean
         found = replace(found, groups=groups)
         if done in (0, rounds - 2):
-            found = replace(found, extra=_outlier_noise(timeline, residuals, structure, found))
+            found = replace(found, extra=np.maximum(_outlier_noise(timeline, residuals, structure, found), aside))
         found = _scoring_step(timeline, np.c_[residuals, x @ (root.T @ probes)], structure, found)
     return found
 

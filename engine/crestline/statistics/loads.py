@@ -56,11 +56,12 @@ class DailyLoad:
         ends = self._rows(days)[:, None] + 1 + edges[0] - np.array(edges)
         return np.asarray(np.diff(total[ends], axis=1) / -np.diff(edges))
 
-    def continued(self, after: int, values: Floats) -> "DailyLoad":
-        """This load up to and including the day `after`, then `values`."""
+    def continued(self, after: int, values: Floats, today: int) -> "DailyLoad":
+        """This load up to and including the day `after`, then `values`, which stand for no day that has passed."""
         kept = after + 1 - self.first
         exact = self.exact and (self.exact[0][self.exact[0] < after + 1], self.exact[1][self.exact[0] < after + 1])
-        known = np.r_[self.known[:kept], np.ones(len(values), bool)]
+        later = np.arange(1, len(values) + 1)
+        known = np.r_[self.known[:kept], (later <= HELD_DAYS) | (after + later > today)]
         return replace(self, values=np.r_[self.values[:kept], values], known=known, exact=exact)
 
 

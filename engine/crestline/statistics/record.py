@@ -68,9 +68,10 @@ class Record:
         return digest.hexdigest()
 
 
-def record_of(site: Site, point: Point, loads: Loads) -> tuple[Record, tuple[Message, ...]]:
+def record_of(site: Site, point: Point, loads: Loads, before: float = np.inf) -> tuple[Record, tuple[Message, ...]]:
     """The point's accepted readings. Temperature and rain are used only if they cover nearly all of them."""
     readings, kind = site.accepted(point), site.chosen_kind()
+    readings = readings[to_days(readings.times) < before]
     days, used, notes = to_days(readings.times), {}, []
     for role, load in loads.items() if kind == Kind.DAM and len(days) else ():
         covers = load.covers(days)
