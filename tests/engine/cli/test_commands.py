@@ -1,0 +1,207 @@
+"""Each command as a user would type it."""
+
+import csv
+import io
+import shlex
+import subprocess
+import sys
+from collections import namedtuple
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from crestline import __version__, synthetic
+from crestline.analysis import training
+from crestline.cli import app
+from crestline.evaluation.results import Mode
+from crestline.project.store import ProjectFile
+from crestline.settings.recipe import MODEL_NAMES
+from engine.sites import TINY, days_left, shifted, small_site, tiny_recipe, until, write_csv
+
+Done = namedtuple("Done", "code out err")
+DAM = synthetic.dam(2, points=3, years=5, every=10).site
+SMALL = " ".join(f"--set {k}={','.join(map(str, v)) if isinstance(v, tuple) else v}" for k, v in TINY.items())
+
+
+def rows(text):
+    return list(csv.DictReader(io.StringIO(text)))
+
+
+def table(path):
+    assert Path(path).read_bytes().startswith(b"\xef\xbb\xbf")
+    return rows(Path(path).read_text("utf-8-sig"))
+
+
+@pytest.fixture
+def crestline(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(app, "start_log", lambda: tmp_path / "log")
+    write_csv(DAM, tmp_path / "dam.csv")
+    write_csv(small_site("pit", 2), tmp_path / "pit.csv")
+
+    def call(line, expected=0):
+        with pytest.raises(SystemExit) as ended:
+            app.launch(shlex.split(line))
+        done = Done(ended.value.code, *capsys.readouterr())
+        assert done.code == expected, done.err
+        return done
+
+    return call
+
+
+def test_version_and_help(crestline):
+    assert crestline("--version").out.strip() == __version__
+    for command in ("inspect", "readings", "update", "run", "forecast", "check", "values", "report", "self-test"):
+        assert command in crestline("--help").out and "--lang" in crestline(f"{command} --help").out
+
+
+def test_inspect_and_readings(crestline):
+    assert "EX-1" in crestline("inspect dam.csv").out
+    out = crestline("readings dam.csv --lang zh").out
+    assert out.startswith("source,series,role,unit,time,value")
+    assert {row["role"] for row in rows(out)} == {"point", "level", "temperature", "rainfall"}
+    assert [float(r["value"]) for r in rows(out) if r["series"] == "EX-1"] == DAM.points[0].readings.values.tolist()
+
+
+def test_run_writes_the_contracts_tables_with_the_same_numbers_as_python(crestline):
+    options = f"--train-fraction 0.7 --ahead 2 --seed 3 --preset paper --jobs 1 --report none {SMALL}"
+    assert "EX-1: Use" in crestline(f"run dam.csv --out out --point EX-1 --model all --save a.crestline {options}").out
+    predictions, metrics = table("out/predictions.csv"), table("out/metrics.csv")
+    assert ",".join(predictions[0]) == "point,model,mode,part,time,observed,predicted,lower,upper"
+    assert ",".join(metrics[0]) == "point,model,mode,part,n,mae,rmse,mape,r2,coverage"
+    assert {row["model"] for row in metrics} == set(MODEL_NAMES)
+    site, raw = ProjectFile("a.crestline").load().site, DAM.points[0].readings
+    result = training.run(site, tiny_recipe("paper", train_fraction=0.7, ahead=2, seed=3), ["EX-1"]).results[0]
+    n_train = len(raw) * 7 // 10
+    for score in (row for row in metrics if row["part"] == "test"):
+        mine = [row for row in predictions if all(row[key] == score[key] for key in ("model", "mode", "part"))]
+        observed, predicted = (np.array([float(row[key]) for row in mine]) for key in ("observed", "predicted"))
+        assert [row["time"] for row in mine] == [time.isoformat() for time in raw.times[n_train:].tolist()]
+        assert observed.tolist() == raw.values[n_train:].tolist()
+        assert (
+            predicted.tolist() == result.models[score["model"]].curves[Mode(score["mode"])].predicted[n_train:].tolist()
+        )
+        assert float(score["mae"]) == pytest.approx(np.abs(observed - predicted).mean())
+
+
+def test_a_default_run_scores_auto_and_the_baselines_of_every_point(crestline):
+    crestline("run pit.csv --kind pit --out out --report none --save a.crestline")
+    expected = {(point, model, "rolling") for point in ("DB-1", "DB-2") for model in ("auto", "last-value")}
+    assert {(row["point"], row["model"], row["mode"]) for row in table("out/metrics.csv")} == expected
+    crestline("run a.crestline --resume --out again --report xlsx --jobs 1")
+    assert table("again/predictions.csv") == table("out/predictions.csv")
+    assert Path("again/model-report.xlsx").stat().st_size and len(ProjectFile("a.crestline").load().runs) == 1
+
+
+def test_the_parent_of_a_run_never_loads_torch(crestline):
+    script = "import sys\nfrom crestline.cli import app\napp.start_log = lambda: None\ntry:\n app.launch()\n"
+    script += "finally:\n print('torch' in sys.modules, 'PySide6' in sys.modules)"
+    line = f"run pit.csv --kind pit --point DB-1 --out out --model ssa-lstm --model mpso-bp --report none {SMALL}"
+    done = subprocess.run([sys.executable, "-c", script, *line.split()], capture_output=True, check=True)
+    assert done.stdout.split()[-2:] == [b"False", b"False"]
+    assert {"ssa-lstm", "mpso-bp"} < {row["model"] for row in table("out/metrics.csv")}
+
+
+def test_check_tells_a_scheduler_what_it_found(crestline):
+    out = crestline("check dam.csv").out
+    assert out.startswith("point,status,") and len(rows(out)) == 3
+    write_csv(shifted(DAM, 4.0 * (days_left(DAM) == 0), 1), Path("jump.csv"))
+    first = rows(crestline("check jump.csv --lang zh", 1).out)[0]
+    assert (first["point"], first["status"]) == ("PL-1", "alarm") and "jumped" in first["reason"]
+    crestline("check jump.csv --as-of 2021-11-01 --reference-until 2021-01-01")
+    assert {row["status"] for row in rows(crestline("check dam.csv --as-of 2023-01-01", 3).out)} == {"not-assessed"}
+    crestline("check pit.csv --kind pit", 3)
+    crestline("check pit.csv --kind pit --limit size=90,rate=9")
+    assert rows(crestline("check pit.csv --kind pit --limit DB-2:size=1", 1).out)[0]["point"] == "DB-2"
+
+
+def test_a_project_grows_month_by_month(crestline):
+    write_csv(until(DAM, np.datetime64("2021-11-01")), Path("october.csv"))
+    crestline("update site.crestline october.csv")
+    crestline("check site.crestline")
+    reference = ProjectFile("site.crestline").load().checks.reference_until
+    assert "added: 0;" not in crestline("update site.crestline dam.csv").out
+    assert "added: 0;" in crestline("update site.crestline dam.csv").out
+    write_csv(shifted(DAM, 4.0 * (days_left(DAM) == 0)), Path("jump.csv"))
+    before = Path("site.crestline").read_bytes()
+    assert "changed to" in crestline("update site.crestline jump.csv", 2).out
+    assert Path("site.crestline").read_bytes() == before
+    crestline("update site.crestline jump.csv --accept-changes")
+    crestline("check site.crestline --reference-until 2021-06-01", 1)  # a trial, which is not kept
+    crestline("check site.crestline", 1)
+    project = ProjectFile("site.crestline").load()
+    assert reference and project.checks.reference_until == reference
+    assert [alarm.label for alarm in project.alarms] == ["EX-1"] and len(project.site.points) == 3
+
+
+def test_an_update_says_that_it_skipped_cells(crestline):
+    crestline("update site.crestline pit.csv --kind pit")
+    Path("more.csv").write_text("date,DB-1,DB-2\n2024-06-01,-1,-2\n2024-06-02,-1.5,broken\n2024-06-03,-2,-3\n")
+    assert "Cells skipped: 1" in crestline("update site.crestline more.csv").err
+
+
+def test_forecast(crestline):
+    done = crestline("forecast dam.csv --point EX-1 --days 30 --level 2022-01-20=170 --jobs 1")
+    found = rows(done.out)
+    assert len(found) == 30 and found[-1]["outside"] == "1" and "level scenario" in done.err
+    assert all(float(row["lower"]) < float(row["predicted"]) < float(row["upper"]) for row in found)
+
+
+def test_values(crestline):
+    raw = DAM.points[0].readings
+    in_2018 = raw.values[raw.times.astype("datetime64[Y]") == np.datetime64("2018")]
+    year = rows(crestline("values dam.csv --point EX-1").out)[1]
+    period = rows(crestline("values dam.csv --point EX-1 --start 2018-01-01 --end 2018-12-31").out)[0]
+    assert (year["period"], float(year["maximum"]), int(year["n"])) == ("2018", in_2018.max(), len(in_2018))
+    assert period == year | {"period": "period"}
+
+
+def test_report(crestline):
+    from docx import Document
+
+    crestline("report pit.csv --kind pit --type daily --limit size=1 --set author=Li --out to/day.docx --jobs 1")
+    cells = [cell.text for grid in Document("to/day.docx").tables for row in grid.rows for cell in row.cells]
+    assert "DB-2" in cells and any("Alarm" in cell for cell in cells)
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ("inspect missing.xlsx", "missing.xlsx"),
+        ("readings broken.xlsx", "broken.xlsx"),
+        ("check broken.crestline", "damaged"),
+        ("check broken.crestline dam.csv", "one project"),
+        ("run pit.csv --out out", "--kind"),
+        ("run pit.csv --kind dam --out out", "reservoir level"),
+        ("run pit.csv --kind pit --model hst --out out", "reservoir level"),
+        ("run dam.csv --point EX-9 --out out", "EX-9"),
+        ("run dam.csv --model magic --out out", "magic"),
+        ("run dam.csv --train-fraction 1.5 --out out", "at most 0.95"),
+        ("run dam.csv --train-fraction nan --out out", "train_fraction"),
+        ("run dam.csv --ahead 0 --out out", "at least 1"),
+        ("run dam.csv --set ranges.rate=0.1,0.01 --out out", "lower end"),
+        ("run dam.csv --set cleaning --out out", "NAME=VALUE"),
+        ("run dam.csv --set no.such=1 --out out", "no.such"),
+        ("run dam.csv --report odt --out out", "odt"),
+        ("run dam.csv --figures gif --out out", "gif"),
+        ("run dam.csv --out dam.csv", "dam.csv"),
+        ("run dam.csv --resume --out out", "--resume"),
+        ("run dam.csv --save dam.csv --out out", "--save"),
+        ("check dam.csv --as-of yesterday", "yesterday"),
+        ("check dam.csv --limit size=-1", "above 0"),
+        ("check dam.csv --limit Nowhere:size=1", "Nowhere"),
+        ("forecast dam.csv --level soon=high", "soon"),
+        ("forecast dam.csv --days 0", "at least 1"),
+        ("values dam.csv --start 2020-01-01", "--end"),
+        ("values dam.csv --start 2020-01-01 --end 2019-01-01", "ends before"),
+        ("report dam.csv --out report.txt --jobs 1", "report.txt"),
+        ("update dam.csv pit.csv", "project first"),
+    ],
+)
+def test_bad_input_exits_with_2_and_names_the_cause(crestline, line, words):
+    for name in ("broken.xlsx", "broken.crestline"):
+        Path(name).write_bytes(b"PK\x03\x04" + bytes(range(256)))
+    done = crestline(line, 2)
+    assert words in done.err and "Traceback" not in done.err
+    assert not Path("out/metrics.csv").exists() or words == "reservoir level"  # refused before any training

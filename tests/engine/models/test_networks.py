@@ -1,0 +1,110 @@
+from collections import defaultdict
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import torch
+
+from crestline import synthetic
+from crestline.analysis import training
+from crestline.arrays import to_days
+from crestline.evaluation.entries import prepare
+from crestline.evaluation.results import Mode
+from crestline.jobs import Job
+from crestline.models import lstm, ssa_lstm
+from crestline.models.descent import BpNet, LstmNet, State, descend, outputs
+from crestline.settings.recipe import Recipe
+from engine.sites import assert_same, record, shifted, small_site
+
+RNG = np.random.default_rng(0)
+X, Y = RNG.normal(size=(30, 4, 3)).astype(np.float32), RNG.normal(size=30).astype(np.float32)
+
+
+def start(net, count=1):
+    return State.at(np.random.default_rng(1).uniform(-net.bounds, net.bounds, (count, len(net.bounds))))
+
+
+@pytest.mark.parametrize("net", [LstmNet(3, 5, 4), BpNet(12, (6, 3))])
+def test_stopping_and_going_on_gives_the_same_weights(net):
+    def train(state, until):
+        return descend(net, state, X, Y, 0.01, 7, until, 3, sparsity=0.1)
+
+    whole = train(start(net, 2), 6)
+    assert_same(train(train(start(net, 2), 2), 6), whole)
+    assert not np.allclose(whole.weights, start(net, 2).weights)
+
+
+def test_the_lstm_trains_as_torchs_own_layers_do():
+    net = LstmNet(3, 5, 4)
+    first, second, head = torch.nn.LSTM(3, 5), torch.nn.LSTM(5, 4), torch.nn.Linear(4, 1)
+    parameters = [*first.parameters(), *second.parameters(), *head.parameters()]
+    torch.nn.utils.vector_to_parameters(torch.tensor(start(net).weights[0]), parameters)
+    moments = [(torch.zeros_like(p), torch.zeros_like(p)) for p in parameters]
+    for step in range(1, 5):
+        loss = ((head(second(first(torch.tensor(X).transpose(0, 1))[0])[0][-1])[:, 0] - torch.tensor(Y)) ** 2).mean()
+        for p, gradient, (m, v) in zip(parameters, torch.autograd.grad(loss, parameters), moments, strict=True):
+            m += 0.1 * (gradient - m)
+            v += 0.001 * (gradient**2 - v)
+            p.data -= 0.01 * m / (1 - 0.9**step) / ((v / (1 - 0.999**step)).sqrt() + 1e-8)
+    expected = torch.nn.utils.parameters_to_vector(parameters).detach().numpy()
+    np.testing.assert_allclose(descend(net, start(net), X, Y, 0.01, len(Y), 4, 0).weights[0], expected, atol=1e-4)
+
+
+def test_a_swarm_evaluated_at_once_equals_its_particles_one_by_one():
+    net = BpNet(12, (5,))
+    swarm = start(net, 7).weights
+    expected = [np.tanh(X.reshape(30, 12) @ w[:60].reshape(5, 12).T + w[60:65]) @ w[65:70] + w[70] for w in swarm]
+    np.testing.assert_allclose(outputs(net, swarm, X), expected, atol=1e-5)
+
+
+def test_the_default_search_makes_220_proposals_and_trains_each_distinct_one_once(monkeypatch):
+    proposed, stretches, told = [], defaultdict(list), []
+    tournament = ssa_lstm._Tournament.__call__
+
+    def counting(self, positions):
+        proposed.extend(map(ssa_lstm.settings_at, positions))
+        return tournament(self, positions)
+
+    def advancing(exam, trial, bars):
+        def noting(net, state, x, y, rate, batch, until, *rest):
+            stretches[trial.settings].append((state.epochs, until))
+            return descend(net, state, x, y, rate, 80, until, *rest)
+
+        monkeypatch.setattr(lstm, "descend", noting)
+        return lstm.advance(exam, trial, bars)
+
+    monkeypatch.setattr(ssa_lstm._Tournament, "__call__", counting)
+    monkeypatch.setattr(ssa_lstm, "_advance", advancing)
+    # The schedule is under test, not the networks, so each candidate stands in as a small one.
+    monkeypatch.setattr(lstm, "_net", lambda samples, s: BpNet(samples.x[0].size, (1 + s.units1 // 40,)))
+    arena = prepare(record(small_site("pit")), Recipe())
+    chosen, search = ssa_lstm.search(arena.study, arena.base, Job(told.append))
+
+    assert len(proposed) == search.proposals == 220
+    assert set(stretches) == set(proposed) and search.trained == len(stretches) > 100
+    for settings, spans in stretches.items():
+        assert spans[0] == (0, 5)
+        assert [begin for begin, _ in spans[1:]] == [end for _, end in spans[:-1]]
+        assert spans[-1][1] <= settings.epochs
+    values = np.array([list(settings.model_dump().values()) for settings in proposed])
+    assert np.all((values >= [0.001, 50, 1, 20, 20]) & (values <= [0.01, 200, 80, 200, 200]))
+    assert 0 < sum(len(spans) > 1 for spans in stretches.values()) < 60
+    assert len(told) == len(search.errors) == 11 and list(search.errors) == sorted(search.errors, reverse=True)
+    assert search.best == chosen.model_dump()
+
+
+def test_the_networks_learn_a_nonlinear_effect_of_the_loads_history():
+    site = synthetic.dam(points=3, years=8, every=3).site
+    site, air = replace(site, points=site.points[:1]), site.loads[1].readings
+    weekly = np.convolve(air.values, np.ones(7) / 7)[: len(air)]
+    swing = np.abs(weekly - np.roll(weekly, 7))  # from one week to the next, whichever way
+    effect = np.interp(to_days(site.points[0].readings.times), to_days(air.times), swing)
+    small = {"flock.size": 4, "flock.iterations": 1, "ranges.units1": (20, 40), "ranges.units2": (20, 40)}
+    small |= {"ranges.batch": (30, 60), "ranges.rate": (0.005, 0.01), "ranges.epochs": (50, 60)}
+    recipe = Recipe().changed(small | {"models": "ssa-lstm,mpso-bp", "bp.batch": 60, "bp.epochs": 150})
+    result = training.run(shifted(site, 0.6 * effect / effect.std()), recipe).results[0]
+    for name in recipe.models:
+        curve = result.models[name].curves[Mode.LONG_RANGE]
+        base = (curve.predicted - curve.contribution - result.observed)[result.n_train :]
+        assert curve.base_rmse == pytest.approx(np.sqrt(np.mean(base**2)))
+        assert curve.test.rmse <= 0.7 * curve.base_rmse, name

@@ -1,0 +1,43 @@
+"""Writes format-N.crestline, a synthetic project that holds every stored type. Run it once for each new format."""
+
+from dataclasses import replace
+from datetime import date, datetime
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from crestline import synthetic
+from crestline.analysis import checking, forecasting, keeping, training
+from crestline.monitoring.results import Reach
+from crestline.project import edits, rounds
+from crestline.project.store import FORMAT, ProjectFile
+from crestline.settings.checks import Checks, Limits, Scenario
+from crestline.settings.recipe import Recipe
+
+
+def whole_project():
+    site = synthetic.dam(points=3, years=3, every=21).site
+    point, level = site.points[0].readings, site.loads[0].readings
+    readings = dict(zip(point.times.tolist(), point.values, strict=True))
+    rows = [f"{t:%Y-%m-%d},{h},{readings.get(t, '')}" for t, h in zip(level.times.tolist(), level.values, strict=True)]
+    rows = [row for k, row in enumerate(rows) if k % 7 == 0 or not row.endswith(",")]
+    with TemporaryDirectory() as folder:
+        path = Path(folder, "synthetic.csv")
+        path.write_text("\n".join(["date,level,测点1", rows[0] + "#N/A", rows[2], rows[1], *rows[3:]]), "utf-8")
+        project, _ = keeping.open_project([path])
+    key, times = project.site.points[0].id, point.times.tolist()
+    site = edits.exclude(edits.set_start(project.site, date(2017, 1, 1)), key, times[3], times[4], "fog")
+    site = edits.confirm_movement(edits.record_reset(site, key, times[20], 0.25, "new wire"), key, times[9])
+    site = rounds.enter(site, datetime(2020, 1, 5), {key: 40.0})
+    recipe = Recipe().changed({"models": "auto,mpso-bp", "bp.layers": "2", "bp.epochs": 3, "swarm.iterations": 2})
+    checks = Checks(limits={"*": Limits(size=50)})
+    overview = checking.check(site, checks)
+    reach = Reach(date(2020, 2, 1), None)  # which a dam point seldom has
+    overview = replace(overview, assessments=(replace(overview.assessments[0], reach=reach),))
+    scenario = Scenario(model="hst", days=5, loads="levels", levels=((date(2020, 1, 9), 140),))
+    forecasts = forecasting.forecast(site, scenario)
+    project = replace(project, site=site, recipe=recipe, checks=checks, scenario=scenario, forecasts=forecasts)
+    return project.with_run(training.run(site, recipe)).with_overview(overview)
+
+
+if __name__ == "__main__":
+    ProjectFile(Path(__file__).with_name(f"format-{FORMAT}.crestline")).save(whole_project())
