@@ -45,8 +45,8 @@ def test_a_dropped_file_opens(user):
 
 @pytest.mark.parametrize(("language", "theme"), [("en", "light"), ("zh", "dark")])
 def test_every_panel_fits_a_small_screen_and_the_guide_opens(dam, language, theme):
-    dam.do("train")
     dam.do("check")
+    dam.do("train")
     for choice in (f"theme {theme}", f"language {language}"):
         old = dam.window
         old.menus.actions[choice].trigger()
@@ -116,7 +116,8 @@ def test_an_unexpected_error_is_logged_and_the_project_survives(dam, caplog):
 
 
 def test_start_up_loads_no_heavy_library():
-    code = "import sys, crestline_gui.launch; print({'torch', 'scipy.linalg', 'matplotlib', 'lightgbm', 'docx'} & set(sys.modules))"
+    heavy = {"torch", "scipy.linalg", "matplotlib", "lightgbm", "docx"}
+    code = f"import sys, crestline_gui.launch; print({heavy} & set(sys.modules))"
     assert (
         subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.strip()
         == "set()"
