@@ -60,9 +60,12 @@ class BpNet:
     def __call__(self, weights: Tensor, x: Tensor) -> Tensor:
         parts, signal = torch.split(weights, self.sizes, 1), x.flatten(1).T
         for k, (before, after) in enumerate(self.layers):
-            signal = (
-                parts[2 * k].reshape(-1, after, before) @ (signal.tanh() if k else signal) + parts[2 * k + 1][..., None]
-            )
+            matrices, thresholds = parts[2 * k].reshape(-1, after, before), parts[2 * k + 1][..., None]
+            if k:
+                signal = torch.baddbmm(thresholds, matrices, signal.tanh_())
+            else:  # all the networks share their inputs, so their first layers are one matrix
+                signal = torch.addmm(thresholds.flatten(0, 1), matrices.flatten(0, 1), signal)
+                signal = signal.view(len(weights), after, -1)
         return signal[:, 0]
 
 

@@ -134,7 +134,7 @@ class Design:
             have = {*raw, *(["season"] if np.ptp(record.days) > 0.5 * YEAR else [])}
             self.terms = [k for k, term in enumerate(TERMS) if have.issuperset(term.needs)]
             self._smooth = {k: Smooth.of(_spaced(TERMS[k], z), TERMS[k].size) for k in self.terms if TERMS[k].size}
-            blocks = self._blocks(z)
+            blocks = self._blocks(z, self.terms)
             self._centre = np.concatenate([[0.0], *(block.mean(0) for block in blocks)])
         self.groups = np.repeat(np.arange(len(blocks) + 1), [1, *(block.shape[1] for block in blocks)])
         self.parts = np.array(["ageing", *(TERMS[k].part for k in self.terms)])[self.groups]
@@ -143,14 +143,20 @@ class Design:
         return {name: scaler(raw[name]) for name, scaler in self._scalers.items()}
 
     def columns(self, z: Inputs) -> Floats:
-        return np.asarray(np.hstack([np.ones_like(z["level"]), *self._blocks(z)]) - self._centre)
+        return np.asarray(np.hstack([np.ones_like(z["level"]), *self._blocks(z, self.terms)]) - self._centre)
 
     def __call__(self, record: Record) -> Floats:
         return self.columns(self.scaled(load_inputs(record))) if self.terms else np.ones((len(record), 1))
 
-    def _blocks(self, z: Inputs) -> list[Floats]:
+    def ageing(self, record: Record) -> Floats:
+        """The ageing part's columns alone, which cost far less than all."""
+        terms = [k for k in self.terms if TERMS[k].part == "ageing"]
+        blocks = self._blocks(self.scaled(load_inputs(record)), terms) if terms else []
+        return np.asarray(np.hstack([np.ones((len(record), 1)), *blocks]) - self._centre[self.parts == "ageing"])
+
+    def _blocks(self, z: Inputs, terms: list[int]) -> list[Floats]:
         blocks = []
-        for k in self.terms:
+        for k in terms:
             term = TERMS[k]
             block = self._smooth[k](_spaced(term, z)) if term.size else _evened(term.columns(z))
             blocks.append(_product(block, _evened(term.times(z))) if term.times else block)

@@ -45,26 +45,21 @@ class Structural:
 
     def predict(self, record: Record, ahead: int) -> Spread:
         x = self.design(record)
-        long_range, long_variance = self._long_range(record.days, x)
         rolling, rolling_variance = self._rolling(record, x, ahead)
         centre, spread = self.scaler.centre, self.scaler.spread
         return Spread(
-            centre + spread * long_range,
+            self._with_residuals(record.days, x @ self.mean),
             centre + spread * rolling,
-            spread * np.sqrt(long_variance),
+            spread * np.sqrt(self._long_range_variance(record.days, x)),
             spread * np.sqrt(rolling_variance),
         )
 
     def long_range(self, record: Record) -> Floats:
-        return np.asarray(
-            self.scaler.centre + self.scaler.spread * self._long_range(record.days, self.design(record))[0]
-        )
+        return self._with_residuals(record.days, self.design(record) @ self.mean)
 
     def ageing(self, record: Record) -> Floats:
         """The long-range prediction less what the loads do."""
-        x = self.design(record)
-        reversible = x @ (self.mean * (self.design.parts != "ageing"))
-        return np.asarray(self.scaler.centre + self.scaler.spread * (self._long_range(record.days, x)[0] - reversible))
+        return self._with_residuals(record.days, self.design.ageing(record) @ self.mean[self.design.parts == "ageing"])
 
     def parameters(self) -> dict[str, Floats]:
         return {
@@ -74,17 +69,24 @@ class Structural:
             "scale": np.array([self.scaler.centre, self.scaler.spread]),
         }
 
-    def _long_range(self, days: Floats, x: Floats) -> tuple[Floats, Floats]:
-        """Fitted readings get the parts and the slow drift; later ones also what remains of the last residuals."""
-        n = int(np.searchsorted(days, self.stage.cleaned.days[-1], "right"))
+    def _decay(self, days: Floats) -> tuple[int, Floats]:
+        """How many of these days were fitted, and what each later one keeps of the last residuals."""
+        last = self.stage.cleaned.days[-1]
+        n = int(np.searchsorted(days, last, "right"))
+        return n, np.exp((days[n:, None] - last) / -self.structure.lives)
+
+    def _with_residuals(self, days: Floats, parts: Floats) -> Floats:
+        """Fitted readings get the parts and the slow drift; later ones what remains of all the last residuals."""
+        (n, decay), less_parts = self._decay(days), np.r_[-self.mean, 1]
+        residuals = np.r_[np.interp(days[:n], self.knots, self.drift @ less_parts), decay @ (self.state @ less_parts)]
+        return np.asarray(self.scaler.centre + self.scaler.spread * (parts + residuals))
+
+    def _long_range_variance(self, days: Floats, x: Floats) -> Floats:
+        n, decay = self._decay(days)
         amplitudes, noise = self.variances.amplitudes(self.structure), self.variances.residuals[-1]
-        fitted = x[:n] @ self.mean + np.interp(days[:n], self.knots, self.drift @ np.r_[-self.mean, 1])
-        decay = np.exp((days[n:, None] - self.stage.cleaned.days[-1]) / -self.structure.lives)
-        unexplained = x[n:] - decay @ self.state[:, :-1]
-        later = unexplained @ self.mean + decay @ self.state[:, -1]
         variance = amplitudes.sum() + noise + np.sum((decay @ self.learned) * decay, 1)
-        variance += np.sum((unexplained @ self.root.T) ** 2, 1)
-        return np.r_[fitted, later], np.r_[np.full(n, self.variances.residuals[1:].sum()), variance]
+        variance += np.sum(((x[n:] - decay @ self.state[:, :-1]) @ self.root.T) ** 2, 1)
+        return np.concatenate([np.full(n, self.variances.residuals[1:].sum()), variance])
 
     def _rolling(self, record: Record, x: Floats, ahead: int) -> tuple[Floats, Floats]:
         """The variances stay as trained, while each reading updates the residuals and the coefficients."""

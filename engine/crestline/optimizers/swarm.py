@@ -15,8 +15,13 @@ REVERSAL_CHANCE = 0.1
 
 
 def _pull(x: Floats, memory: Memory, own: float, social: float, rng: np.random.Generator) -> Floats:
-    r1, r2 = rng.random((2, *x.shape))
-    pull: Floats = own * r1 * (memory.positions - x) + social * r2 * (memory.best().position - x)
+    pull: Floats = rng.random(x.shape)  # in place from here on, as a swarm of weights is large
+    other = rng.random(x.shape)
+    pull *= own
+    pull *= memory.positions - x
+    other *= social
+    other *= memory.best().position - x
+    pull += other
     return pull
 
 
@@ -41,7 +46,7 @@ def mpso(problem: Problem, swarm: Swarm, rng: np.random.Generator) -> Iterator[B
         inertia = np.where(rng.random(each) < REVERSAL_CHANCE, -1, 1) * (falling + drawn) / 2
         shift = done * (c_max - c_min)
         x = inertia * x + _pull(x, memory, c_max - shift, c_min + shift, rng)
-        particle, axis = np.nonzero((x < problem.low) | (x > problem.high))
+        particle, axis = np.divmod(np.flatnonzero((x < problem.low) | (x > problem.high)), x.shape[1])
         x[particle, axis] = rng.uniform(problem.low[axis], problem.high[axis])
         memory.visit(x)
         yield memory.best()

@@ -63,7 +63,7 @@ def test_a_fault_is_found_and_not_learned_away(healthy, fault, status, words, si
 
 
 def test_a_return_to_the_expected_value_is_no_new_step():
-    assert "stepped" not in assessed(shifted(SITE, 3.0 * ((LEFT < 150) & (LEFT > LEFT[-3])))).reason
+    assert "stepped" not in assessed(shifted(SITE, 3.0 * ((LEFT < 150) & (LEFT[-3] < LEFT)))).reason
 
 
 def test_the_cumulative_sum_needs_a_lasting_departure_and_recovers():
