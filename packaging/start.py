@@ -1,5 +1,6 @@
 """The script from which both programs are frozen. The program's name decides which one starts."""
 
+import ctypes
 import os
 import sys
 from pathlib import Path
@@ -13,4 +14,10 @@ if __name__ == "__main__":
         from crestline.cli import main
     else:
         from crestline_gui.app import main
+
+        if sys.platform == "win32" and hasattr(ctypes.windll.ntdll, "wine_get_version"):
+            # Qt aborts on asking Wine 8 for the desktop's colours.
+            from PySide6.QtGui import QGuiApplication
+
+            QGuiApplication.setDesktopSettingsAware(False)
     main()
