@@ -134,6 +134,8 @@ def export_figures(
     if unknown := set(formats) - set(FIGURE_FORMATS):
         raise CrestlineError(msg("Figures cannot be saved as {name}. Choose png, svg or pdf.", name=min(unknown)))
     make_folder(folder)
+    if material.run and not points:  # named, so that none goes without its figures
+        points = [point.id for point in material.site.points]
     options = ReportOptions(
         kind="model" if material.run else "periodic", points=tuple(points), language=language or "auto"
     )

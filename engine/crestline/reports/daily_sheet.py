@@ -1,17 +1,19 @@
 """The daily sheet: each point's latest reading, change, rate, limits and status, for signing."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from statistics import mode
 
 from crestline.i18n import tr
-from crestline.monitoring.results import Assessment
+from crestline.monitoring.results import Assessment, Status
 from crestline.reports import sections, site_charts, status_page
 from crestline.reports.chart import Chart
 from crestline.reports.document import Document, Slide
-from crestline.reports.formats import amount, fixed, moment, reading_digits
+from crestline.reports.formats import amount, fixed, moment, reading_digits, sentences
 from crestline.reports.material import Scope, by_group
 from crestline.reports.profiles import alignments
 from crestline.reports.provenance import add_corrections, add_sources
+from crestline.site import Point
 
 
 def _read_today(scope: Scope) -> list[Assessment]:
@@ -21,12 +23,16 @@ def _read_today(scope: Scope) -> list[Assessment]:
 def _opening(scope: Scope) -> str:
     day, read = scope.period[1], len(_read_today(scope))
     text = tr("Points read on {date}: {count}.", date=moment(day), count=read)
-    return text if read == len(scope.assessments) else f"{text} {tr('The others show their latest reading before it.')}"
+    return (
+        text
+        if read == len(scope.assessments)
+        else sentences([text, tr("The others show their latest reading before it.")])
+    )
 
 
 def _largest_movement(scope: Scope) -> list[Slide]:
-    """Among the points of the commonest unit, unless it has a slide already."""
-    found = [a for a in scope.assessments.values() if a.cumulative is not None]
+    """Among the day's points of the commonest unit, unless it has a slide already."""
+    found = [a for a in _read_today(scope) if a.cumulative is not None]
     if not found:
         return []
     unit = mode(a.unit for a in found)
@@ -34,8 +40,27 @@ def _largest_movement(scope: Scope) -> list[Slide]:
     if largest in status_page.needing_attention(scope)[: sections.MOST_SLIDES]:
         return []
     size = fixed(largest.cumulative, reading_digits(unit, largest.cumulative or 0))
-    message = tr("{point} has moved most: {size}", point=largest.label, size=amount(size, unit))
+    message = tr(
+        "Of the points read on this day, {point} has moved most: {size}", point=largest.label, size=amount(size, unit)
+    )
     return [Slide(message, chart) for chart in site_charts.check_charts(scope, largest)]
+
+
+def _add_readings(document: Document, scope: Scope, shown: Sequence[Point]) -> None:
+    """The day's groups first. One that is no longer read, and has no status, takes a row instead of a table."""
+    today, found = {a.group for a in _read_today(scope)}, scope.assessments
+    current = today | {a.group for a in found.values() if a.status != Status.NOT_ASSESSED}
+    kept = sorted((p for p in shown if p.group in current or not current), key=lambda p: p.group not in today)
+    for group, points in by_group(point for point in kept if point.depth is None).items():
+        document.table(replace(status_page.status_table(scope, points), title=group or tr("Points")))
+    notes = (status_page.borehole_note(),) if len(shown) < len(found) else ()
+    depths = status_page.status_table(scope, [point for point in kept if point.depth is not None])
+    document.table(replace(depths, title=tr("Boreholes"), notes=notes))
+    idle = by_group(point for point in shown if current and point.group not in current).values()
+    largest = [max(points, key=lambda point: abs(found[point.id].cumulative or 0)) for points in idle]
+    note = tr("Each is shown by its point with the largest movement. The Excel report lists every point.")
+    title = tr("Groups not read on this day and not assessed")
+    document.table(replace(status_page.status_table(scope, largest), title=title, notes=(note,)))
 
 
 def daily_sheet(scope: Scope) -> Document:
@@ -45,11 +70,7 @@ def daily_sheet(scope: Scope) -> Document:
     document.table(status_page.unassessed_table(scope, 8))
     sections.add_remarks(document, scope)
     document.heading(tr("Latest readings"))
-    for group, points in by_group(point for point in shown if point.depth is None).items():
-        document.table(replace(status_page.status_table(scope, points), title=group or tr("Points")))
-    notes = (status_page.borehole_note(),) if len(shown) < len(scope.assessments) else ()
-    depths = status_page.status_table(scope, [point for point in shown if point.depth is not None])
-    document.table(replace(depths, title=tr("Boreholes"), notes=notes))
+    _add_readings(document, scope, shown)
     largest = _largest_movement(scope)
     document.slides += largest
     sections.add_alarms(document, scope)
@@ -68,6 +89,7 @@ def daily_sheet(scope: Scope) -> Document:
             document.figures(charts)
             document.sheet_charts += charts
             if scope.wants("depths"):
-                document.table(status_page.status_table(scope, points))
+                table = status_page.status_table(scope, points)
+                document.table(replace(table, title=tr("{group}: every depth", group=group or tr("Other points"))))
     document.slides += sections.closing_slides(scope)
     return document

@@ -7,7 +7,7 @@ from pathlib import Path
 from crestline.i18n import tr
 from crestline.monitoring.results import Status
 from crestline.reports.chart import Chart
-from crestline.reports.formats import printable
+from crestline.reports.formats import printable, sentences
 from crestline.reports.table import Row, Table
 
 
@@ -117,8 +117,8 @@ class Document:
             return
         table = table.compact().unit_in_title()
         title = tr("Table {number}  {title}", number=self._next("table"), title=table.title) if table.title else ""
-        self.blocks.append(replace(table, title=printable(title), notes=()))
-        self.text(" ".join(table.notes), small=True)
+        note = printable(sentences(table.notes)).replace("\n", " ")
+        self.blocks.append(replace(table, title=printable(title), notes=(note,) if note else ()))
 
     def figures(self, charts: Iterable[Chart]) -> None:
         for chart in charts:

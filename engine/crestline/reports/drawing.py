@@ -10,7 +10,9 @@ import numpy as np
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.font_manager import fontManager
+from matplotlib.lines import Line2D
 from matplotlib.ticker import MultipleLocator
+from matplotlib.transforms import offset_copy
 from PIL import Image
 
 from crestline.arrays import YEAR
@@ -21,7 +23,8 @@ from crestline.reports.palette import INK, MUTED, SHADE
 from crestline_resources import FONT, FONT_FAMILY
 
 WIDTH = PAGE_WIDTH / 72  # inches
-_SIZE = 8  # points
+_SIZE, _TICK = 8, 2.5  # points
+_GRID = "#E3E7EB"
 _EM, _LINE = _SIZE / 72, 1.5 * _SIZE / 72
 _STYLES: dict[str, dict[str, Any]] = {
     "line": {"lw": 1.1},
@@ -45,14 +48,9 @@ def _style() -> Any:
         "axes.linewidth": 0.6,
         "axes.spines.top": False,
         "axes.spines.right": False,
-        "axes.grid": True,
-        "axes.axisbelow": True,
+        "axes.titley": 1.0,  # or each drawing measures the axes to place an empty title
         "axes.formatter.useoffset": False,
         "axes.xmargin": 0.015,
-        "grid.color": "#E3E7EB",
-        "grid.linewidth": 0.5,
-        "xtick.major.size": 2.5,
-        "ytick.major.size": 2.5,
         "timezone": "UTC",
     }
 
@@ -101,18 +99,52 @@ def _mark_dates(axes: Any) -> None:
     axes.xaxis.set(major_locator=locator, major_formatter=dates.DateFormatter(pattern))
 
 
-def _label(axes: Any, panel: Panel, width: float) -> float:
-    """Label the axes, and return the inches that they need on their left."""
-    lines = wrapped(printable(panel.y_label), (panel.height + 0.1) / _EM)[:3]
-    axes.set_ylabel("\n".join(lines))
+def _ticks(axis: Any) -> dict[float, str]:
+    low, high = sorted(axis.get_view_interval())
+    places, formatter, slack = axis.get_majorticklocs(), axis.get_major_formatter(), 1e-9 * (high - low)
+    texts = formatter.format_ticks(places)
+    if formatter.get_offset():  # a common power of ten, for which there is no room
+        texts = [f"{place:.9g}" for place in places]
+    return {place: text for place, text in zip(places, texts, strict=True) if low - slack <= place <= high + slack}
+
+
+def _scale(axes: Any, across: bool, numbered: bool = True) -> float:
+    """Grid, ticks and numbers of one axis, and the inches that the widest number takes.
+
+    The grid is one line and the ticks another: matplotlib's five artists to a tick take a third of a figure's time.
+    """
+    axis, frame = (axes.xaxis, axes.get_xaxis_transform()) if across else (axes.yaxis, axes.get_yaxis_transform())
+    axis.set_visible(False)
+    ticks, order = _ticks(axis), 1 if across else -1
+    grid = (np.repeat(list(ticks), 3), np.tile([0, 1, np.nan], len(ticks)))[::order]
+    axes.add_artist(Line2D(*grid, transform=frame, color=_GRID, lw=0.5, zorder=0.5))
+    feet = (list(ticks), np.zeros(len(ticks)))[::order]
+    look: dict[str, Any] = {"ls": "", "marker": 3 if across else 0, "ms": _TICK, "mew": 0.6, "clip_on": False}
+    axes.add_artist(Line2D(*feet, transform=frame, color=MUTED, **look))
+    x, y = (0, -_TICK - 3.5)[::order]
+    beside = offset_copy(frame, axes.figure, x, y, "points")
+    align = {"ha": "center", "va": "top"} if across else {"ha": "right", "va": "center_baseline"}
+    for place, text in ticks.items() if numbered else ():
+        axes.text(*(place, 0)[::order], text, transform=beside, **align)
+    return _EM * max(map(text_width, ticks.values()), default=0)
+
+
+def _y_label(panel: Panel) -> list[str]:
+    return wrapped(printable(panel.y_label), (panel.height + 0.1) / _EM)[:3]
+
+
+def _label(axes: Any, panel: Panel, width: float, numbered: bool) -> float:
+    """Number the axes, and return the inches that they need on their left."""
     if panel.x_label:
         whole = all((np.asarray(trace.x, float) % 1 == 0).all() for trace in panel.traces)
-        axes.set_xlabel(wrapped(printable(panel.x_label), (width + 0.3) / _EM)[0])
         axes.xaxis.get_major_locator().set_params(nbins=round(0.6 + 1.4 * width), integer=whole)
+        below = offset_copy(axes.transAxes, axes.figure, y=-_TICK - 2 * _SIZE, units="points")
+        name = wrapped(printable(panel.x_label), (width + 0.3) / _EM)[0]
+        axes.text(0.5, 0, name, transform=below, ha="center", va="top")
     else:
         _mark_dates(axes)
-    ticks = axes.yaxis.get_major_formatter().format_ticks(axes.get_yticks())
-    return _EM * (max(map(text_width, ticks), default=0) + 1.4 + 1.25 * len(lines))
+    _scale(axes, True, numbered)
+    return _scale(axes, False) + _EM * (1.4 + 1.25 * len(_y_label(panel)))
 
 
 def _legend_columns(labels: Sequence[str]) -> int:
@@ -132,7 +164,10 @@ def _figure(chart: Chart, titled: bool) -> Figure:
         _fill(grid[-1], panel, chart, legend)
     legend.pop("", None)
     across = WIDTH / (len(grid) if chart.side_by_side else 1)
-    lefts = [_label(axes, panel, across - 0.7) for axes, panel in zip(grid, chart.panels, strict=True)]
+    lefts = [
+        _label(axes, panel, across - 0.7, chart.side_by_side or axes is grid[-1])
+        for axes, panel in zip(grid, chart.panels, strict=True)
+    ]
 
     labels = [wrapped(printable(label), WIDTH / _EM - 8)[0] for label in legend]
     count = _legend_columns(labels)
@@ -150,9 +185,8 @@ def _figure(chart: Chart, titled: bool) -> Figure:
             box = (i * across + lefts[i], bottom, across - lefts[i] - 0.26)
         else:
             box = (max(lefts), bottom + sum(heights[i + 1 :]), WIDTH - max(lefts) - 0.36)
-            axes.tick_params(labelbottom=axes is grid[-1])
-            axes.yaxis.set_label_coords(0.04 / box[2] - box[0] / box[2], 0.5)
-            axes.yaxis.label.set(verticalalignment="top")
+        middle = ((0.04 + i * across * chart.side_by_side) / WIDTH, (box[1] + panel.height / 2) / height)
+        figure.text(*middle, "\n".join(_y_label(panel)), rotation=90, rotation_mode="anchor", ha="center", va="top")
         axes.set_position((box[0] / WIDTH, box[1] / height, box[2] / WIDTH, panel.height / height))
     if labels:
         place: dict[str, Any] = {"loc": "upper center", "bbox_to_anchor": (0.5, 1 - above / height)}

@@ -84,7 +84,7 @@ def fit_charts(point: Point, result: PointResult, only: Mode | None = None, mode
         if model and curve.contribution is not None:
             added = [Trace("", times, curve.contribution, colour)]
             panels.append(Panel(with_unit(tr("Network adds"), result.unit), added, 0.75, rules=_ZERO))
-        title = tr("{point}: fit and prediction ({mode})", point=result.label, mode=tr(MODE_LABELS[mode]))
+        title = tr("{point}: fit and prediction ({mode})", point=result.label, mode=tr(MODE_LABELS[mode]).lower())
         charts.append(Chart(title, panels, divider=_split(result)))
     return charts
 
@@ -127,7 +127,9 @@ def residual_charts(result: PointResult, only: Mode | None = None, model: str = 
                     rules,
                 ),
             ]
-            title = tr("{point}: residuals of the test part ({mode})", point=result.label, mode=tr(MODE_LABELS[mode]))
+            title = tr(
+                "{point}: residuals of the test part ({mode})", point=result.label, mode=tr(MODE_LABELS[mode]).lower()
+            )
             return [Chart(title, panels, side_by_side=True)]
     return []
 

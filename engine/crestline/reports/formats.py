@@ -3,8 +3,9 @@
 import math
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import date, datetime, time
+from functools import lru_cache
 
 from crestline.i18n import N_, tr
 from crestline.monitoring.results import STATUS_LABELS, Status
@@ -51,10 +52,13 @@ def reading_digits(unit: str, movement: float) -> int:
     return 2 if unit == "mm" else min(_decimals(movement, 2), 6)
 
 
+def timed(when: date) -> bool:
+    return isinstance(when, datetime) and when.time() != time()
+
+
 def moment(when: date) -> str:
     """The day, and the time of day if there is one."""
-    timed = isinstance(when, datetime) and when.time() != time()
-    return when.strftime("%Y-%m-%d %H:%M" if timed else "%Y-%m-%d")
+    return when.strftime("%Y-%m-%d %H:%M" if timed(when) else "%Y-%m-%d")
 
 
 def span(start: date, end: date) -> str:
@@ -97,6 +101,12 @@ def listed(names: Sequence[str], most: int = 1000, strong: bool = False) -> str:
     return text if len(names) <= most else tr("{names} and {count} more", names=text, count=len(names) - most)
 
 
+def sentences(texts: Iterable[object]) -> str:
+    """One after another, with no space after a Chinese full stop."""
+    return " ".join(map(str, filter(None, texts))).replace("。 ", "。")
+
+
+@lru_cache(8192)
 def text_width(text: str) -> float:
     """In ems, a little on the wide side."""
     return sum(map(_letter_width, text))

@@ -45,7 +45,7 @@ def gap_table(scope: Scope, most_names: int = 1000) -> Table:
             found[gap].append(series)
     lengths = {gap: ((gap[1] or end) - (gap[0] or start)).days for gap in found}
     rows: list[Row] = [
-        (listed(scope.names(found[gap]), most_names), gap[0], gap[1] or tr("Not yet"), lengths[gap])
+        (listed(scope.names(found[gap]), most_names), gap[0], gap[1] or tr("Still unread"), lengths[gap])
         for gap in sorted(found, key=lambda gap: -lengths[gap])
     ]
     heads = columns(series=tr("Series"), before=tr("Last read"), after=tr("Read again"), days=tr("Days"))

@@ -16,6 +16,7 @@ PAGE_WIDTH = A4[0] - 2 * MARGIN
 FIGURE_WIDTH = 0.92 * PAGE_WIDTH  # three figures to a page
 PADDING = 0.4  # ems, on each side of a cell
 BLANK = "–"
+UNBROKEN_ROWS = 12  # a table with no more stays on one page
 # Size, colour, and space before and after, under Word's names.
 STYLES = {
     "Normal": (10, INK, 0, 5),

@@ -10,21 +10,45 @@ from crestline.i18n import tr
 from crestline.reports import fit_charts, run_sheets, run_tables, sections
 from crestline.reports.chart import Chart
 from crestline.reports.document import Document, Slide
-from crestline.reports.formats import amount, model_label, precise, span
+from crestline.reports.formats import amount, listed, model_label, precise, sentences, span
 from crestline.reports.material import Scope, key_points
 from crestline.reports.profiles import alignments
 from crestline.reports.provenance import add_corrections, add_sources
 from crestline.reports.site_charts import profile_charts
 from crestline.settings.report import SECTION_LABELS, Section
 
+MOST_CHAPTERS = 40  # unless the points are chosen: a chapter takes three or four pages
+
 
 def _movement(result: PointResult | None) -> float:
     return float(np.abs(result.observed[-1] - result.observed[0])) if result and len(result.observed) else -1
 
 
-def _summary(scope: Scope, shown: int) -> str:
-    fitted = Counter(model_label(result.best) for result in scope.results if result.models)
-    failed, waiting = len(scope.results) - fitted.total(), len(scope.points) - len(scope.results)
+def _detailed(scope: Scope, shown: Sequence[PointResult]) -> list[PointResult]:
+    """The points that get a chapter: each group's largest movement first, then each group's second, and so on."""
+    if scope.options.points or len(shown) <= MOST_CHAPTERS:
+        return list(shown)
+    seen: Counter[tuple[str, str]] = Counter()
+    places = {}
+    for result in sorted(shown, key=lambda result: (not result.models, -_movement(result))):
+        seen[alike := (scope.points[result.point_id].group, result.unit)] += 1
+        places[result.point_id] = (not result.models, seen[alike])
+    kept = set(sorted(places, key=places.__getitem__)[:MOST_CHAPTERS])
+    return [result for result in shown if result.point_id in kept]
+
+
+def _headline(results: Sequence[PointResult]) -> str:
+    counts = Counter(result.best for result in results if result.models).most_common()
+    if not counts:
+        return tr("No model could be fitted")
+    if len(counts) == 1 and counts[0][1] == len(results):
+        return tr("{model} is the model to trust at every point", model=model_label(counts[0][0]))
+    parts = [tr("{model} at {count}", model=model_label(name), count=count) for name, count in counts]
+    return tr("Models to trust, of {total} points: {counts}", total=len(results), counts=listed(parts))
+
+
+def _summary(scope: Scope, shown: int, detailed: int) -> str:
+    failed, waiting = sum(not result.models for result in scope.results), len(scope.points) - len(scope.results)
     texts = [
         tr(
             "Each model learned from the earliest readings of a point and was scored on the later, raw readings that "
@@ -39,7 +63,15 @@ def _summary(scope: Scope, shown: int) -> str:
         texts.append(tr("The run is unfinished. Points not yet trained: {count}.", count=waiting))
     if shown < len(scope.results):
         texts.append(tr("Each borehole is shown by the depth that moved most. The Excel report holds every depth."))
-    return " ".join(texts)
+    if detailed < shown:
+        texts.append(
+            tr(
+                "The {count} points that moved most within their groups have a chapter each. "
+                "The Excel report holds the scores and predictions of every point.",
+                count=detailed,
+            )
+        )
+    return tr("{headline}. {text}", headline=_headline(scope.results), text=sentences(texts))
 
 
 def _data_text(result: PointResult) -> str:
@@ -60,14 +92,14 @@ def _data_text(result: PointResult) -> str:
         span=span(times[0].item().date(), times[n - 1].item().date()),
         test=len(times) - n,
     )
-    return f"{split} {counts}"
+    return sentences([split, counts])
 
 
 def _add_point(document: Document, scope: Scope, result: PointResult) -> list[Chart]:
     """One point's chapter. Returns its fit charts, which the slides and sheets use too."""
     point = scope.points[result.point_id]
     document.heading(result.label)
-    document.text(" ".join(map(str, (result.verdict, *result.notes))))
+    document.text(sentences([result.verdict, *result.notes]))
     if point.positive:
         document.text(tr("Positive direction: {direction}", direction=point.positive), small=True)
 
@@ -97,27 +129,17 @@ def _add_point(document: Document, scope: Scope, result: PointResult) -> list[Ch
         document.figures(residuals)
     if section("components", result.explanation) and result.explanation:
         document.table(run_tables.component_table([result]).without("point"))
-        document.figures(fit_charts.component_charts(scope.site, result))
         if equation := result.explanation.equation:
             document.text(tr("{name}: {value}", name=tr("HST equation"), value=run_tables.equation_text(equation)))
             document.text(run_tables.equation_legend(equation), small=True)
+        document.figures(fit_charts.component_charts(scope.site, result))
     return fits
 
 
-def _slides(shown: Sequence[PointResult], fits: dict[str, list[Chart]]) -> list[Slide]:
-    counts = Counter(result.best for result in shown if result.models)
-    message = tr("No model could be fitted")
-    if counts:
-        (best, count), total = counts.most_common(1)[0], len(shown)
-        message = tr(
-            "{model} is the model to trust at {count} of {total} points",
-            model=model_label(best),
-            count=count,
-            total=total,
-        )
-    verdicts = run_tables.verdict_table(shown)
-    slides = [Slide(message, verdicts.without("verdict") if counts.total() == len(shown) else verdicts)]
-    moved = sorted((result for result in shown if result.models), key=lambda result: -_movement(result))
+def _slides(headline: str, shown: Sequence[PointResult], fits: dict[str, list[Chart]]) -> list[Slide]:
+    verdicts, fitted = run_tables.verdict_table(shown), all(result.models for result in shown)
+    slides = [Slide(headline, verdicts.without("verdict") if fitted else verdicts)]
+    moved = sorted((result for result in shown if fits.get(result.point_id)), key=lambda result: -_movement(result))
     for result in moved[: sections.MOST_SLIDES]:
         mode = run_tables.modes_of(result)[0]
         error = result.models[run_tables.trusted(result, mode)].curves[mode].test.rmse
@@ -125,7 +147,7 @@ def _slides(shown: Sequence[PointResult], fits: dict[str, list[Chart]]) -> list[
             "{point}: unseen readings were predicted with an RMSE of {error} ({mode})",
             point=result.label,
             error=amount(precise(error), result.unit),
-            mode=tr(MODE_LABELS[mode]),
+            mode=tr(MODE_LABELS[mode]).lower(),
         )
         slides.append(Slide(message, fits[result.point_id][0], str(result.verdict)))
     return slides
@@ -135,12 +157,12 @@ def model_report(scope: Scope) -> Document:
     results = {result.point_id: result for result in scope.results}
     points = key_points([scope.points[key] for key in results], lambda point: _movement(results[point.id]))
     shown = [results[point.id] for point in points]
-    document = sections.begin(scope)
-    sections.add_summary(document, scope, _summary(scope, len(shown)))
+    document, detailed = sections.begin(scope), _detailed(scope, shown)
+    sections.add_summary(document, scope, _summary(scope, len(shown), len(detailed)))
     document.table(run_tables.verdict_table(shown))
     sections.add_remarks(document, scope)
-    fits = {result.point_id: _add_point(document, scope, result) for result in shown}
-    document.slides += _slides(shown, fits)
+    fits = {result.point_id: _add_point(document, scope, result) for result in detailed}
+    document.slides += _slides(_headline(scope.results), shown, fits)
     document.sheet_charts += [chart for charts in fits.values() for chart in charts]
 
     document.sheet(run_tables.verdict_table(scope.results))
@@ -154,7 +176,7 @@ def model_report(scope: Scope) -> Document:
     if scope.wants("profiles") and (charts := profile_charts(scope, alignments(scope.points.values()))):
         document.heading(tr(SECTION_LABELS["profiles"]))
         document.figures(charts)
-    sections.add_forecasts(document, scope, points, points)
+    sections.add_forecasts(document, scope, points, [point for point in points if point.id in fits])
     add_corrections(document, scope)
     add_sources(document, scope)
     document.slides += sections.closing_slides(scope)

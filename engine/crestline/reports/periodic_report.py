@@ -9,7 +9,7 @@ from crestline.i18n import tr
 from crestline.reports import sections, site_charts, status_page
 from crestline.reports.chart import Chart
 from crestline.reports.document import Document, Sheet, Slide
-from crestline.reports.formats import listed, moment
+from crestline.reports.formats import listed, moment, sentences
 from crestline.reports.gaps import gap_table
 from crestline.reports.layout import fitted
 from crestline.reports.material import Scope, by_group
@@ -19,7 +19,7 @@ from crestline.reports.site_tables import characteristic_table, yearly_table
 from crestline.reports.table import Row, Table
 from crestline.site import Kind, Point, Readings, Role
 
-_FIRST_PAGE = 490  # points of it that the tables may fill
+_FIRST_PAGE = 470  # points of it that the tables may fill
 _CAPTION = 40  # points that a caption and a note take
 
 
@@ -33,19 +33,31 @@ class _ReadingRows:
                 yield label, time, value, unit
 
 
-def _opening(scope: Scope, records: int) -> str:
+def _records(values: Table) -> Table:
+    """The points beyond their earlier extremes, furthest first as a share of their earlier range."""
+    keys = ("maximum", "minimum", "earlier_maximum", "earlier_minimum")
+    high, low, top, bottom = np.array([values.cells(key) for key in keys], float)
+    with np.errstate(all="ignore"):
+        beyond = np.maximum(high - top, bottom - low) / (top - bottom)
+    return replace(values, rows=[values.rows[i] for i in np.argsort(-beyond, kind="stable") if values.rows[i][-1]])
+
+
+def _opening(scope: Scope, records: Table) -> str:
     overview, (start, end) = scope.material.overview, scope.period
     texts = [tr("Statuses are as of {date}.", date=moment(overview.as_of if overview else end))]
     count = sum(len(scope.readings(point, start)) for point in scope.points.values())
     texts.append(tr("Readings in the period: {count}.", count=count))
-    if records:
-        texts.append(tr("Points beyond their earlier extremes: {count}.", count=records))
+    if records.rows:
+        names = listed([str(name) for name in records.cells("point")], 4)
+        texts.append(
+            tr("Points beyond their earlier extremes: {count} ({names}).", count=len(records.rows), names=names)
+        )
     if scope.alarms:
         waiting = sum(alarm.acknowledged is None for alarm in scope.alarms)
         texts.append(
             tr("Alarms on record: {count}; not yet acknowledged: {waiting}.", count=len(scope.alarms), waiting=waiting)
         )
-    return " ".join(texts)
+    return sentences(texts)
 
 
 def _add_first_page(document: Document, scope: Scope, gaps: Table) -> list[Table]:
@@ -109,9 +121,9 @@ def periodic_report(scope: Scope) -> Document:
     site, (start, end), points = scope.site, scope.period, list(scope.points.values())
     loads = [load for load in site.loads if load.role != Role.OTHER]
     values = characteristic_table(site, points, start, end)
-    records = replace(values, rows=[row for row in values.rows if row[-1]])
+    records = _records(values)
     gaps, document = gap_table(scope, 60), sections.begin(scope)
-    charts = status_page.add_status(document, scope, _opening(scope, len(records.rows)))
+    charts = status_page.add_status(document, scope, _opening(scope, records))
     later = _add_first_page(document, scope, gaps)
     sections.add_remarks(document, scope)
     document.end_page()
@@ -119,7 +131,7 @@ def periodic_report(scope: Scope) -> Document:
     if later or charts:
         document.heading(tr("Findings in detail"))
         for table in later:
-            document.table(table)
+            document.table(replace(table, title=tr("{title}, in full", title=table.title)))
         document.figures(charts)
     sections.add_alarms(document, scope)
     if loads and (scope.wants("characteristic") or scope.wants("plots")):

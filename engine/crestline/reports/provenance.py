@@ -15,7 +15,7 @@ from crestline.settings.base import Settings
 from crestline.settings.checks import CHOICE_LABELS
 from crestline.settings.recipe import MODEL_LABELS, Recipe
 from crestline.settings.report import SECTION_LABELS
-from crestline.site import KIND_LABELS, Series
+from crestline.site import KIND_LABELS, Kind, Series
 
 # The parts of a recipe that only some models read.
 _USED_BY = {
@@ -75,7 +75,12 @@ def settings_parts(scope: Scope) -> list[tuple[str, list[tuple[str, Cell]]]]:
     run, overview = scope.material.run, scope.material.overview
     if scope.options.kind == "model":
         return list(_parts(run.recipe, tr("Settings"))) if run else []
-    return list(_parts(overview.checks, tr("Settings"))) if overview else []
+    if overview is None:
+        return []
+    (title, own), *limits = _parts(overview.checks, tr("Settings"))
+    if scope.kind == Kind.PIT:  # the other checks are a dam's
+        own = [pair for pair in own if pair[0] == tr("Stale after")]
+    return [(title, own), *limits]
 
 
 def source_facts(scope: Scope) -> list[tuple[str, Cell]]:

@@ -107,7 +107,8 @@ def search_table(results: Sequence[PointResult]) -> Table:
         error=tr("Search RMSE"),
         kept=tr("Network output kept (%)"),
     )
-    return Table(tr("Network settings"), heads, rows)
+    note = tr("Where 0 % is kept, the network did not help on validation, and its scores are those of its base model.")
+    return Table(tr("Network settings"), heads, rows, (note,) if any(row[-1] == 0 for row in rows) else ())
 
 
 def blend_text(weights: dict[str, float]) -> str:

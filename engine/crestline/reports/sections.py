@@ -8,7 +8,7 @@ from crestline.i18n import tr
 from crestline.monitoring.results import Alarm
 from crestline.reports.chart import Chart
 from crestline.reports.document import Document, Letterhead, Sheet, Slide
-from crestline.reports.formats import Cell, amount, listed, moment, printable, span
+from crestline.reports.formats import Cell, amount, listed, moment, printable, sentences, span
 from crestline.reports.material import Scope
 from crestline.reports.provenance import source_facts
 from crestline.reports.site_charts import forecast_charts
@@ -38,6 +38,9 @@ def _notices(scope: Scope) -> list[str]:
                 total=len(scope.site.points),
             )
         )
+    if unknown := [point for point in scope.points.values() if not point.unit]:
+        some = tr("The source gives no unit for {points}.", points=listed(scope.names(unknown), 3))
+        notices.append(some if len(unknown) < len(scope.points) else tr("The source gives no units."))
     if changed := [point for point in scope.points.values() if point.id in scope.outdated]:
         text = tr(
             "The inputs of {points} have changed since training: these results are out of date.",
@@ -69,7 +72,7 @@ def begin(scope: Scope) -> Document:
 def add_summary(document: Document, scope: Scope, text: str, *more: tuple[str, int]) -> None:
     """The opening words, on the first page and the first sheet."""
     document.heading(tr("Summary"))
-    text = " ".join([text, *_notices(scope)])
+    text = sentences([text, *_notices(scope)])
     document.text(text)
     rows: list[tuple[str, Cell]] = [(tr("Summary"), text), *more, (tr("Remarks"), scope.options.remarks)]
     document.sheets.append(Sheet(tr("Summary"), (), facts("", [*rows, *source_facts(scope)]).rows))
@@ -84,7 +87,7 @@ def add_remarks(document: Document, scope: Scope) -> None:
 def closing_slides(scope: Scope) -> list[Slide]:
     remarks = scope.options.remarks.strip()
     brief = remarks if len(remarks) <= 900 else f"{remarks[:900]}…"
-    sources = Slide(tr("Where these numbers come from"), facts("", source_facts(scope)), " ".join(_notices(scope)))
+    sources = Slide(tr("Where these numbers come from"), facts("", source_facts(scope)), sentences(_notices(scope)))
     return [Slide(tr("Remarks"), text=brief), sources] if remarks else [sources]
 
 
@@ -122,7 +125,8 @@ def add_alarms(document: Document, scope: Scope) -> None:
             count=len(scope.alarms),
             waiting=waiting,
         )
-        document.slides.append(Slide(message, replace(shown, rows=shown.rows[::-1]).without("reason")))
+        latest = alarm_table(sorted(_condensed(scope), key=lambda alarm: alarm.time, reverse=True))
+        document.slides.append(Slide(message, latest.without("reason")))
 
 
 def add_forecasts(document: Document, scope: Scope, points: Sequence[Point], drawn: Sequence[Point]) -> None:
@@ -141,7 +145,7 @@ def add_forecasts(document: Document, scope: Scope, points: Sequence[Point], dra
                 end = forecast_table([forecasts[point.id]], last_only=True)
                 when, low, high = (end.cells(key)[0] for key in ("time", "lower", "upper"))
                 message = tr(
-                    "{point} is forecast to lie between {low} and {high} on {date}",
+                    "{point} on {date}: forecast between {low} and {high} (95 % band)",
                     point=point.label,
                     low=amount(low, ""),
                     high=amount(high, point.unit),

@@ -20,11 +20,11 @@ _CONTEXT = timedelta(4 * 365)  # what a history plot shows before the period
 _PROFILE_COLOURS = (
     palette.VERMILION,
     palette.BLUE,
-    palette.ORANGE,
     palette.GREEN,
+    palette.SKY,
     palette.GREY,
     palette.PURPLE,
-    palette.SKY,
+    palette.ORANGE,
 )
 _LOAD_COLOURS = {
     Role.LEVEL: palette.LEVEL,

@@ -9,7 +9,17 @@ import numpy as np
 from crestline.i18n import tr
 from crestline.monitoring.characteristic import Characteristic, Comparison, by_year, compare
 from crestline.monitoring.results import Alarm, Assessment, Forecast, Reach
-from crestline.reports.formats import Cell, cell_text, fixed, model_label, moment, precise, reading_digits, span
+from crestline.reports.formats import (
+    Cell,
+    cell_text,
+    fixed,
+    model_label,
+    moment,
+    precise,
+    reading_digits,
+    sentences,
+    span,
+)
 from crestline.reports.table import Row, Table, columns
 from crestline.settings.checks import Limits
 from crestline.site import Kind, Point, Readings, Series, Site
@@ -35,7 +45,7 @@ def _overview_row(kind: Kind, a: Assessment) -> Row:
     else:
         middle = shown(a.initial, a.value, a.change, a.cumulative, a.rate, limits.size, limits.rate)
         middle += [*shown(limits.lower, limits.upper), reach_text(a.reach)]
-    return (a.label, a.group, a.status, a.time, a.unit, *middle, a.reason)
+    return (a.label, a.group, a.status, a.time, a.unit, *middle, sentences(finding.text for finding in a.findings))
 
 
 def overview_table(kind: Kind, assessments: Iterable[Assessment]) -> Table:
@@ -143,7 +153,7 @@ def alarm_table(alarms: Iterable[Alarm]) -> Table:
     rows: list[Row] = [
         (
             *(alarm.label, alarm.time, fixed(alarm.value, reading_digits(alarm.unit, alarm.value)), alarm.unit),
-            *(" ".join(map(str, alarm.reasons)), alarm.acknowledged or tr("Not yet"), alarm.note),
+            *(sentences(alarm.reasons), alarm.acknowledged or tr("Not acknowledged"), alarm.note),
         )
         for alarm in alarms
     ]

@@ -4,17 +4,17 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from crestline.i18n import tr
+from crestline.i18n import Message, tr
 from crestline.monitoring.results import Assessment, Status
 from crestline.reports import sections
 from crestline.reports.chart import Chart
 from crestline.reports.document import Document, Slide, Tiles
-from crestline.reports.formats import cell_text, listed
+from crestline.reports.formats import cell_text, listed, moment, sentences
 from crestline.reports.material import Scope, key_points
 from crestline.reports.site_charts import check_charts
 from crestline.reports.site_tables import overview_table
 from crestline.reports.table import Row, Table, columns
-from crestline.site import Point
+from crestline.site import Kind, Point
 
 ATTENTION = (Status.ALARM, Status.WATCH)
 
@@ -43,7 +43,7 @@ def needing_attention(scope: Scope) -> list[Assessment]:
 
 
 def why(assessment: Assessment) -> str:
-    return " ".join(filter(None, (assessment.reason, str(assessment.neighbours or ""))))
+    return sentences([*(finding.text for finding in assessment.findings), assessment.neighbours])
 
 
 def attention_table(scope: Scope, brief: bool) -> Table:
@@ -60,15 +60,31 @@ def attention_table(scope: Scope, brief: bool) -> Table:
     return replace(table, title=tr("Points that need attention"), rows=rows, notes=notes)
 
 
+def _merged(texts: Sequence[Message]) -> str:
+    """Messages of one template as one, with the range of each number in which they differ."""
+    values = {}
+    for name, _ in texts[0].values:
+        found = list(dict.fromkeys(str(dict(text.values)[name]) for text in texts))
+        if len(found) > 1 and all(map(str.isdecimal, found)):
+            found = [tr("{start} to {end}", start=min(found, key=int), end=max(found, key=int))]
+        values[name] = listed(found, 3)
+    return tr(texts[0].template, **values)
+
+
 def unassessed_table(scope: Scope, most_names: int) -> Table:
-    """A row for each reason."""
-    points: dict[str, list[Point]] = {}
+    """A row for each reason, whatever the numbers in it."""
+    alike: dict[str, list[Assessment]] = {}
     for a in scope.assessments.values():
         if a.status == Status.NOT_ASSESSED:
-            points.setdefault(str(a.findings[0].text), []).append(scope.points[a.point_id])
+            alike.setdefault(a.findings[0].text.template, []).append(a)
     rows: list[Row] = [
-        (listed(scope.names(found), most_names), len(found), reason)
-        for reason, found in sorted(points.items(), key=lambda item: -len(item[1]))
+        (
+            listed(scope.names(p for p in scope.points.values() if p.id in ids), most_names),
+            len(found),
+            _merged([a.findings[0].text for a in found]),
+        )
+        for found in sorted(alike.values(), key=len, reverse=True)
+        if (ids := {a.point_id for a in found})
     ]
     return Table(
         tr("Points that were not assessed"), columns(points=tr("Points"), n=tr("Count"), reason=tr("Reason")), rows
@@ -91,6 +107,19 @@ def _headline(counts: Counter[Status]) -> str:
     )
 
 
+def _basis(scope: Scope) -> str:
+    """What the statuses mean, for a reader who has only this page."""
+    overview = scope.material.overview
+    if scope.kind == Kind.DAM and overview and overview.checks.reference_until:
+        basis = tr(
+            "Each point is compared with how it behaved up to {date}, and with any designer's limits.",
+            date=moment(overview.checks.reference_until),
+        )
+    else:
+        basis = tr("Each point is compared with the designer's limits.")
+    return sentences([basis, tr("Not assessed does not mean normal.")])
+
+
 def add_status(document: Document, scope: Scope, text: str) -> list[Chart]:
     """The counts, and the slides on what needs attention. Returns the charts of the worst points."""
     counts = Counter(a.status for a in scope.assessments.values())
@@ -98,6 +127,7 @@ def add_status(document: Document, scope: Scope, text: str) -> list[Chart]:
     numbers = ((cell_text(status), counts[status]) for status in Status)
     sections.add_summary(document, scope, tr("{headline}. {text}", headline=headline, text=text), *numbers)
     document.blocks.append(tiles)
+    document.text(_basis(scope), small=True)
     document.slides.append(Slide(headline, tiles, text))
     found = needing_attention(scope)
     if len(found) > 1:
@@ -116,7 +146,7 @@ def add_status(document: Document, scope: Scope, text: str) -> list[Chart]:
         )
         document.slides.append(Slide(message, chart, why(a)))
     if counts[Status.NOT_ASSESSED]:
-        message = tr("Points whose state is unknown: {count}", count=counts[Status.NOT_ASSESSED])
+        message = tr("Points that could not be assessed: {count}", count=counts[Status.NOT_ASSESSED])
         document.slides.append(Slide(message, unassessed_table(scope, 5)))
     document.sheet(overview_table(scope.kind, scope.assessments.values()).compact(), tr("Status"))
     document.sheet_charts += [chart for _, chart in charts]

@@ -13,10 +13,7 @@ from crestline.reports.chart import Chart, Panel, Trace
 
 def label_boxes(figure):
     yield from (artist.get_window_extent() for artist in (*figure.texts, *figure.legends))
-    for axis in (axis for axes in figure.axes for axis in (axes.xaxis, axes.yaxis)):
-        low, high = sorted(axis.get_view_interval())
-        ticks = [tick.label1 for tick in axis.get_major_ticks() if low <= tick.get_loc() <= high]
-        yield from (text.get_window_extent() for text in (axis.label, *ticks) if text.get_visible() and text.get_text())
+    yield from (text.get_window_extent() for axes in figure.axes for text in axes.texts)
 
 
 @pytest.mark.parametrize("seed", range(16))
@@ -39,3 +36,14 @@ def test_labels_fit(seed):
     assert len(boxes) > 10
     assert all(figure.bbox.contains(*box.min) and figure.bbox.contains(*box.max) for box in boxes)
     assert not any(a.overlaps(b) for a, b in combinations(boxes, 2))
+
+
+@pytest.mark.parametrize("size", [1e-7, 0.03, 40, 3e7])
+def test_the_numbers_on_an_axis_are_the_values_at_which_they_stand(size):
+    x = np.linspace(0, size, 9)
+    chart = Chart("", [Panel("y", [Trace("", x, -x, "#000000")], x_label="x")])
+    with matplotlib.rc_context(drawing._style()):
+        numbers = [text for text in drawing._figure(chart, titled=False).axes[0].texts if text.get_text() != "x"]
+    assert len(numbers) >= 6
+    for text in numbers:
+        assert float(text.get_text().replace("\u2212", "-")) == pytest.approx(sum(text.get_position()), abs=size * 1e-9)

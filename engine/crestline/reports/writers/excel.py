@@ -4,6 +4,7 @@ import io
 import math
 from collections.abc import Iterator
 from datetime import date
+from functools import lru_cache
 from itertools import chain, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -18,7 +19,7 @@ from crestline.i18n import tr
 from crestline.monitoring.results import Status
 from crestline.reports.chart import Chart, Panel, Trace
 from crestline.reports.document import Document, Images, Letterhead, Sheet
-from crestline.reports.formats import Cell, Number, cell_text, moment, printable, text_width
+from crestline.reports.formats import Cell, Number, cell_text, printable, text_width, timed
 from crestline.reports.layout import wrapped
 from crestline.reports.palette import ACCENT, MUTED, RULE, SHADE, STATUS_TINTS
 from crestline.reports.table import Row
@@ -27,12 +28,15 @@ from crestline.reports.writers.pictures import LOGO_BOX, pixels, within
 MOST_ROWS = 1_000_000  # of one sheet; the rest go on in the next
 MOST_CHARTS = 100
 _CHART_ROWS = 18
+_WIDEST = 47  # ems of a column; longer text wraps
+_DECIMALS = "0.0000"  # of a number that has none of its own
 
 
 class _Book:
     def __init__(self, path: Path, scratch: Path) -> None:
         self.file = Workbook(path, {"constant_memory": True, "tmpdir": scratch})
         self._formats: dict[tuple[tuple[str, Any], ...], Any] = {}
+        self._plain = self.look(num_format=_DECIMALS)
 
     def look(self, **properties: Any) -> Any:
         key = tuple(properties.items())
@@ -42,23 +46,26 @@ class _Book:
 
     def put(self, page: Any, row: int, cells: Row, **look: Any) -> None:
         for column, cell in enumerate(cells):
-            if isinstance(cell, float):
+            if type(cell) is float and not look:  # most cells of a long sheet
                 if math.isfinite(cell):
-                    shown = f"{0:.{cell.digits}f}" if isinstance(cell, Number) else "0.0000"
+                    page.write_number(row, column, cell, self._plain)
+            elif isinstance(cell, float):
+                if math.isfinite(cell):
+                    shown = f"{0:.{cell.digits}f}" if isinstance(cell, Number) else _DECIMALS
                     page.write_number(row, column, float(cell), self.look(num_format=shown, **look))
             elif isinstance(cell, int):
                 page.write_number(row, column, cell, self.look(**look))
             elif isinstance(cell, date):
-                shown = "yyyy-mm-dd hh:mm" if " " in moment(cell) else "yyyy-mm-dd"
+                shown = "yyyy-mm-dd hh:mm" if timed(cell) else "yyyy-mm-dd"
                 page.write_datetime(row, column, cell, self.look(**{"num_format": shown, "align": "center"} | look))
             elif cell:
                 tint = {"bg_color": STATUS_TINTS[cell]} if isinstance(cell, Status) else {}
-                text = _text(cell)
+                text = _text(cell_text(cell) if tint else cell)
                 page.write_string(
                     row,
                     column,
                     text,
-                    self.look(**tint | (look or {"indent": 1, "text_wrap": len(text) > 45 and column > 0})),
+                    self.look(**tint | (look or {"indent": 1, "text_wrap": _is_long(text)})),
                 )
 
     def start(self, name: str, titles: tuple[str, ...], sample: list[Row]) -> Any:
@@ -66,7 +73,7 @@ class _Book:
         page = self.file.add_worksheet(name[:31])
         for column, title in enumerate(titles):
             cells = max((text_width(_sampled(row[column])) for row in sample), default=0)
-            page.set_column(column, column, min(4 + 1.8 * max(cells, min(text_width(title) + 1, 9)), 90))
+            page.set_column(column, column, 4 + 1.8 * min(max(cells, min(text_width(title) + 1, 9)), _WIDEST))
         page.set_row(0, 48 if max(map(text_width, titles)) > 16 else 32)
         heading = {"bold": True, "text_wrap": True, "bg_color": SHADE, "font_color": ACCENT, "bottom": 1}
         self.put(page, 0, titles, align="center", **heading)
@@ -76,13 +83,22 @@ class _Book:
         return page
 
 
-def _text(cell: Cell) -> str:
-    text = cell_text(cell)
+@lru_cache(4096)
+def _text(text: str) -> str:
+    text = printable(text)
     return f"{text} " if text.endswith("</r>") else text  # XlsxWriter would pass <r>…</r> through as markup
+
+
+def _is_long(text: str) -> bool:
+    return text_width(text) > _WIDEST
 
 
 def _sampled(cell: Cell) -> str:
     return f"{cell:.5f}" if type(cell) is float else cell_text(cell)
+
+
+def _height(lines: int) -> int:
+    return min(409, 4 + 15 * lines)
 
 
 def _fit_to_paper(page: Any) -> None:
@@ -109,9 +125,7 @@ def _add_front(book: _Book, head: Letterhead, sheet: Sheet) -> None:
         row += 1
     for cells in sheet.rows:
         row += 1
-        page.set_row(
-            row, min(409, 4 + 15 * max(len(wrapped(cell_text(cells[1]), 60)), len(wrapped(cell_text(cells[0]), 16))))
-        )
+        page.set_row(row, _height(max(len(wrapped(cell_text(cells[1]), 54)), len(wrapped(cell_text(cells[0]), 16)))))
         book.put(page, row, cells, text_wrap=True, align="left", bottom=1, bottom_color=RULE)
 
 
@@ -120,6 +134,8 @@ def _add_sheet(book: _Book, sheet: Sheet) -> None:
     while sample := list(islice(rows, min(300, MOST_ROWS))):
         page = book.start(sheet.name if part == 1 else f"{sheet.name[:26]} {part}", sheet.titles, sample)
         for row, cells in enumerate(chain(sample, islice(rows, MOST_ROWS - len(sample))), 1):
+            if long := [cell for cell in cells if isinstance(cell, str) and _is_long(cell)]:
+                page.set_row(row, _height(max(len(wrapped(text, _WIDEST - 3)) for text in long)))
             book.put(page, row, cells)
         page.autofilter(0, 0, row, len(sheet.titles) - 1)
         for below, note in enumerate(sheet.notes, 2):
@@ -155,7 +171,7 @@ def _native_chart(book: _Book, data: Any, row: int, chart: Chart, panel: Panel) 
                 "categories": [data.name, first, 2, row - 1, 2],
                 "values": [data.name, first, 3, row - 1, 3],
                 "line": {"none": True} if marked else line,
-                "marker": {"type": "circle", "size": 3, "fill": paint, "border": paint} if marked else {"type": "none"},
+                "marker": {"type": "circle", "size": 2, "fill": paint, "border": paint} if marked else {"type": "none"},
             }
         )
         if y is trace.upper:

@@ -33,6 +33,7 @@ def _table(table: Table) -> Iterator[str]:
             yield f'<td{width} {look} valign="middle">{escape(text).replace(chr(10), "<br>")}</td>'
         yield "</tr>"
     yield "</table>"
+    yield from (_paragraph(note, "Note") for note in table.notes)
 
 
 def preview(document: Document, images: Images) -> Preview:

@@ -7,21 +7,51 @@ from pathlib import Path
 from typing import Any
 
 from reportlab import platypus, rl_config
+from reportlab.lib.colors import HexColor
 from reportlab.lib.styles import ParagraphStyle
-from reportlab.pdfbase import pdfmetrics
+from reportlab.pdfbase import pdfdoc, pdfmetrics
 from reportlab.pdfbase.ttfonts import TTFont
 
 from crestline.monitoring.results import Status
 from crestline.reports.document import Document, Figure, Heading, Images, Letterhead, Text, Tiles
 from crestline.reports.formats import cell_text
-from crestline.reports.layout import A4, FIGURE_WIDTH, MARGIN, PADDING, PAGE_WIDTH, STYLES, fitted, wrapped
+from crestline.reports.layout import (
+    A4,
+    FIGURE_WIDTH,
+    MARGIN,
+    PADDING,
+    PAGE_WIDTH,
+    STYLES,
+    UNBROKEN_ROWS,
+    fitted,
+    wrapped,
+)
 from crestline.reports.palette import ACCENT, INK, MUTED, RULE, STATUS_TINTS
 from crestline.reports.table import Table
-from crestline.reports.writers.pictures import LOGO_BOX, within
+from crestline.reports.writers.pictures import LOGO_BOX, compressed_rows, pixels, within
 from crestline_resources import FONT
 
 _FACE = "Crestline"
 _MOST_LINES = 40  # of one row; a longer cell goes on in the next
+
+
+class _Picture(platypus.Flowable):  # type: ignore[misc]
+    """An RGB PNG file, copied in as it is: reportlab would unpack it and compress it again."""
+
+    def __init__(self, path: Path) -> None:
+        super().__init__()
+        self.path, self.hAlign = path, "CENTER"
+        self.width, self.height = within(path, FIGURE_WIDTH)
+
+    def draw(self) -> None:
+        name, (across, down) = self.path.stem, pixels(self.path)
+        if not self.canv.hasForm(name):
+            kind = {"Type": "/XObject", "Subtype": "/Image", "ColorSpace": "/DeviceRGB", "BitsPerComponent": 8}
+            rows = pdfdoc.PDFDictionary({"Predictor": 15, "Colors": 3, "Columns": across})
+            about = kind | {"Width": across, "Height": down, "Filter": "/FlateDecode", "DecodeParms": rows}
+            self.canv._doc.addForm(name, pdfdoc.PDFStream(pdfdoc.PDFDictionary(about), compressed_rows(self.path)))
+        self.canv.scale(self.width, self.height)
+        self.canv.doForm(name)
 
 
 def _paragraph(text: str, name: str, **more: Any) -> Any:
@@ -37,13 +67,13 @@ def _table(table: Table) -> Iterator[Any]:
     grid = fitted(table)
     style: list[tuple[Any, ...]] = [
         ("FONT", (0, 0), (-1, -1), _FACE, grid.size, 1.3 * grid.size),
-        ("TEXTCOLOR", (0, 0), (-1, -1), INK),
+        ("TEXTCOLOR", (0, 0), (-1, -1), HexColor(INK)),
         ("VALIGN", (0, 0), (-1, -1), "MIDDLE"),
         *((side, (0, 0), (-1, -1), PADDING * grid.size) for side in ("LEFTPADDING", "RIGHTPADDING")),
         *((side, (0, 0), (-1, -1), 2.5) for side in ("TOPPADDING", "BOTTOMPADDING")),
         *((side, (0, 1), (-1, -1), 8) for side in ("TOPPADDING", "BOTTOMPADDING") if table.roomy),
         *(("LEFTPADDING", (j, 0), (j, -1), PADDING * grid.size + inset) for j, inset in enumerate(grid.insets)),
-        ("LINEBELOW", (0, 0), (-1, -1), 0.3, RULE),
+        ("LINEBELOW", (0, 0), (-1, -1), 0.3, HexColor(RULE)),
         ("LINEABOVE", (0, 0), (-1, 0), 0.75, ACCENT),
         ("LINEBELOW", (0, -1), (-1, -1), 0.75, ACCENT),
         *(("ALIGN", (j, 0), (j, -1), "RIGHT") for j, numeric in enumerate(grid.numeric) if numeric),
@@ -61,6 +91,7 @@ def _table(table: Table) -> Iterator[Any]:
     if table.title:
         yield _paragraph(table.title, "Caption")
     yield body
+    yield from (_paragraph(note, "Note") for note in table.notes)
 
 
 def _tiles(counts: dict[Status, int]) -> Any:
@@ -80,7 +111,7 @@ def _letterhead(head: Letterhead) -> Iterator[Any]:
         yield platypus.Image(io.BytesIO(head.logo), *within(head.logo, *LOGO_BOX), hAlign="LEFT")
         yield platypus.Spacer(0, 5)
     yield from (_paragraph(text, style) for text, style in head.lines())
-    yield platypus.HRFlowable("100%", 1.2, color=ACCENT)
+    yield platypus.HRFlowable("100%", 1.2, color=HexColor(ACCENT))
 
 
 def _story(document: Document, images: Images) -> Iterator[Any]:
@@ -97,13 +128,13 @@ def _story(document: Document, images: Images) -> Iterator[Any]:
             case Text():
                 parts = [_paragraph(block.text, "Note" if block.small else "Normal")]
             case Figure():
-                picture = platypus.Image(str(images[block.chart]), *within(images[block.chart], FIGURE_WIDTH), lazy=2)
+                picture = _Picture(images[block.chart])
                 parts = [picture, _paragraph(block.caption, "Caption", alignment=1, spaceBefore=0, spaceAfter=9)]
             case Tiles():
                 parts = [_tiles(block.counts)]
             case Table():
                 parts = list(_table(block))
-        if isinstance(block, Table) and len(block.rows) > 8:
+        if isinstance(block, Table) and len(block.rows) > UNBROKEN_ROWS:
             yield from (platypus.CondPageBreak(150), *titles, *parts)
         else:
             yield platypus.KeepTogether([*titles, *parts])

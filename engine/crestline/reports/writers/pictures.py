@@ -29,6 +29,17 @@ def within(picture: Path | bytes, width: float, height: float = 640) -> tuple[fl
     return across * scale, down * scale
 
 
+def compressed_rows(png: Path) -> bytes:
+    """The pixels of a PNG file as it stores them, which is also a way that PDF knows."""
+    data, at, parts = png.read_bytes(), 8, []
+    while at < len(data):
+        length = int.from_bytes(data[at : at + 4])
+        if data[at + 4 : at + 8] == b"IDAT":
+            parts.append(data[at + 8 : at + 8 + length])
+        at += length + 12
+    return b"".join(parts)
+
+
 def as_logo(picture: Path | str) -> bytes:
     """A picture file, or its base64, as a small PNG, which every format can hold."""
     png = io.BytesIO()

@@ -16,7 +16,7 @@ from crestline.i18n import tr
 from crestline.monitoring.results import Status
 from crestline.reports.chart import Chart
 from crestline.reports.document import Document, Images, Letterhead, Slide, Tiles
-from crestline.reports.formats import cell_text, printable
+from crestline.reports.formats import cell_text, printable, sentences
 from crestline.reports.layout import PADDING, fitted, wrapped
 from crestline.reports.palette import ACCENT, INK, MUTED, STATUS_TINTS
 from crestline.reports.table import Table
@@ -74,8 +74,8 @@ def _add_box(slide: Any, colour: str, *box: float) -> Any:
 
 def _add_table(slide: Any, table: Table, height: float) -> None:
     """The rows that fit at a size that a room can read; the report has the rest."""
-    table = table.compact()
-    grids = [fitted(replace(table, rows=table.rows[:10]), _INNER, size) for size in (16, 14, 12)]
+    first = replace(table, rows=table.rows[:10]).compact()
+    grids = [fitted(first, _INNER, size) for size in (16, 14, 12)]
     grid = next((grid for grid in grids if sum(grid.heights(10)) <= height - 20), grids[-1])
     heights = grid.heights(10)
     while len(heights) > 2 and sum(heights) > height - 20:
@@ -95,7 +95,7 @@ def _add_table(slide: Any, table: Table, height: float) -> None:
             cell.margin_left, cell.margin_right = Pt(PADDING * grid.size + grid.insets[j]), Pt(PADDING * grid.size)
     more = len(table.rows) + table.headed - len(heights)
     if notes := [*table.notes, *[tr("The report lists {count} more.", count=more)] * bool(more)]:
-        _add_text(slide, " ".join(notes), _TOP + height - 20, 20, 12, MUTED)
+        _add_text(slide, sentences(notes), _TOP + height - 20, 20, 12, MUTED)
 
 
 def _add_tiles(slide: Any, counts: dict[Status, int]) -> None:

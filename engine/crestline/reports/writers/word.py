@@ -20,7 +20,17 @@ from docx.shared import Pt, RGBColor
 from crestline.monitoring.results import Status
 from crestline.reports.document import Document, Figure, Heading, Images, Letterhead, Text, Tiles
 from crestline.reports.formats import cell_text
-from crestline.reports.layout import A4, FIGURE_WIDTH, MARGIN, PADDING, PAGE_WIDTH, STYLES, fitted, wrapped
+from crestline.reports.layout import (
+    A4,
+    FIGURE_WIDTH,
+    MARGIN,
+    PADDING,
+    PAGE_WIDTH,
+    STYLES,
+    UNBROKEN_ROWS,
+    fitted,
+    wrapped,
+)
 from crestline.reports.palette import ACCENT, RULE, STATUS_TINTS
 from crestline.reports.table import Table
 from crestline.reports.writers.pictures import LOGO_BOX, within
@@ -69,8 +79,11 @@ def _cell(
     )
 
 
-def _add_grid(file: Any, rows: list[str], widths: list[float], padding: float, borders: str) -> None:
-    """Tables are written as XML: python-docx takes quadratic time to fill one cell by cell."""
+def _add_grid(file: Any, rows: list[str], widths: list[float], padding: float, borders: str) -> Any:
+    """Tables are written as XML: python-docx takes quadratic time to fill one cell by cell.
+
+    Returns the thin paragraph that follows the table.
+    """
     margins = "".join(f'<w:{side} w:w="{round(20 * padding)}" w:type="dxa"/>' for side in ("left", "right"))
     grid = "".join(f'<w:gridCol w:w="{round(20 * width)}"/>' for width in widths)
     xml = (
@@ -81,6 +94,7 @@ def _add_grid(file: Any, rows: list[str], widths: list[float], padding: float, b
     gap = file.add_paragraph(style="Cell")
     gap.paragraph_format.line_spacing = Pt(2)
     gap._p.addprevious(parse_xml(xml))
+    return gap
 
 
 def _add_table(file: Any, table: Table) -> None:
@@ -90,7 +104,8 @@ def _add_table(file: Any, table: Table) -> None:
     rows = []
     for i, texts in enumerate(grid.texts):
         heading = table.headed and i == 0
-        keep = i < len(grid.texts) - 1 and (i < 2 or len(grid.texts) < 9)
+        left = len(grid.texts) - 1 - i
+        keep = (i < 2 or left == 1 or len(table.rows) <= UNBROKEN_ROWS) if left else bool(table.notes)
         cells = "".join(
             _cell(text, grid.size, grid.align(j), grid.fills.get((i, j), ""), keep=keep, inset=grid.insets[j])
             for j, text in enumerate(texts)
@@ -101,7 +116,10 @@ def _add_table(file: Any, table: Table) -> None:
         f'<w:{side} w:val="single" w:sz="{size}" w:color="{colour[1:]}"/>'
         for side, size, colour in (("top", 6, ACCENT), ("bottom", 6, ACCENT), ("insideH", 2, RULE))
     )
-    _add_grid(file, rows, grid.widths, PADDING * grid.size, borders)
+    gap = _add_grid(file, rows, grid.widths, PADDING * grid.size, borders)
+    for note in table.notes:
+        gap.paragraph_format.keep_with_next = True
+        file.add_paragraph(note, "Note")
 
 
 def _add_tiles(file: Any, counts: dict[Status, int]) -> None:
