@@ -5,8 +5,7 @@ The reader allocates the whole rectangle that a sheet spans, and takes a formula
 
 import io
 import re
-import struct
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cache
 from xml.etree import ElementTree
@@ -16,13 +15,20 @@ import numpy as np
 
 from crestline.arrays import Ints
 from crestline.importing import limits
+from crestline.importing.extents import ods_cells, pieces, xlsb_cells
+from crestline.importing.grid import letters
 from crestline.site import Source
 
 _DIMENSION = re.compile(rb'dimension ref="[A-Z]+\d+:([A-Z]+)(\d+)"')
 _CELL = rb'<(?:\w+:)?c(?: [^>]*?)?? r="([A-Z]+)(\d+)"[^>]*(?<!/)>'
 _FILLED = re.compile(_CELL + rb"(?!</)")
+_ROW = re.compile(rb'row r="(\d+)')
 _UNSAVED = re.compile(rb"(?:</f>|<f [^>]*/>)(?:<v ?/>|<v></v>)?</c>")
-_ODS = re.compile(rb"<table:(table|table-row|(?:covered-)?table-cell)(?=[ />])([^>]*)>")
+_1904 = {
+    "xl/workbook.xml": rb"date1904=.(?:1|true)",
+    "xl/workbook.bin": rb"\x99\x01[\x0c-\x7f][%b]" % b"".join(rb"\x%02x" % n for n in range(1, 256, 2)),
+    "content.xml": rb'null-date [^>]*date-value="1904',
+}
 _BYTES_PER_CELL = 20  # a sheet with less XML than this for each cell of its rectangle is mostly empty
 _SMALL = 1_000_000  # cells of a rectangle that is cheap however empty
 _STRAYS = 100
@@ -41,18 +47,26 @@ def vetted(file: str, data: bytes) -> tuple[bytes, dict[str, Oddities], Callable
     with ZipFile(io.BytesIO(data)) as archive:
         limits.check_bytes(file, sum(part.file_size for part in archive.infolist()), limits.UNPACKED_BYTES)
         if "content.xml" in archive.namelist():
-            limits.check_cells(file, _ods_cells(archive))
+            limits.check_cells(file, ods_cells(archive))
             return data, {}, lambda _: False
         if "xl/workbook.bin" in archive.namelist():
-            limits.check_cells(file, _xlsb_cells(archive))
+            limits.check_cells(file, xlsb_cells(archive))
             return data, {}, lambda _: True
         parts = _sheet_parts(archive)
         stated = {name: _stated(archive, part) for name, part in parts.items()}
         limits.check_cells(file, sum(rows * columns for rows, columns in stated.values()))
-        found = {name: _scan(archive, part, stated[name][0], Source(file, name)) for name, part in parts.items()}
+        found = {name: _scan(archive, part, stated[name], Source(file, name)) for name, part in parts.items()}
         if strays := {parts[name]: odd.strays for name, odd in found.items() if odd.strays}:
             data = _without(archive, strays)
         return data, found, lambda name: name not in found or found[name].merged
+
+
+def counts_from_1904(data: bytes) -> bool:
+    with ZipFile(io.BytesIO(data)) as archive:
+        for part in _1904.keys() & archive.namelist():
+            with archive.open(part) as stream:
+                return bool(re.search(_1904[part], stream.read(2**20)))
+    return False
 
 
 def _sheet_parts(archive: ZipFile) -> dict[str, str]:
@@ -81,27 +95,25 @@ def _stated(archive: ZipFile, part: str) -> tuple[int, int]:
     return (rows, columns) if filled else (0, 0)
 
 
-def _pieces(archive: ZipFile, part: str) -> Iterator[bytes]:
-    """The XML in pieces that end with a row."""
-    with archive.open(part) as stream:
-        rest = b""
-        while block := stream.read(2**21):
-            head, end, rest = (rest + block).rpartition(b"row>")
-            yield head + end
-        yield rest
+def _wider(columns: int) -> re.Pattern[bytes]:
+    """Matches the address of a cell beyond so many columns, for a sheet may state its size wrongly."""
+    last = letters(max(columns - 1, 0))
+    later = [f"{last[:at]}[{chr(ord(c) + 1)}-Z][A-Z]{{{len(last) - at - 1}}}" for at, c in enumerate(last) if c != "Z"]
+    return re.compile(f' r="(?:{"|".join([f"[A-Z]{{{len(last) + 1}}}", *later])})'.encode())
 
 
-def _scan(archive: ZipFile, part: str, stated_rows: int, source: Source) -> Oddities:
-    odd, last_row = Oddities(), 0
-    for piece in _pieces(archive, part):
+def _scan(archive: ZipFile, part: str, stated: tuple[int, int], source: Source) -> Oddities:
+    odd, last_row, too_wide = Oddities(), 0, False
+    wider = _wider(stated[1])
+    for piece in pieces(archive, part):
         odd.merged = odd.merged or b"mergeCell " in piece[piece.rfind(b"row>") + 1 :]
-        if row := re.match(rb'<row r="(\d+)', piece[max(piece.rfind(b'<row r="'), 0) :]):
-            last_row = int(row[1])
+        last_row = max(last_row, max(map(int, _ROW.findall(piece)), default=0))
+        too_wide = too_wide or bool(wider.search(piece))
         for formula in _UNSAVED.finditer(piece) if b"f" in piece and b"</f>" in piece else ():
             cell = _FILLED.match(piece, piece.rfind(b"<c ", 0, formula.start()))
             if cell and b't="str"' not in cell[0]:  # a formula may well give an empty text
                 odd.unsaved.append((int(cell[2]) - 1, _column(cell[1])))
-    if not 0 < last_row <= stated_rows:
+    if too_wide or not 0 < last_row <= stated[0]:
         odd.strays = _strays(archive, part, source)
         odd.unsaved = [cell for cell in odd.unsaved if cell not in odd.strays]
     return odd
@@ -109,8 +121,12 @@ def _scan(archive: ZipFile, part: str, stated_rows: int, source: Source) -> Oddi
 
 def _strays(archive: ZipFile, part: str, source: Source) -> list[tuple[int, int]]:
     found: list[Ints] = [np.zeros((0, 2), np.int64)]
-    count = 0
-    for piece in _pieces(archive, part):
+    count = height = width = 0
+    for piece in pieces(archive, part):
+        if re.search(rb"<c(?:>| (?![^>]*\br=))", piece):  # cells without an address follow one another
+            height = max([height + piece.count(b"</row>"), *map(int, _ROW.findall(piece))])
+            width = max(width, *(row.count(b"<c") for row in piece.split(b"</row>")))
+            limits.check_cells(source, height * width)
         if cells := _FILLED.findall(piece):
             columns, rows = zip(*cells, strict=True)
             found.append(np.column_stack([list(map(int, rows)), list(map(_column, columns))]) - (1, 0))
@@ -138,33 +154,3 @@ def _without(archive: ZipFile, strays: dict[str, list[tuple[int, int]]]) -> byte
                 content = _DIMENSION.sub(b'dimension ref="A1"', content)
             copy.writestr(part, content)
     return result.getvalue()
-
-
-def _ods_cells(archive: ZipFile) -> int:
-    total = row = column = height = width = 0
-    for piece in _pieces(archive, "content.xml"):
-        for tag, attributes in _ODS.findall(piece):
-            repeated = re.search(rb'-repeated="(\d+)', attributes) if b"-repeated" in attributes else None
-            count = int(repeated[1]) if repeated else 1
-            if tag == b"table":
-                total, row, height, width = total + height * width, 0, 0, 0
-            elif tag == b"table-row":
-                row, column = row + count, 0
-            else:
-                column += count
-                if b"value-type" in attributes:
-                    height, width = row, max(width, column)
-        if total + height * width > limits.CELLS:
-            break
-    return total + height * width
-
-
-def _xlsb_cells(archive: ZipFile) -> int:
-    total = 0
-    for part in archive.namelist():
-        if re.fullmatch(r"xl/worksheets/[^/]+\.bin", part):
-            with archive.open(part) as stream:
-                if dimension := re.search(rb"\x94\x01\x10(.{16})", stream.read(4096), re.DOTALL):
-                    _, last_row, _, last_column = struct.unpack("<4I", dimension[1])
-                    total += (last_row + 1) * (last_column + 1)
-    return total

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import PurePath
 
 import numpy as np
@@ -180,6 +180,16 @@ def _named(drafts: list[Draft], key: str) -> list[Draft]:
     )
 
 
+def _with_unit(load: Load, loads: list[Load]) -> Load:
+    """A load with no unit takes that of another in its role whose readings agree with it."""
+    for twin in loads if not load.unit and load.role != Role.OTHER else ():
+        if twin.unit and twin.role == load.role:
+            _, own, other = np.intersect1d(load.readings.times, twin.readings.times, return_indices=True)
+            if len(own) and np.isclose(load.readings.values[own], twin.readings.values[other], rtol=0.02).mean() > 0.5:
+                return replace(load, unit=twin.unit)
+    return load
+
+
 def assemble(runs: list[Run], mapping: Mapping) -> tuple[list[Point], list[Load], list[str]]:
     """The points, the loads, and the keys of corrections that match no series."""
     drafts = drafts_of(runs)
@@ -220,4 +230,8 @@ def assemble(runs: list[Run], mapping: Mapping) -> tuple[list[Point], list[Load]
                 depth=metres(facts.get("depth")),
             )
         )
-    return points, loads, [key for key in (*mapping.roles, *mapping.units) if not _named(drafts, key)]
+    return (
+        points,
+        [_with_unit(load, loads) for load in loads],
+        [key for key in (*mapping.roles, *mapping.units) if not _named(drafts, key)],
+    )

@@ -7,7 +7,7 @@ import numpy as np
 
 from crestline.arrays import Floats, Ints
 from crestline.importing import words
-from crestline.importing.grid import BLANK, CLOCK, DATE, EXCEL_EPOCH, NUMBER, ORDINAL, TEXT, days_of
+from crestline.importing.grid import BLANK, CLOCK, DATE, NUMBER, ORDINAL, TEXT, days_of
 from crestline.importing.result import Fate
 from crestline.importing.sheet import Sheet
 from crestline.importing.spelling import day
@@ -35,8 +35,8 @@ def _compact(number: float) -> float | None:
     return day(int(digits[:4]), month, day_of_month, hour / 24 + minute / 1440 + second / 86400)
 
 
-def _as_days(numbers: Floats, stamps: bool) -> Floats:
-    days = np.where((numbers >= _SERIALS[0]) & (numbers < _SERIALS[1]), numbers + EXCEL_EPOCH, np.nan)
+def _as_days(numbers: Floats, epoch: float, stamps: bool) -> Floats:
+    days = np.where((numbers >= _SERIALS[0]) & (numbers < _SERIALS[1]), numbers + epoch, np.nan)
     large = numbers > 1.9e7
     distinct, inverse = np.unique(numbers[large], return_inverse=True)
     days[large] = np.array([_compact(number) for number in distinct], float)[inverse]
@@ -45,7 +45,7 @@ def _as_days(numbers: Floats, stamps: bool) -> Floats:
     return days
 
 
-def _put(sheet: Sheet, rows: Ints, column: int, days: Floats) -> None:
+def put_dates(sheet: Sheet, rows: Ints, column: int, days: Floats) -> None:
     good = np.isfinite(days)
     sheet.kinds[rows[good], column], sheet.values[rows[good], column] = DATE, days[good]
 
@@ -54,10 +54,10 @@ def mark_headed_dates(sheet: Sheet) -> None:
     """Turn into dates the numbers that a heading says are dates."""
     for row, column in headings(sheet, words.DATE):
         rows = _numbers_below(sheet, row, column)
-        if len(rows) and not _elapsed_unit(sheet.text(row, column)):
-            days = _as_days(sheet.values[rows, column], stamps=True)
+        if len(rows) and not elapsed_unit(sheet.text(row, column)):
+            days = _as_days(sheet.values[rows, column], sheet.epoch, stamps=True)
             if np.isfinite(days).sum() + (sheet.kinds[row:, column] == DATE).sum() > len(rows) / 2:
-                _put(sheet, rows, column, days)
+                put_dates(sheet, rows, column, days)
     for row, column in headings(sheet, words.YEAR):
         labels = [sheet.text(row, c) for c in range(sheet.kinds.shape[1])]
         found = [
@@ -85,7 +85,7 @@ def _join_parts(sheet: Sheet, row: int, column: int, others: list[int | None]) -
     sheet.kinds[row:, columns[1:]] = BLANK
     sheet.settle(row, column, Fate.LABEL)
     sheet.kinds[row, column] = BLANK
-    _put(sheet, rows, column, days)
+    put_dates(sheet, rows, column, days)
 
 
 def _leading(sheet: Sheet) -> tuple[Ints, int] | None:
@@ -101,14 +101,14 @@ def _leading(sheet: Sheet) -> tuple[Ints, int] | None:
 def mark_bare_dates(sheet: Sheet) -> bool:
     """Turn into dates a first column that can only be dates, though no heading says so."""
     if leading := _leading(sheet):
-        days = _as_days(sheet.values[leading], stamps=False)
+        days = _as_days(sheet.values[leading], sheet.epoch, stamps=False)
         if np.isfinite(days).mean() >= 0.9 and np.nanmedian(abs(np.diff(days))) >= 1 / 1440:
-            _put(sheet, *leading, days)
+            put_dates(sheet, *leading, days)
             return True
     return False
 
 
-def _elapsed_unit(heading: str) -> float | None:
+def elapsed_unit(heading: str) -> float | None:
     unit = words.split_unit(heading)[1].lower() or words.bare(heading)
     return 1 / 24 if re.search("^h$|hour|小时", unit) else 1.0 if re.search("^d$|day|天", unit) else None
 
@@ -124,8 +124,8 @@ def mark_counts(sheet: Sheet, first_day: date | None, guess: bool) -> bool:
             if len(rows) >= 2 and (np.diff(counts) >= 0).mean() >= 0.7 and abs(counts).max() < 1e5:
                 if pattern is words.DATE and (counts.min() > 1000 or _looks_like_month_day(counts)):
                     continue
-                scale = _elapsed_unit(sheet.text(row, column)) or 1.0
-                _put(sheet, rows, column, origin + (counts - min(first, counts.min())) * scale)
+                scale = elapsed_unit(sheet.text(row, column)) or 1.0
+                put_dates(sheet, rows, column, origin + (counts - min(first, counts.min())) * scale)
                 marked = True
         if marked:
             return True
@@ -139,7 +139,7 @@ def mark_counts(sheet: Sheet, first_day: date | None, guess: bool) -> bool:
         counts = sheet.values[leading]
         unheaded = not (sheet.kinds[: rows[-1], : column + 1] == TEXT).any()
         if unheaded and not (counts % 1).any() and 0 <= counts[0] < counts[-1] < 1000 * len(counts) < 1e8:
-            _put(sheet, rows, column, origin + counts.clip(0, 1e5))
+            put_dates(sheet, rows, column, origin + counts.clip(0, 1e5))
             return True
     return False
 

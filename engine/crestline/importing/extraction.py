@@ -40,11 +40,7 @@ def extract(table: Table, mapping: Mapping) -> tuple[list[Run], Header, bool]:
     rows = np.concatenate([group.rows for group in groups] or [np.zeros(0, np.int64)])
     sheet.settle_text(rows, indexes)
     indexes = [
-        c
-        for c, read in zip(
-            indexes, (sheet.kinds[np.ix_(rows, np.array(indexes, np.int64))] == NUMBER).any(axis=0), strict=True
-        )
-        if read
+        c for c, read in zip(indexes, (sheet.kinds[_block(rows, indexes)] == NUMBER).any(axis=0), strict=True) if read
     ]
     long = any(group.key.facts or group.key.parts for group in groups)
     shared = {c for c in indexes if long and _is_shared(table, header, groups, c)}
@@ -66,6 +62,14 @@ def extract(table: Table, mapping: Mapping) -> tuple[list[Run], Header, bool]:
                     column.role, column.name = Role.OTHER, " ".join([column.name, *group.key.parts])
             runs += _runs(table, header, group, columns, mapping)
     return runs, header, long
+
+
+def _block(rows: Ints, columns: list[int]) -> tuple[slice | Ints, ...]:
+    """An index for these cells. Slices, where they will do, are many times quicker."""
+    along = np.array(columns, np.int64)
+    if len(rows) and columns and (np.diff(rows) == 1).all() and (np.diff(along) == 1).all():
+        return np.s_[rows[0] : rows[-1] + 1, along[0] : along[-1] + 1]
+    return np.ix_(rows, along)
 
 
 def _has_profile(groups: list[Records]) -> bool:
@@ -92,9 +96,13 @@ def _is_shared(table: Table, header: Header, groups: list[Records], column: int)
 
 def _runs(table: Table, header: Header, records: Records, columns: list[Column], mapping: Mapping) -> list[Run]:
     sheet, rows, days = table.sheet, records.rows, records.days
+    if sheet.across:
+        summaries = [c for c in columns if c.role == Role.OTHER and words.SUMMARY.match(words.bare(c.name))]
+        sheet.settle(rows, [column.index for column in summaries], Fate.SUMMARY)
+        columns = [column for column in columns if column not in summaries]
     indexes = [column.index for column in columns]
-    cells = np.ix_(rows, np.array(indexes, np.int64))
-    block = sheet.values[cells]
+    cells = _block(rows, indexes)
+    block = np.array(sheet.values[cells])
     read = sheet.kinds[cells] == NUMBER
     block[~read] = np.nan
     fates = np.where(read, np.uint8(Fate.READING), sheet.fates[cells])
@@ -111,6 +119,15 @@ def _runs(table: Table, header: Header, records: Records, columns: list[Column],
             if (suspect[at] or column.role == Role.LEVEL) and not column.counter:
                 found[read[:, at], at] = screening.placeholders(block[read[:, at], at], column.role == Role.LEVEL)
         if found.any():
+            latest = np.where(read, days[:, None], -np.inf).argmax(axis=0)
+            for at in np.flatnonzero(found[latest, np.arange(len(columns))]).tolist():
+                if columns[at].role == Role.POINT:
+                    text = msg(
+                        "The latest entry of {name}, {value}, was left out as a placeholder. Check the instrument.",
+                        name=columns[at].name,
+                        value=sheet.text(rows[latest[at]], indexes[at]),
+                    )
+                    sheet.notice(rows[latest[at]], indexes[at], text)
             drop(found, Fate.PLACEHOLDER)
     if len(rows) > 1:
         used = np.flatnonzero(read.any(axis=1))
@@ -172,7 +189,7 @@ def _check_order(table: Table, rows: Ints, days: Floats) -> None:
     against = 1 + np.flatnonzero(steps > 0 if (steps < 0).sum() > (steps > 0).sum() else steps < 0)
     _point_out(table, rows[against], days[against], N_("{date} is out of order. Its readings were sorted by date."))
     gaps = np.diff(np.sort(days))
-    if len(gaps) >= 4 and gaps.any() and (long := gaps > max(365, 20 * np.median(gaps[gaps > 0]))).any():
+    if len(gaps) >= 4 and gaps.any() and (long := gaps > max(365, 10 * np.median(gaps[gaps > 0]))).any():
         after = np.argsort(days, kind="stable")[1:][long]
         _point_out(table, rows[after], days[after], N_("{date} follows a gap of over a year. Its readings were kept."))
 

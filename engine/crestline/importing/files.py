@@ -10,7 +10,7 @@ from zipfile import BadZipFile
 from crestline.errors import CrestlineError
 from crestline.i18n import msg
 from crestline.importing import limits
-from crestline.importing.grid import Grid
+from crestline.importing.grid import EXCEL_EPOCH, Grid
 from crestline.site import Source
 
 SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".csv", ".tsv", ".txt", ".dat")
@@ -36,8 +36,8 @@ def _wanted(path: Path) -> bool:
     return path.suffix.lower() in SUFFIXES and not path.name.startswith(("~$", ".")) and path.is_file()
 
 
-def read_grids(path: Path, file: str, decimal_comma: bool | None) -> Iterator[tuple[Source, Grid]]:
-    """The content decides the format: loggers write text into files named .xls."""
+def read_grids(path: Path, file: str, decimal_comma: bool | None) -> Iterator[tuple[Source, Grid, float]]:
+    """Each sheet with its epoch. The content decides the format: loggers write text into files named .xls."""
     try:
         limits.check_bytes(file, path.stat().st_size, limits.FILE_BYTES)
         data = path.read_bytes()
@@ -48,7 +48,7 @@ def read_grids(path: Path, file: str, decimal_comma: bool | None) -> Iterator[tu
     if not data.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0", b"\t\0", b"\t\2", b"\t\4", b"\t\x08")):
         from crestline.importing.delimited import read_delimited
 
-        yield Source(file), read_delimited(file, data, decimal_comma)
+        yield Source(file), read_delimited(file, data, decimal_comma), EXCEL_EPOCH
         return
 
     from python_calamine import CalamineError
@@ -59,8 +59,8 @@ def read_grids(path: Path, file: str, decimal_comma: bool | None) -> Iterator[tu
 
     damage = (BadZipFile, zlib.error, ParseError, CalamineError, XLRDError, CompDocError, StructError, EOFError)
     try:
-        for sheet, grid in (read_zipped if data.startswith(b"PK") else read_xls)(file, data):
-            yield Source(file, sheet), grid
+        for sheet, grid, epoch in (read_zipped if data.startswith(b"PK") else read_xls)(file, data):
+            yield Source(file, sheet), grid, epoch
     except (*damage, LookupError, ValueError, AssertionError, RuntimeError, OSError) as error:
         raise CrestlineError(
             msg(

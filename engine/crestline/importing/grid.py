@@ -14,6 +14,7 @@ Box = tuple[int, int, int, int]  # top, left, bottom, right; inclusive, from 0
 BLANK, NUMBER, TEXT, DATE, CLOCK, ORDINAL, UNSAVED = range(7)
 EPOCH = datetime(1970, 1, 1)
 EXCEL_EPOCH = -25569.0  # serial number 0, in days since 1970
+EPOCH_1904 = EXCEL_EPOCH + 1462
 
 
 def letters(column: int) -> str:

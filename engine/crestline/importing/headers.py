@@ -49,17 +49,27 @@ def read_header(table: Table) -> Header:
         rows = [r for r in rows if cells[r]]
     titles = {r for r in rows if _is_title(table, r, cells[r])}
     notes = {r: dict(cells[r]) for r in rows}
+    for row in rows if table.survey is not None else ():  # columns headed by the last survey's date and this one's
+        dated = [c for c in cells[row] if c > axis and sheet.kinds[row, c] == DATE]
+        if row not in titles and len(dated) == len(cells[row]) > 1:
+            cells[row] = {c: "current" if sheet.values[row, c] == table.survey else "previous" for c in dated}
     _unmerge(table, cells, titles)
     labels = {
         r: next((cells[r][c] for c in range(axis, table.columns.start - 1, -1) if c in cells[r]), "") for r in rows
     }
     main = _main_row(table, [r for r in rows if r not in titles], cells, labels)
     headings = {c: Heading() for c in table.columns}
+    # Under dates across the columns may come a row of further headings, such as "change" and "cumulative".
+    under = sheet.kinds[table.body.start : table.body.stop, axis + 1 : axis + 2]
+    captions = [axis + 1] if sheet.across and (under == TEXT).any() and not (under == NUMBER).any() else []
+    for row in rows:
+        if captions and words.heads(words.NAME, cells[row].get(axis + 1, "")):  # it heads the names, not the captions
+            del cells[row][axis + 1]
     plain: list[int] = []
     key = ""
     for row in rows:
         label = labels[row]
-        numeric = all(sheet.kinds[row, c] in (NUMBER, BLANK) for c in cells[row] if c > axis)
+        numeric = all(sheet.kinds[row, c] in (NUMBER, BLANK) for c in cells[row] if c > axis and c not in captions)
         is_main = row == main or (main is not None and cells[row].get(axis, "") == cells[main].get(axis) is not None)
         key = key if not label and numeric and key == "chainage" else words.attribute(label)
         if main is None or row in titles:
@@ -68,7 +78,9 @@ def read_header(table: Table) -> Header:
             plain.append(row)
         elif key:
             for column, text in cells[row].items():
-                if column > axis and text != label:
+                if key == "depth" and row == main and column > axis and metres(text) is None:
+                    _add_part(headings[column], text, lowest=True)
+                elif column > axis and text != label:
                     headings[column].facts[key] = text
         elif row > main and words.SUMMARY.search(words.bare(label)):
             sheet.settle(row, list(table.columns), Fate.SUMMARY)
@@ -97,6 +109,9 @@ def read_header(table: Table) -> Header:
     lone = [
         text for r, text in zip(sorted(titles), texts, strict=True) if len(notes[r]) == 1 and ":" not in normal(text)
     ]
+    code = lone and re.fullmatch(r"[A-Za-z]{1,5}-?\d[\dA-Za-z-]{0,6}", lone[-1])
+    if code and not words.CODE.fullmatch(words.bare(sheet.source.sheet)):
+        facts.setdefault("name", lone[-1])
     for row in rows:  # a banner such as 周边位移(mm), with other headings beside it
         if (
             main is not None
@@ -118,6 +133,9 @@ def _is_title(table: Table, row: int, cells: dict[int, str]) -> bool:
     if sum(":" in words.split_unit(text)[0] and not text.startswith("Unnamed") for text in texts) * 3 >= len(cells):
         return True
     first = min(cells)
+    known = [bool(words.attribute(text) or words.NOTE.search(words.bare(text))) for text in cells.values()]
+    if sum(known[::2]) >= 2 and not any(known[1::2]) and known[0] and _headed_below(table, row):
+        return True
     if len(cells) == 1:
         covers = any(a == row and b == first and d > table.axis for a, b, _, d in table.sheet.merges)
         return (first <= table.axis and (covers or not words.heads(words.DATE, cells[first]))) or len(cells[first]) > 30
@@ -126,6 +144,11 @@ def _is_title(table: Table, row: int, cells: dict[int, str]) -> bool:
     pair = len(cells) == 2 and first <= table.axis and max(cells) == first + 1 and values.any(axis=0).sum() > 1
     spans = any(a == row and b == first + 1 and d > b for a, b, _, d in table.sheet.merges)
     return bool(pair and row < table.header[-1] and not spans and not words.heads(words.DATE, cells[first]))
+
+
+def _headed_below(table: Table, row: int) -> bool:
+    pattern = words.DATE if table.survey is None else words.NAME
+    return any(words.heads(pattern, table.sheet.text(r, table.axis)) for r in range(row + 1, table.header.stop))
 
 
 def _unmerge(table: Table, cells: dict[int, dict[int, str]], titles: set[int]) -> None:
@@ -209,7 +232,9 @@ def _find_misplaced_names(
     """Where the row of names has a gap, a code or a load's heading in a neighbouring row is the name."""
     for column, heading in headings.items():
         if column > table.axis and "name" not in heading.facts and not heading.parts:
-            texts = [cells[r][column] for r in rows if table.sheet.kinds[r, column] not in (BLANK, NUMBER, DATE)]
+            texts = [
+                cells[r].get(column, "") for r in rows if table.sheet.kinds[r, column] not in (BLANK, NUMBER, DATE)
+            ]
             if codes := [text for text in texts if words.CODE.fullmatch(words.bare(text)) and "+" not in text]:
                 heading.facts["name"] = codes[-1]
             elif loads := [text for text in texts if any(p.fullmatch(words.bare(text)) for p in _LOADS)]:
@@ -218,7 +243,7 @@ def _find_misplaced_names(
 
 def _facts(rows: list[list[str]]) -> dict[str, str]:
     facts = {}
-    for texts in rows:
+    for texts in filter(None, rows):
         for text, following in zip(texts, [*texts[1:], ""], strict=True):
             for label, value in _PAIR.findall(normal(text)) or [(text, "")]:
                 value = (value or ("" if ":" in normal(following) else following)).strip()

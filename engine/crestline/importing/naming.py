@@ -75,6 +75,10 @@ def describe(table: Table, header: Header, key: Heading, indexes: list[int], sha
         column.role = _role(column, context)
         if not (column.name or column.below) and (headed or column.index < table.axis):
             column.role = Role.OTHER
+    derived = [c for c in columns if words.DERIVED.fullmatch(words.bare(" ".join([c.name, *c.below]).strip()))]
+    if sum(column.role == Role.POINT and bool(column.name) for column in columns if column not in derived) >= 2:
+        for column in derived:
+            column.role = Role.OTHER
     _choose_points(columns, bool(instrument or words.CODE.fullmatch(words.bare(place))))
     points = [column for column in columns if column.role == Role.POINT]
     anonymous = not any(column.name for column in points)

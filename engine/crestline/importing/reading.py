@@ -8,7 +8,7 @@ import numpy as np
 
 from crestline.errors import CrestlineError
 from crestline.i18n import N_, Message, msg
-from crestline.importing import limits, screening, spelling
+from crestline.importing import limits, screening, spelling, years
 from crestline.importing.assembly import assemble
 from crestline.importing.extraction import FAR_DATE, Run, extract
 from crestline.importing.files import list_files, read_grids
@@ -72,10 +72,12 @@ def _sheets(paths: Sequence[Path], mapping: Mapping) -> list[Sheet]:
     sheets, cells = [], 0
     for path, name in list_files(paths).items():
         grids = []
-        for source, grid in read_grids(path, name, mapping.decimal_comma):
+        for source, grid, epoch in read_grids(path, name, mapping.decimal_comma):
             limits.check_cells(source, cells := cells + grid.kinds.size)
-            grids.append((source, grid))
-        sheets += interpret(grids, mapping)
+            grids.append((source, grid, epoch))
+        found = interpret(grids, mapping)
+        years.date_sheet_names(found, mapping)
+        sheets += found
     return sheets
 
 

@@ -26,7 +26,11 @@ def read_records(table: Table, header: Header) -> tuple[list[Records], list[int]
     sheet, axis = table.sheet, table.axis
     body = np.s_[table.body.start : table.body.stop]
     rows = table.body.start + np.flatnonzero(sheet.kinds[body, table.columns.start : table.columns.stop].any(axis=1))
-    summary = sheet.where(_is_summary, (rows, np.s_[table.columns.start : axis + 1])).any(axis=1)
+    for column in range(table.columns.start, min(axis + 2, table.columns.stop)):
+        if column == axis or any(words.heads(words.NAME, part) for part in header.headings[column].parts):
+            again = rows[sheet.where(words.DITTO.fullmatch, (rows, column))]
+            sheet.fates[again, column], sheet.kinds[again, column] = Fate.LABEL, BLANK
+    summary = _summaries(table, header, rows)
     sheet.settle(rows[summary], list(table.columns), Fate.SUMMARY)
     rows = rows[~summary]
     own = sheet.kinds[rows, axis] == DATE if table.survey is None else sheet.kinds[rows, axis] != BLANK
@@ -55,6 +59,38 @@ def read_records(table: Table, header: Header) -> tuple[list[Records], list[int]
     if not keys or not len(rows):
         return [Records(rows, days, Heading())], columns
     return _grouped(table, rows, days, keys, details, columns), columns
+
+
+def _summaries(table: Table, header: Header, rows: Ints) -> Mask:
+    """Rows labelled as a summary, and rows under headings such as Maximum that give earlier dates again."""
+    sheet, axis = table.sheet, table.axis
+    found = np.zeros(len(rows), bool)
+    dated = sheet.kinds[rows, axis] == DATE
+    for column in range(table.columns.start, axis + 1):
+        labelled = sheet.where(_is_summary, (rows, column))
+        if labelled.any() and column < axis:
+            # A verdict such as "alarm" beside a reading, or a point named after the highest section, is no summary.
+            heading = words.bare(" ".join(header.headings[column].parts))
+            exact = sheet.where(lambda text: words.STATISTIC.fullmatch(words.bare(text)), (rows, column))
+            verdict = sheet.where(lambda text: words.VERDICT.fullmatch(words.bare(text)), (rows, column))
+            own = dated if table.survey is None else sheet.kinds[rows, axis] != BLANK
+            labelled &= (
+                exact | ~own | ~(verdict | bool(words.REMARK.search(heading) or words.heads(words.NAME, heading)))
+            )
+        found |= labelled
+    right = np.s_[axis + 1 : table.columns.stop]
+    worded = np.flatnonzero(~dated)
+    worded = worded[~(sheet.kinds[rows[worded], right] == NUMBER).any(axis=1)]
+    statistics = sheet.where(lambda text: words.STATISTIC.fullmatch(words.bare(text)), (rows[worded], right))
+    days = sheet.values[rows, axis]
+    for at in worded[statistics.any(axis=1)].tolist() if table.survey is None else ():
+        earlier = days[:at][dated[:at]]
+        found[at] = True
+        while (at := at + 1) < len(rows) and dated[at] and earlier.min() <= days[at] <= earlier.max():
+            if rows[at] > rows[at - 1] + 1:
+                break
+            found[at] = True
+    return found
 
 
 def _is_summary(text: str) -> bool:
@@ -158,9 +194,13 @@ def _key_columns(
         )
         # Under a date that spans several rows, words such as "change" and "cumulative" tell the rows apart.
         facets = carried and table.sheet.where(lambda text: not words.owner(text), (rows, column)).mean() > 0.9
-        if splits or coded or facets:
+        # A logger that reads its channels in turn gives each its own time.
+        count = codes.max() + 1
+        in_turn = not keys and 1 < count <= len(rows) / 3 and (codes[count:] == codes[:-count]).mean() > 0.8
+        in_turn = in_turn and any(words.VALUE.fullmatch(words.bare(text)) for text in labels.values())
+        if splits or coded or facets or in_turn:
             fact = words.attribute(label)
-            named = facets or "name" in keys.values() or words.heads(words.FACET, label)
+            named = facets or "name" in keys.values() or (words.heads(words.FACET, label) and not in_turn)
             keys[column] = fact if fact in ("depth", "place") else "part" if named or table.sheet.across else "name"
             seen = finer
     return keys

@@ -1,8 +1,11 @@
 """Entries that look like readings and are not: mistyped years, filler rows and logger placeholders."""
 
+from datetime import datetime
+
 import numpy as np
 
 from crestline.arrays import YEAR, Floats, Mask
+from crestline.importing.grid import days_of
 
 _NINES = [999, 999.9, 999.99, 999.999, 6999, 7999, 9999, 9999.9, 9999.99, 9999.999, 9999.9999, 32767, 32768, 65535]
 _PLACEHOLDERS = np.array([*_NINES, 99999, 99999.9, 99999.99, 999999, 999999.9, 1e6, 9999999, 99999999, 2147483647])
@@ -18,7 +21,9 @@ def placeholders(values: Floats, zero: bool = False) -> Mask:
         found = np.isin(sizes, _PLACEHOLDERS) | (sizes >= 1e15)
         others = values[~found]
         for value in np.unique(values[found & (sizes < 1e15)]) if len(others) else ():
-            if abs(others - value).min() < 0.1 * abs(value):
+            # A value met only once, at an end, may be the latest reading of a point that is running away.
+            lone = (values == value).sum() == 1 and value in (values[0], values[-1])
+            if abs(others - value).min() < (0.5 if lone else 0.1) * abs(value):
                 found &= values != value
     if zero and len(rest := values[~found & (values != 0)]) and rest.min() > max(10, np.ptp(rest) / 2):
         found |= values == 0
@@ -71,7 +76,10 @@ def _astray(days: Floats, leap: float, usual: float, first: bool = False) -> int
     recent = float(abs(steps[moves[:-count]][-3:]).max())
     same_season = ((gaps + 1) % YEAR <= 3 * max(recent, usual) + 2).all()
     absurd = abs(gaps).max() > (30 * YEAR if first else max(3 * YEAR, span))
-    mistyped = absurd or (gaps < 0).any() or (same_season and (count == 1 or gaps.min() > span))
+    if first or (gaps < 0).any():
+        mistyped = absurd or (gaps < 0).any() or (same_season and (count == 1 or gaps.min() > span))
+    else:  # the latest reading may raise an alarm, so it stays if monitoring could have resumed then
+        mistyped = (absurd and same_season) or days[-1] > days_of(datetime.now()) + 2
     return len(days) - 1 - start if mistyped else 0
 
 

@@ -24,6 +24,8 @@ class Sheet:
     kinds: Codes
     values: Floats
     fates: Codes
+    epoch: float  # the workbook's serial number 0, in days since 1970
+    named_day: float | None = None  # from a name without a year, such as 3月14日
     across: bool = False
     notices: dict[str, dict[object, Notice]] = field(default_factory=dict)
 
@@ -72,26 +74,26 @@ class Sheet:
         given.setdefault(once or (row, column), Notice(self.source, Cells(row, column, row, column), text))
 
 
-def interpret(grids: list[tuple[Source, Grid]], mapping: Mapping) -> list[Sheet]:
+def interpret(grids: list[tuple[Source, Grid, float]], mapping: Mapping) -> list[Sheet]:
     """The sheets of one file, which share a way of spelling numbers and dates."""
 
     def locate(text: str) -> str:
-        for source, grid in grids:
+        for source, grid, _ in grids:
             if text in grid.texts:
                 row, column = np.argwhere((grid.kinds == TEXT) & (grid.values == grid.texts.index(text)))[0]
                 return f"{source} {address(row, column)}"
         return grids[0][0].file
 
-    texts = dict.fromkeys(text for _, grid in grids for text in grid.texts)
+    texts = dict.fromkeys(text for _, grid, _ in grids for text in grid.texts)
     meanings = spelling.meanings(texts, mapping, locate)
     sheets = []
-    for source, grid in grids:
+    for source, grid, epoch in grids:
         kinds, values = grid.kinds.copy(), grid.values.copy()
         meant = np.array([meanings.get(text, (TEXT, place)) for place, text in enumerate(grid.texts)]).reshape(-1, 2)
         worded = kinds == TEXT
         places = values[worded].astype(np.int64)
         kinds[worded], values[worded] = meant[places, 0], meant[places, 1]
-        sheet = Sheet(source, grid, kinds, values, np.zeros_like(kinds))
+        sheet = Sheet(source, grid, kinds, values, np.zeros_like(kinds), epoch)
         for top, left, bottom, right in sheet.merges:
             if kinds[top, left] == DATE and (top == bottom or left == right):
                 box = np.s_[top : bottom + 1, left : right + 1]

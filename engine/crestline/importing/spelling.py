@@ -18,6 +18,8 @@ Triple = tuple[int, int, int, float]  # the three numbers of a date as written, 
 _MARKS = str.maketrans(dict.fromkeys("−–—‐‑", "-") | dict.fromkeys("\u200b\u200e\u200f\ufeff") | {"。": ".", "’": "'"})
 _POINT = re.compile(r"[-+]?(?:(?:[1-9]\d{0,2}(?:[, ']\d{3})+|\d+)(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?")
 _COMMA = re.compile(r"[-+]?(?:(?:[1-9]\d{0,2}(?:[. ']\d{3})+|\d+)(?:,\d*)?|,\d+)(?:[eE][-+]?\d+)?")
+_PLAIN = re.compile(r"-?(?:[1-9]\d{0,2}\.(\d{3})|\d{1,15}\.\d+)")  # the commonest texts; 1.234 has two meanings
+_MARKED = re.compile(r"(?<=\d) ?(?:mm|[*★!]+)$|^[*★]")  # a reading over its limit is often starred
 _CLOCK = (
     r"(?:(上午|下午|凌晨|晚上) ?)?(\d{1,2})(?:[:时点h]|(?= ?[ap]m))"
     r"(?:(\d\d?)[:分]?(?:(\d\d?(?:[.,]\d+)?)秒?)?)? ?([ap]m)?"
@@ -25,6 +27,8 @@ _CLOCK = (
 _CLOCK_ALONE = re.compile(_CLOCK)
 _CLOCK_AFTER = re.compile(rf"(.*?\d[日号]?)(?:(?<=[日号])|[ t_]|, )\s*{_CLOCK} ?(?:z|utc|gmt)?(?:[-+]\d\d:?(?:\d\d)?)?")
 _WEEKDAY = re.compile(r"\(?(?:(?:星期|周)[一二三四五六日天]|\b(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\b)[.,]?\)?")
+_ASIDE = re.compile(r"\(?(?:第 ?\d+ ?[期次]|[复加补]测|加密)\)?|\(mm\)")
+_HALVES = {"上午": 9 / 24, "下午": 15 / 24}  # nominal hours, which keep a day's two rounds apart
 _TRIPLE = re.compile(r"(\d{1,4}) ?[-/.年] ?(\d\d?) ?[-/.月] ?(\d{1,4}) ?[日号.]?")
 _YEAR_MONTH = re.compile(r"((?:19|20)\d\d)(?:[-/](\d\d?)|年(\d\d?)月份?)")
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
@@ -63,7 +67,9 @@ def _clock(half: str | None, hour: str, minute: str | None, second: str | None, 
 
 def _date(text: str) -> float | Triple | None:
     """Days since 1970, or the bare numbers where their order is open."""
-    text, clock = _WEEKDAY.sub("", text).strip(), 0.0
+    text, clock = _ASIDE.sub("", _WEEKDAY.sub("", text)).strip(), 0.0
+    if text[-2:] in _HALVES:
+        text, clock = text[:-2].strip(), _HALVES[text[-2:]]
     if timed := _CLOCK_AFTER.fullmatch(text):
         if (part := _clock(*timed.groups()[1:])) is None:
             return None
@@ -105,14 +111,19 @@ def meanings(texts: Iterable[str], mapping: Mapping, locate: Callable[[str], str
                 continue
             except (ValueError, TypeError):
                 pass
+        if plain := _PLAIN.fullmatch(written):
+            numbers[written] = float(written), float(written.replace(".", "")) if plain[1] else None
+            continue
         text = normal(written).lower().lstrip("'=").strip('"')
-        signed = re.sub(r"^\(([\d.,]+)\)$|^([\d.,]+)-$|^- (?=\d)", r"-\1\2", re.sub(r"(?<=\d) ?mm$", "", text))
+        signed = re.sub(r"^\(([\d.,]+)\)$|^([\d.,]+)-$|^- (?=\d)", r"-\1\2", _MARKED.sub("", text))
         if not written.strip():
             known[written] = BLANK, 0.0
         elif (both := (_number(signed, False), _number(signed, True))) != (None, None):
             numbers[written] = both
         elif (found := _CLOCK_ALONE.fullmatch(text)) and (clock := _clock(*found.groups())) is not None:
             known[written] = CLOCK, clock
+        elif text in _HALVES:
+            known[written] = CLOCK, _HALVES[text]
         elif found := _ORDINAL.fullmatch(text):
             known[written] = ORDINAL, float(found[1] or found[2])
         elif isinstance(when := _date(text), tuple):
@@ -120,6 +131,26 @@ def meanings(texts: Iterable[str], mapping: Mapping, locate: Callable[[str], str
         elif when is not None:
             known[written] = DATE, when
     return known | _settle_numbers(numbers, mapping, locate) | _settle_dates(triples, mapping, locate)
+
+
+def month_days(
+    texts: Iterable[str], mapping: Mapping, month_first: bool, locate: Callable[[str], str]
+) -> dict[str, float]:
+    """The texts that are a day and a month, as dates in the leap year 2000."""
+    days: dict[str, float | None] = {}
+    triples: dict[str, Triple] = {}
+    for written in texts:
+        text, _, clock = normal(written).lower().partition(" ") if ":" in written else (normal(written).lower(), "", "")
+        if found := re.fullmatch(r"(\d\d?) ?[-/.月] ?(\d\d?) ?[日号.]?", _WEEKDAY.sub("", text).strip()):
+            when = _date(f"{found[1]}/{found[2]}/2000 {clock}")
+            if isinstance(when, tuple) and (month_first or "月" in text):
+                days[written] = day(2000, when[0], when[1], when[3])
+            elif isinstance(when, tuple):
+                triples[written] = when
+        elif re.search(r"\d", text) and isinstance(when := _date(f"{text} 2000 {clock}"), float):
+            days[written] = when
+    days |= {text: value for text, (_, value) in _settle_dates(triples, mapping, locate).items()}
+    return {text: value for text, value in days.items() if value is not None}
 
 
 def _vote(both: dict[str, tuple[float | None, float | None]], given: bool | None) -> tuple[bool | None, str | None]:

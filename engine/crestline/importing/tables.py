@@ -1,12 +1,11 @@
 """Finding the tables on a sheet: where the dates run, and which rows and columns belong to them."""
 
 from dataclasses import dataclass, replace
-from pathlib import PurePath
 
 import numpy as np
 
 from crestline.arrays import Floats, Ints, Mask
-from crestline.importing import axes, spelling, words
+from crestline.importing import axes, surveys, words, years
 from crestline.importing.grid import BLANK, CLOCK, DATE, NUMBER, TEXT
 from crestline.importing.sheet import Sheet
 from crestline.settings.mapping import Mapping
@@ -28,9 +27,13 @@ class Table:
 def find_dated(sheet: Sheet, mapping: Mapping) -> list[Table]:
     for way in (sheet, sheet.turned()):
         axes.mark_headed_dates(way)
-    if tables := _find(sheet, mapping):
-        return tables
-    return _find(sheet, mapping) if any(map(axes.mark_bare_dates, (sheet, sheet.turned()))) else []
+    years.mark_yearless(sheet, mapping)
+    tables = _find(sheet, mapping)
+    if all(table.sheet.across for table in tables) and years.mark_yearless(sheet.turned(), mapping):
+        tables = _find(sheet, mapping)
+    if not tables and any(map(axes.mark_bare_dates, (sheet, sheet.turned()))):
+        tables = _find(sheet, mapping)
+    return [_without_notes(table) for table in tables]
 
 
 def find_counted(sheet: Sheet, mapping: Mapping, guess: bool) -> list[Table]:
@@ -46,10 +49,18 @@ def _find(sheet: Sheet, mapping: Mapping) -> list[Table]:
     beside = dates[:, 1:] & (sheet.kinds[:, :-1] != TEXT) & (sheet.kinds[:, :-1] != NUMBER)
     beside[:-1] &= ~dates[1:, 1:] | (sheet.values[1:, 1:] == sheet.values[:-1, 1:]) if beside.any() else True
     across = _dated_blocks(sheet.turned()) if beside.any() else []
-    if _count(across) > max(_count(down), 1):
+    wide, tall = _count(across), _count(down)
+    daily = _surveys(sheet, mapping) if wide <= 2 and tall <= 2 else []
+    if wide > max(tall, 1) and not (daily and _compares(daily[0], mapping)):
         return _share_columns(across)
-    surveys = _surveys(sheet, mapping) if _count(down) <= 2 else []
-    return _share_columns(surveys or down)
+    return _share_columns(daily or down)
+
+
+def _compares(survey: Table, mapping: Mapping) -> bool:
+    """Whether a daily sheet states its date, and sets it beside the last survey's in a row of sub-headings."""
+    last = survey.sheet.kinds[survey.header[-1]]
+    stated = surveys.day_in(survey.sheet, survey.header, mapping, surveys.STATED)
+    return bool(stated and (last == DATE).sum() == (last != BLANK).sum() > 1)
 
 
 def _count(blocks: list[Table]) -> int:
@@ -137,6 +148,9 @@ def _share_columns(blocks: list[Table]) -> list[Table]:
         leading = (words.NAME, words.SERIAL, words.SURVEY)
         while axis and any(words.heads(p, sheet.text(r, axis - 1)) for r in above for p in leading):
             axis -= 1
+        # Over dates across the columns, so may its titles.
+        while sheet.across and axis and sheet.kinds[above, axis - 1].any() and not has_numbers(body, axis - 1, axis):
+            axis -= 1
         return axis
 
     def has_numbers(body: range, left: int, right: int) -> bool:
@@ -172,6 +186,23 @@ def _share_columns(blocks: list[Table]) -> list[Table]:
     return tables
 
 
+def _without_notes(table: Table) -> Table:
+    """Leave out a block beside the readings in which a few labels have their values next to them."""
+    kinds = table.sheet.kinds[table.body.start : table.body.stop, : table.columns.stop]
+    if table.survey is not None or not table.header or not (worded := (kinds == TEXT).any(axis=0)).any():
+        return table
+    numbers, heading = kinds == NUMBER, table.sheet.kinds[table.header[-1]]
+    numbered = numbers.any(axis=0)
+    for column in np.flatnonzero(worded[:-1] & ~numbered[:-1]).tolist():
+        if numbered[table.axis + 1 : column].any():
+            apart = not (kinds[:, column - 1].any() or heading[column - 1]) or heading[column + 1] != TEXT
+            rows = numbers[:, column:].any(axis=1)
+            few = 0 < rows.sum() < 0.7 * (kinds[:, table.axis] == DATE).sum()
+            if apart and few and (kinds[rows, column] == TEXT).all():
+                return replace(table, columns=range(table.columns.start, column))
+    return table
+
+
 def _surveys(sheet: Sheet, mapping: Mapping) -> list[Table]:
     """Tables of one day's readings: a row for each point or depth, and the date in a title or a name."""
     everywhere = np.s_[:, :]
@@ -186,7 +217,7 @@ def _surveys(sheet: Sheet, mapping: Mapping) -> list[Table]:
     found[:-1][depths[1:].any(axis=1)] = False
     found |= depths & ~np.asarray(found.any(axis=1))[:, None] & (numbered == 0)[:, None]
     starts = np.flatnonzero(found.any(axis=1)).tolist()
-    blocks, top, day = [], 0, None
+    blocks, top, day, first = [], 0, None, None
     for row, stop in zip(starts, [*starts[1:], len(found)], strict=False):
         columns = np.flatnonzero(found[row]).tolist()
         rows = (
@@ -198,44 +229,16 @@ def _surveys(sheet: Sheet, mapping: Mapping) -> list[Table]:
         rows = rows[~titled]
         if not len(rows) or (sheet.kinds[rows] == DATE).any(axis=1).mean() > 0.5:
             continue
-        day = _survey_day(sheet, range(top, rows[0]), mapping) or day or _day_below(sheet, rows[-1] + 1, mapping)
+        # Between two tables, a signature block belongs to the upper one.
+        above, below = range(top, rows[0]), range(rows[-1] + 1, min(rows[-1] + 11, stop))
+        given = surveys.day_in(sheet, above, mapping, surveys.PLAIN)
+        if not top:
+            first = "title" if given else "above" if surveys.day_in(sheet, above, mapping) else "elsewhere"
+        if not given and first != "title":
+            given = surveys.untitled_day(sheet, above if first == "above" else range(0), below, mapping)
+        day = given or day
         if day is not None:
             header, body = range(top, rows[0]), range(rows[0], rows[-1] + 1)
             blocks += [Table(sheet, column, header, body, survey=day) for column in columns]
             top = body.stop
     return blocks
-
-
-def _dates_in(text: str, sheet: Sheet, mapping: Mapping) -> list[float]:
-    """The dates within a text, but for those that it says are not the survey's."""
-    days, start = [], 0
-    for found in spelling.embedded_dates(text):
-        written = found[0][:4] + "-" + found[0][4:6] + "-" + found[0][6:] if found[0].isdigit() else found[0]
-        if not words.OTHER_DATE.search(words.bare(found.string[start : found.start()])[-16:]):
-            meant = spelling.meanings([written], mapping, lambda _: str(sheet.source))
-            days += [value for kind, value in meant.values() if kind == DATE]
-        start = found.end()
-    return days
-
-
-def _survey_day(sheet: Sheet, rows: range, mapping: Mapping) -> float | None:
-    """The latest date in these rows that is not labelled as some other date."""
-    days = []
-    for row in rows:
-        label = ""
-        for column in np.flatnonzero(sheet.kinds[row]).tolist():
-            text = sheet.text(row, column)
-            if not words.OTHER_DATE.search(words.bare(label)) or sheet.kinds[row, column] == TEXT:
-                is_date = sheet.kinds[row, column] == DATE
-                days += [float(sheet.values[row, column])] if is_date else _dates_in(text, sheet, mapping)
-            label = text if sheet.kinds[row, column] == TEXT else label
-    return max(days, default=None)
-
-
-def _day_below(sheet: Sheet, row: int, mapping: Mapping) -> float | None:
-    """With no date above the table: the one in the sheet's name, under the table, or in the file's name."""
-    return (
-        max(_dates_in(sheet.source.sheet, sheet, mapping), default=None)
-        or _survey_day(sheet, range(row, min(row + 10, len(sheet.kinds))), mapping)
-        or max(_dates_in(PurePath(sheet.source.file).stem, sheet, mapping), default=None)
-    )

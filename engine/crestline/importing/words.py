@@ -28,8 +28,17 @@ DATE = _any(
 )
 OTHER_DATE = _any(
     r"埋设|安装|出现|发生|初[始测值]|始测|起测|上次|前次|测设|报告|打印|制表|率定"
-    r"|install|calibrat|previous|initial|base|print"
+    r"|开工|竣工|进场|校准|检定|有效期|录入|填报|上传|导出|下次"
+    r"|install|calibrat|previous|initial|base|print|reference|commence|next|entered|entry date|upload|modified"
     r"|report date|issued|occur|date of m"
+)
+SURVEY_DATE = _any(
+    r"(?:本次|观测|监测|测量|量测|测试)(?:日期|时间)$|(?:survey|reading|measurement) date$|date of survey$"
+)
+SIGNATURE = _any(r"计算|校核|复核|审核|制表|签[字名]|负责人|(?:checked|approved|prepared) by|sign(?:ed|ature)")
+# Labels of notes that have their value in the next cell.
+NOTE = _any(
+    r"(?:名称|型号|编号|单位|天气|日期|时间|系数|[人者员])$|^(?:project|client|site|model|serial|weather)\b|date$"
 )
 START = _any(r"(?:始测|起测|首次观测|开始观测)(?:日期|时间)|(?:observation|monitoring)s? (?:start|began)\w*(?: date)?")
 ELAPSED = _any(
@@ -43,12 +52,12 @@ SURVEY = _any(
 SERIAL = _any(r"序号?|no|nr|n|#|index|record(?: no| number)?|rec|row|count(?:er)?|seq|s/n|unnamed: \d+")
 YEAR, MONTH, DAY, HOUR = _any("年份?|year|yyyy"), _any("月份?|month"), _any("日|day"), _any("时|小时|hour")
 NAME = _any(
-    r"(?:(?:监测|观测|测)点|仪器|测斜孔|测孔|传感器|设计|测线|测斜管|钻孔)(?:编号|名称|号|名)?|点号|点名|点位|孔号|编号"
+    r"(?:(?:监测|观测|测)点|仪器|测斜孔|测孔|传感器|设计|测线|测斜管|钻孔|设备)(?:编号|名称|号|名)?|点号|点名|点位|孔号|编号"
     r"|(?:monitoring )?(?:point|instrument|sensor|borehole|target|marker|prism|gauge|series|tag|hole|inclinometer"
-    r"|piezometer|station)(?: (?:id|name|no|number|code|ref))?|id|name"
+    r"|piezometer|station|device)(?: (?:id|name|no|number|code|ref))?|id|name"
 )
 FACET = _any(
-    r"(?:监测|观测)?(?:项目|分量|方向|物理量|参数|测项)|parameter|variable|component|axis|direction|quantity|channel"
+    r"(?:监测|观测)?(?:项目|分量|方向|物理量|参数|测项|通道号?)|parameter|variable|component|axis|direction|quantity|channel"
 )
 ATTRIBUTES = {
     "name": NAME,
@@ -63,8 +72,8 @@ ATTRIBUTES = {
     ),
 }
 REMARK = _any(
-    r"备注|说明|天气|工况|人|者|员|班次|状态|校核|复核|审核|remark|note|comment"
-    r"|weather|observer|operator|surveyor|status|flag|\bby\b"
+    r"备注|说明|天气|工况|人|者|员|班次|状态|质量|结论|校核|复核|审核|remark|note|comment"
+    r"|weather|observer|operator|surveyor|status|flag|quality|\bqc\b|\bby\b"
 )
 SUMMARY = _any(
     r"最[大小高低]|平均|均值|变幅|极[值差]|合计|总计|小计|统计|特征值"
@@ -73,6 +82,14 @@ SUMMARY = _any(
     r"|minimum|mean|average|avg|total|subtotal|sum|range|std|stdev"
     r"|median|summary|limit|alarm|alert|trigger|threshold|initial)\b(?! \d)"
 )
+VERDICT = _any(r"[已未超]?(?:[红橙黄]色)?(?:[报预]警|警戒)|超\w+值|alarm|alert|trigger")
+DERIVED = _any(
+    r"(?:最[大小]|平均)(?:累计)?(?:沉降|位移|变形|变化|速率)[量值]?|合计|(?:对应|所在)(?:深度|位置)"
+    r"|(?:max(?:imum)?|min(?:imum)?|mean|average) (?:displacement|settlement|movement|deflection)|depth of max\w*"
+)
+VALUE = _any(r"(?:监测|观测|测量?|数)?值|读数|value|reading|result")
+DITTO = re.compile(r'["〃″”]|同上|ditto')
+STATISTIC = _any(r"(?:最[大小高低]|平均)值?|均值|变幅|max(?:imum)?|min(?:imum)?|mean|average|range")
 IGNORED = _any(r"smp|avg|tot|ts|rn|[-/]+|unnamed: \d+")
 
 # Loads.
@@ -105,7 +122,7 @@ AUXILIARY = _any(
     r"|^(?:最[大小]|平均)值?$|^(?:max|min|mean|average|total rain.*"
     r"|cumulative rain.*|water temp\w*|(?:max|min) temp\w*)$"
     r"|^(?:batt\w*(?: \w+)*|voltage|signal|rssi|humidity|ptemp.*|panel temp.*|interval|excavation (?:depth|level)"
-    r"|(?:\w+ )?(?:limit|threshold)|(?:alarm|alert|trigger|action|warning) (?:level|value))$"
+    r"|(?:\w+ )?(?:limit|threshold)|(?:alarm|alert|trigger|action|warning)(?: level| value)?)$"
 )
 _EDGE = r"(?<![a-z])(?:{})(?![a-z])"
 EARLIER = _any(r"上次|前次|上期|初始|初值|初测|基准|后视|" + _EDGE.format("previous|prev|last|initial|baseline|base"))
@@ -160,6 +177,8 @@ def split_unit(text: str) -> tuple[str, str]:
 
 def standard_unit(unit: str) -> str:
     unit = normal(unit)
+    if re.fullmatch(r"(?i)[mc]?m(?:/[a-z]+)?", unit):
+        return unit.lower()
     return {"毫米": "mm", "厘米": "cm", "米": "m", "摄氏度": "°C", "C": "°C", "degC": "°C", "-": ""}.get(unit, unit)
 
 
@@ -173,6 +192,8 @@ def bare(text: str) -> str:
 def heads(pattern: re.Pattern[str], text: str) -> bool:
     """Whether a heading, or one half of a split corner cell such as 时间/深度, is this word."""
     text = bare(text)
+    if "/" not in text and "\\" not in text:
+        return bool(pattern.fullmatch(text))
     return any(pattern.fullmatch(part.strip()) for part in (text, *re.split(r"[/\\]", text)))
 
 
@@ -182,6 +203,7 @@ def owner(text: str) -> str:
     return DESCRIPTIVE.sub("", bare(text))
 
 
+@lru_cache(maxsize=65536)
 def attribute(text: str) -> str:
     """The key of ATTRIBUTES that this label announces, if any."""
     return next((key for key, pattern in ATTRIBUTES.items() if heads(pattern, text)), "")

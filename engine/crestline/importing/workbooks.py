@@ -11,8 +11,21 @@ import xlrd
 from python_calamine import CalamineWorkbook, CellError, SheetTypeEnum
 
 from crestline.importing import limits
-from crestline.importing.archives import Oddities, vetted
-from crestline.importing.grid import BLANK, CLOCK, DATE, EPOCH, EXCEL_EPOCH, NUMBER, TEXT, UNSAVED, Grid, Texts, days_of
+from crestline.importing.archives import Oddities, counts_from_1904, vetted
+from crestline.importing.grid import (
+    BLANK,
+    CLOCK,
+    DATE,
+    EPOCH,
+    EPOCH_1904,
+    EXCEL_EPOCH,
+    NUMBER,
+    TEXT,
+    UNSAVED,
+    Grid,
+    Texts,
+    days_of,
+)
 
 _OTHER = 255
 _KINDS: dict[type, int] = {type(None): BLANK, float: NUMBER, int: NUMBER, str: TEXT}
@@ -20,8 +33,9 @@ _KINDS |= dict.fromkeys((date, datetime, time, timedelta, bool, CellError), _OTH
 _CHUNK = 100_000  # cells
 
 
-def read_zipped(file: str, data: bytes) -> Iterator[tuple[str, Grid]]:
+def read_zipped(file: str, data: bytes) -> Iterator[tuple[str, Grid, float]]:
     """The sheets of an .xlsx, .xlsm, .xlsb or .ods file."""
+    epoch = EPOCH_1904 if counts_from_1904(data) else EXCEL_EPOCH
     data, oddities, has_merges = vetted(file, data)
     with CalamineWorkbook.from_filelike(io.BytesIO(data)) as book:
         for about in book.sheets_metadata:
@@ -31,7 +45,7 @@ def read_zipped(file: str, data: bytes) -> Iterator[tuple[str, Grid]]:
             merges = [(*a, *b) for a, b in sheet.merged_cell_ranges] if has_merges(about.name) else []
             rows = sheet.to_python(skip_empty_area=False, preserve_errors=True, empty_as_none=True)
             del sheet
-            yield about.name, _grid(rows, merges, oddities.get(about.name, Oddities()))
+            yield about.name, _grid(rows, merges, oddities.get(about.name, Oddities())), epoch
 
 
 def _grid(rows: list[list[Any]], merges: list[Any], oddities: Oddities) -> Grid:
@@ -67,10 +81,11 @@ def _other(cell: object, texts: Texts) -> tuple[int, float]:
     return TEXT, texts[cell.value if isinstance(cell, CellError) else str(cell).upper()]
 
 
-def read_xls(file: str, data: bytes) -> Iterator[tuple[str, Grid]]:
+def read_xls(file: str, data: bytes) -> Iterator[tuple[str, Grid, float]]:
     book = xlrd.open_workbook(
         file_contents=data, formatting_info=True, ragged_rows=True, on_demand=True, logfile=io.StringIO()
     )
+    epoch = EPOCH_1904 if book.datemode else EXCEL_EPOCH
     for index in range(book.nsheets):
         sheet = book.sheet_by_index(index)
         limits.check_cells(file, sheet.nrows * sheet.ncols)
@@ -86,9 +101,9 @@ def read_xls(file: str, data: bytes) -> Iterator[tuple[str, Grid]]:
         kinds[(types == xlrd.XL_CELL_NUMBER) | (types == xlrd.XL_CELL_DATE)] = NUMBER
         dated = (types == xlrd.XL_CELL_DATE) & (values >= 0) & (values < 2_900_000)
         kinds[dated] = np.where(values[dated] < 1, CLOCK, DATE)
-        values[kinds == DATE] += EXCEL_EPOCH + 1462 * book.datemode
+        values[kinds == DATE] += epoch
         merges = tuple((top, left, bottom - 1, right - 1) for top, bottom, left, right in sheet.merged_cells)
-        yield sheet.name, Grid(kinds, values, list(texts), merges)
+        yield sheet.name, Grid(kinds, values, list(texts), merges), epoch
         book.unload_sheet(index)
 
 

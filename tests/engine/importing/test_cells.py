@@ -1,8 +1,9 @@
 """Spellings, doubtful readings, formats and limits."""
 
 import pickle
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 
+import numpy as np
 import openpyxl
 import pytest
 import xlwt
@@ -95,7 +96,7 @@ def test_ambiguity_is_asked(content, setting, time, value, write, read):
     assert (first_time(settled)[:10], values(settled)[0]) == (time, value)
 
 
-@pytest.mark.parametrize(("row", "shift"), [(4, 365), (10, 365), (10, 2192), (10, -365), (1, -3652)])
+@pytest.mark.parametrize(("row", "shift"), [(4, 365), (10, 36525), (10, 2192), (10, -365), (1, -3652)])
 def test_mistyped_year(row, shift, write, read):
     rows = daily(*([n] for n in range(1, 11)))
     rows[row][0] += timedelta(shift)
@@ -103,6 +104,72 @@ def test_mistyped_year(row, shift, write, read):
     assert values(imported) == [n for n in range(1, 11) if n != row]
     assert str(imported.notices[0].cells) == f"A{row + 1}"
     assert len(values(read(write(rows), keep_far_dates=True))) == 10
+
+
+def test_latest_reading_a_year_on_is_kept_and_pointed_out(write, read):
+    rows = daily(*([n] for n in range(10)))
+    for row in rows[1:-1]:
+        row[0] -= timedelta(365)
+    imported = read(write(rows))
+    assert values(imported)[-1] == 9 and [str(notice.cells) for notice in imported.notices] == ["A11"]
+
+
+def test_latest_placeholder_is_pointed_out(write, read):
+    imported = read(write(daily([1], [2], [-9999])))
+    assert values(imported) == [1, 2] and [str(notice.cells) for notice in imported.notices] == ["B4"]
+
+
+def test_month_and_day_as_a_number(write, read):
+    rows = [["2024年"], ["日期", "P1"], [2.25, 1], [3.1, 2], [3.5, 3], [3.1, 4], [3.15, 5], [4.1, 6], [4.25, 7]]
+    imported = read(write(rows))
+    days = np.datetime_as_string(imported.site.points[0].readings.times, "D").tolist()
+    assert days == ["2024-02-25", "2024-03-01", "2024-03-05", "2024-03-10", "2024-03-15", "2024-04-25"]
+    assert [str(entry.cells) for entry in imported.skipped] == ["A8:B8"]
+
+
+def test_dates_without_a_year(write, read):
+    with pytest.raises(CrestlineError, match="dates with a year"):
+        read(write("日期,P1\n3月14日,1\n3月15日,2\n"))
+    with pytest.raises(Ambiguous, match="3/4"):
+        read(write("Survey 2024\nDate,P1\n3/4,1\n3/5,2\n"))
+
+
+def test_missing_reading_between_uneven_spaces(write, read):
+    with pytest.raises(CrestlineError, match="line 4"):
+        read(write("Date P1 P2\n2024-03-14  1.5  2\n2024-03-15   1.75   2.5\n2024-03-16     3\n"))
+
+
+@pytest.mark.parametrize(
+    "form", ["%Y-%m-%d %H:%M", "%Y-%m-%dT%H:%M:%SZ", "%Y-%m-%dT%H:%M:%S.000+08:00", "%Y/%m/%d %H:%M"]
+)
+def test_long_logger_file(form, write, read):
+    times = [datetime(2024, 2, 27) + timedelta(minutes=35 * i) for i in range(200)]
+    lines = [f"{time:{form}},{i / 4},{'' if i % 3 else i}" for i, time in enumerate(times)]
+    lines[90], lines[120] = "2024-02-30 00:00,1,1", f"{times[120]:{form}},NAN,INF"
+    imported = read(write("\n".join(["time,P1,P2", *lines])))
+    kept = [i for i in range(200) if i not in (90, 120)]
+    first, second = (point.readings for point in imported.site.points)
+    assert (first.times.tolist(), first.values.tolist()) == ([times[i] for i in kept], [i / 4 for i in kept])
+    assert second.values.tolist() == [i for i in kept if i % 3 == 0]
+
+
+def test_load_takes_the_unit_of_its_twin(write, read):
+    sheets = {name: daily([150 + shift, 1], [151 + shift, 2]) for name, shift in (("a", 0), ("b", 0), ("c", 340))}
+    for rows, heading in zip(sheets.values(), ("库水位(m)", "库水位", "库水位"), strict=True):
+        rows[0][1] = heading
+    assert [load.unit for load in read(write(sheets)).site.loads] == ["m", "m", ""]
+
+
+@pytest.mark.parametrize(
+    ("content", "line"),
+    [
+        ("Date,P1,P2\n2024-03-14,1.5,2\n2024-03-15,1,6,2.1\n2024-03-16,1.7,2\n", 3),
+        ("Date Left joint P2\n2024-03-14 1 2\n", 1),
+    ],
+)
+def test_cells_that_do_not_match_the_heading(content, line, write, read):
+    with pytest.raises(CrestlineError, match=f"line {line}:"):
+        read(write(content))
 
 
 def test_a_pause_is_kept(write, read):

@@ -1,0 +1,146 @@
+"""The .xlsb format, the 1904 epoch, and sheets that are far larger than they say."""
+
+import re
+import struct
+from datetime import datetime
+from zipfile import ZipFile
+
+import openpyxl
+import pytest
+import xlwt
+from odf import opendocument, table, text
+from openpyxl.utils.datetime import CALENDAR_MAC_1904
+
+from crestline.errors import CrestlineError
+
+ROWS = [["Date", "测点1"], [45000, 1.5], [45001, -2.25]]
+LINKS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
+
+
+def record(kind, body=b""):
+    def packed(number):
+        return bytes([number]) if number < 128 else bytes([number & 127 | 128]) + packed(number >> 7)
+
+    return packed(kind) + packed(len(body)) + body
+
+
+def wide(string):
+    return struct.pack("<I", len(string)) + string.encode("utf-16-le")
+
+
+def links(**targets):
+    entries = (f'<Relationship Id="{k}" Type="{LINKS}/{k}" Target="{v}"/>' for k, v in targets.items())
+    space = "http://schemas.openxmlformats.org/package/2006/relationships"
+    return f'<Relationships xmlns="{space}">{"".join(entries)}</Relationships>'
+
+
+def write_xlsb(path, rows=ROWS, dated=True, from_1904=False, stray=None, size=(2, 1)):
+    """The records of [MS-XLSB] that a workbook needs. With `dated`, the first column has a date format."""
+    book = record(131) + record(153, struct.pack("<II", from_1904, 0) + wide("")) + record(143)
+    book += record(156, struct.pack("<II", 0, 1) + wide("worksheet") + wide("位移")) + record(144)
+    book += record(157, bytes(26)) + record(132)
+    formats = b"".join(record(47, struct.pack("<HH12x", 0, number)) for number in (0, 14))
+    styles = record(278) + record(617, struct.pack("<I", 2)) + formats + record(618) + record(279)
+    sheet = record(129) + record(148, struct.pack("<4I", 0, size[0], 0, size[1])) + record(145)
+    cells = {r: dict(enumerate(row)) for r, row in enumerate(rows)}
+    if stray:
+        cells.setdefault(stray[0], {})[stray[1]] = 5
+    for r, row in cells.items():
+        sheet += record(0, struct.pack("<IIH7x", r, 0, 300))
+        for c, value in row.items():
+            start = struct.pack("<II", c, dated and c == 0)
+            sheet += (
+                record(6, start + wide(value))
+                if isinstance(value, str)
+                else record(5, start + struct.pack("<d", value))
+            )
+    with ZipFile(path, "w") as archive:
+        archive.writestr("_rels/.rels", links(officeDocument="xl/workbook.bin"))
+        archive.writestr("xl/_rels/workbook.bin.rels", links(worksheet="worksheets/sheet1.bin", styles="styles.bin"))
+        archive.writestr("xl/workbook.bin", book)
+        archive.writestr("xl/styles.bin", styles)
+        archive.writestr("xl/worksheets/sheet1.bin", sheet + record(146) + record(130))
+    return path
+
+
+def readings(imported):
+    (point,) = imported.site.points
+    return point.name, point.readings.times[0].item(), point.readings.values.tolist()
+
+
+@pytest.mark.parametrize("dated", [True, False])
+@pytest.mark.parametrize(("from_1904", "day"), [(False, datetime(2023, 3, 15)), (True, datetime(2027, 3, 16))])
+def test_xlsb(dated, from_1904, day, tmp_path, read):
+    path = write_xlsb(tmp_path / "a.xlsb", dated=dated, from_1904=from_1904)
+    assert readings(read(path)) == ("测点1", day, [1.5, -2.25])
+
+
+def test_xlsb_that_overstates_its_size(tmp_path, read):
+    assert readings(read(write_xlsb(tmp_path / "a.xlsb", size=(1048575, 16383))))[2] == [1.5, -2.25]
+
+
+@pytest.mark.parametrize("size", [(2, 1), (1048575, 16383)])
+def test_xlsb_stray_cell_is_refused(size, tmp_path, read):
+    with pytest.raises(CrestlineError, match="stray cells"):
+        read(write_xlsb(tmp_path / "a.xlsb", stray=(1048575, 16383), size=size))
+
+
+def test_ods_stray_cell_is_refused(tmp_path, read):
+    book, sheet = opendocument.OpenDocumentSpreadsheet(), table.Table(name="a")
+    for gap in (False, True):
+        if gap:
+            sheet.addElement(table.TableRow(numberrowsrepeated=1048574))
+        sheet.addElement(line := table.TableRow())
+        line.addElement(table.TableCell(numbercolumnsrepeated=16383 if gap else 1))
+        line.addElement(cell := table.TableCell(valuetype="float", value=5))
+        cell.addElement(text.P(text="5"))
+    book.spreadsheet.addElement(sheet)
+    book.save(str(tmp_path / "a.ods"))
+    with pytest.raises(CrestlineError, match="stray cells"):
+        read(tmp_path / "a.ods")
+
+
+def test_bare_serial_numbers_count_from_the_workbooks_epoch(tmp_path, read):
+    book, old = openpyxl.Workbook(), xlwt.Workbook()
+    book.epoch, old.dates_1904 = CALENDAR_MAC_1904, True
+    sheet = old.add_sheet("a")
+    for r, row in enumerate(ROWS):
+        book.active.append(row)
+        for c, value in enumerate(row):
+            sheet.write(r, c, value)
+    book.save(tmp_path / "a.xlsx")
+    old.save(tmp_path / "a.xls")
+    assert [readings(read(tmp_path / name))[1] for name in ("a.xlsx", "a.xls")] == [datetime(2027, 3, 16)] * 2
+
+
+def with_strays(path, strays, pattern, replacement):
+    """A workbook whose sheet has been edited as a careless exporter would write it."""
+    book = openpyxl.Workbook()
+    for row in ROWS:
+        book.active.append(row)
+    for stray in strays:
+        book.active[stray] = 5
+    book.save(first := path.with_suffix(".zip"))
+    with ZipFile(first) as old, ZipFile(path, "w") as new:
+        for part in old.namelist():
+            content = old.read(part)
+            new.writestr(part, re.sub(pattern, replacement, content) if "worksheets/" in part else content)
+    return path
+
+
+@pytest.mark.parametrize(
+    ("strays", "stated"),
+    [(["XFD1048576"], b""), (["XFD1048576"], b"A1:B3"), (["XFD1048576"], b"A1"), (["XFD2", "A400000"], b"A1:B400000")],
+)
+def test_xlsx_stray_cell_whatever_size_is_stated(strays, stated, tmp_path, read):
+    dimension = b'<dimension ref="%b"/>' % stated if stated else b""
+    imported = read(with_strays(tmp_path / "a.xlsx", strays, rb"<dimension [^>]*>", dimension))
+    assert readings(imported)[2] == [1.5, -2.25] and [str(entry.cells) for entry in imported.skipped] == strays
+
+
+def test_xlsx_without_cell_addresses(tmp_path, read):
+    addresses = rb'(?<=<c) r="\w+"|<dimension [^>]*>'
+    assert readings(read(with_strays(tmp_path / "a.xlsx", [], addresses, b"")))[2] == [1.5, -2.25]
+    row = [f"{letter}1048576" for letter in "ABCDEFGHIJKLMNOPQRSTUVWXYZ"]
+    with pytest.raises(CrestlineError, match="stray cells"):
+        read(with_strays(tmp_path / "b.xlsx", row, addresses, b""))
