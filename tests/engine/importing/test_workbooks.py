@@ -15,6 +15,11 @@ from crestline.errors import CrestlineError
 
 ROWS = [["Date", "测点1"], [45000, 1.5], [45001, -2.25]]
 LINKS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
+TYPES = (
+    '<Types xmlns="http://schemas.openxmlformats.org/package/2006/content-types">'
+    '<Default Extension="bin" ContentType="application/vnd.ms-excel.sheet.binary.macroEnabled.main"/>'
+    '<Default Extension="rels" ContentType="application/vnd.openxmlformats-package.relationships+xml"/></Types>'
+)
 
 
 def record(kind, body=b""):
@@ -55,6 +60,7 @@ def write_xlsb(path, rows=ROWS, dated=True, from_1904=False, stray=None, size=(2
                 else record(5, start + struct.pack("<d", value))
             )
     with ZipFile(path, "w") as archive:
+        archive.writestr("[Content_Types].xml", TYPES)
         archive.writestr("_rels/.rels", links(officeDocument="xl/workbook.bin"))
         archive.writestr("xl/_rels/workbook.bin.rels", links(worksheet="worksheets/sheet1.bin", styles="styles.bin"))
         archive.writestr("xl/workbook.bin", book)
