@@ -1,6 +1,7 @@
 """Sets up, starts, tests and packages Crestline. Needs only Python 3.11; see docs/installing.md."""
 
 import argparse
+import io
 import subprocess
 import sys
 
@@ -40,6 +41,8 @@ def test() -> None:
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a folder's name may not fit the code page of a Windows log
     parser = argparse.ArgumentParser(description=__doc__)
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     for job, summary in (
