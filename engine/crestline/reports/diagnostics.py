@@ -51,7 +51,7 @@ def residual_map(assessments: Sequence[Assessment], most_periods: int = 200) -> 
     first, last = min(d[0] for d in days), max(d[-1] for d in days)
     usual = 2 * max(float(np.median(np.diff(d))) for d in days)
     edges = np.linspace(first, last, int(np.clip((last - first) / usual, 1, most_periods)) + 1)
-    high, low = np.full((2, len(traces), len(edges) - 1), np.nan)
+    high, low = (np.full((len(traces), len(edges) - 1), np.nan) for _ in range(2))
     for row, (trace, when) in enumerate(zip(traces.values(), days, strict=True)):
         period = np.searchsorted(edges[1:-1], when)
         np.fmax.at(high[row], period, trace.standardised)

@@ -61,8 +61,14 @@ def _plot(axes: Any, trace: Trace) -> Any:
         return axes.fill_between(trace.x, trace.y, trace.upper, color=trace.colour, alpha=0.2, lw=0, rasterized=many)
     if trace.style == "bars":
         return axes.stairs(trace.y, trace.x, fill=True, color=trace.colour, alpha=0.75)
-    style = "line" if trace.style == "readings" and len(trace.x) > 100 else trace.style
-    return axes.plot(trace.x, trace.y, color=trace.colour, rasterized=many, **_STYLES[style])[0]
+    x: Any = trace.x
+    y, style = trace.y, _STYLES[trace.style]
+    if trace.style == "readings" and len(x) > 100:
+        # Too many to mark, so a line across a long gap would pass for readings: it breaks between two marks.
+        gaps = np.flatnonzero(np.diff(x) > (x[-1] - x[0]) / 25) + 1 if x.dtype.kind == "M" else np.zeros(0, int)
+        x, y, breaks = np.insert(x, gaps, x[gaps]), np.insert(y, gaps, np.nan), gaps + np.arange(len(gaps))
+        style = style | {"markevery": [*(breaks - 1), *(breaks + 1)]} if len(gaps) else _STYLES["line"]
+    return axes.plot(x, y, color=trace.colour, rasterized=many, **style)[0]
 
 
 def _fill(axes: Any, panel: Panel, chart: Chart, legend: dict[str, Any]) -> None:

@@ -30,7 +30,7 @@ STYLES = {
 }
 
 # A line may break after a space or a Chinese character, but never before closing punctuation.
-_WORDS = re.compile(r"[（“]*(?:[\u2e80-\u9fff]|[^ \u2e80-\u9fff（“]+|[（“])[，。；：、）”]* *| +")
+_WORDS = re.compile(r"[（“]*(?:[\u2e80-\u9fff]|[^ \u2e80-\u9fff（“]+|[（“])[，。；：、）”,.;:)]* *| +")
 
 
 def wrapped(text: str, width: float) -> list[str]:

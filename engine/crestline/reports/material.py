@@ -17,6 +17,7 @@ from crestline.settings.report import SECTIONS, ReportOptions, Section
 from crestline.site import Kind, Point, Readings, Series, Site
 
 FEW_DEPTHS = 3  # a borehole with more is shown by its key depths and a profile
+_MOST_NAMED = 30  # points of one group in a list of names
 
 
 @dataclass(frozen=True, eq=False)
@@ -119,15 +120,19 @@ class Scope:
         return Counter(point.group for point in self.site.points)
 
     def names(self, series: Iterable[Series]) -> list[str]:
-        """Their labels, with a whole group under its own name."""
+        """Their labels, after the groups that are there whole or in large part, each under its own name."""
         groups: dict[str, list[str]] = {}
         for one in series:
             groups.setdefault(one.group if isinstance(one, Point) else "", []).append(one.label)
-        names = []
+        whole, names = [], []
         for group, labels in groups.items():
-            whole = group and 1 < len(labels) == self._group_sizes[group]
-            names += [tr("all of {group}", group=group)] if whole else labels
-        return names
+            if group and 1 < len(labels) == self._group_sizes[group]:
+                whole.append(tr("all of {group}", group=group))
+            elif group and len(labels) > _MOST_NAMED:
+                whole.append(tr("{count} points of {group}", count=len(labels), group=group))
+            else:
+                names += labels
+        return whole + names
 
     @cached_property
     def alarms(self) -> list[Alarm]:

@@ -159,7 +159,7 @@ def model_report(scope: Scope) -> Document:
     shown = [results[point.id] for point in points]
     document, detailed = sections.begin(scope), _detailed(scope, shown)
     sections.add_summary(document, scope, _summary(scope, len(shown), len(detailed)))
-    document.table(run_tables.verdict_table(shown))
+    document.table(run_tables.verdict_table([result for result in shown if result in detailed or not result.models]))
     sections.add_remarks(document, scope)
     fits = {result.point_id: _add_point(document, scope, result) for result in detailed}
     document.slides += _slides(_headline(scope.results), shown, fits)

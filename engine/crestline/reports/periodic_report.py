@@ -19,7 +19,7 @@ from crestline.reports.site_tables import characteristic_table, yearly_table
 from crestline.reports.table import Row, Table
 from crestline.site import Kind, Point, Readings, Role
 
-_FIRST_PAGE = 470  # points of it that the tables may fill
+_FIRST_PAGE = 490  # points of it that the tables may fill
 _CAPTION = 40  # points that a caption and a note take
 
 
@@ -60,6 +60,10 @@ def _opening(scope: Scope, records: Table) -> str:
     return sentences(texts)
 
 
+def _height(table: Table, rows: int) -> float:
+    return _CAPTION + sum(fitted(replace(table, rows=table.rows[:rows]).compact()).heights())
+
+
 def _add_first_page(document: Document, scope: Scope, gaps: Table) -> list[Table]:
     """Returns, in full, what had to be shortened."""
     pairs = [
@@ -68,16 +72,14 @@ def _add_first_page(document: Document, scope: Scope, gaps: Table) -> list[Table
         (gap_table(scope, 4), gaps),
     ]
     pairs = [pair for pair in pairs if pair[0].rows]
-    heights = [
-        _CAPTION + np.cumsum(fitted(replace(brief, rows=brief.rows[:30]).compact()).heights()) for brief, _ in pairs
-    ]
     room = _FIRST_PAGE - 45 * bool(document.head.logo) - 20 * bool(document.head.organisation)
     room -= 70 * bool(scope.options.remarks)
     later = []
     for i, (brief, full) in enumerate(pairs):
-        reserved = sum(others[:3][-1] for others in heights[i + 1 :])
-        count = max(1, int((heights[i][1:] <= room - reserved).sum()))
-        room -= heights[i][count]
+        reserved = sum(_height(other, 2) for other, _ in pairs[i + 1 :])
+        counts = range(min(len(brief.rows), 30), 1, -1)
+        count = next((n for n in counts if _height(brief, n) <= room - reserved), 1)
+        room -= _height(brief, count)
         more = [tr("{count} more are listed further on.", count=len(brief.rows) - count)] * (count < len(brief.rows))
         document.table(replace(brief, rows=brief.rows[:count], notes=(*brief.notes, *more)))
         later += [full] if brief.rows[:count] != full.rows else []

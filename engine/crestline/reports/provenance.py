@@ -151,7 +151,9 @@ def add_corrections(document: Document, scope: Scope) -> None:
         tables = correction_tables(scope)
         document.heading(tr(SECTION_LABELS["corrections"]))
         if not (tables[0].rows or tables[1].rows):
-            document.text(tr("No reading was excluded and no instrument was reset."))
+            nothing = tr("No reading was excluded and no instrument was reset.")
+            elsewhere = tr("No exclusion or reset bears on this report's points and period.")
+            document.text(elsewhere if scope.site.exclusions or scope.site.resets else nothing)
         for table in tables:
             document.table(table)
             document.sheet(table)

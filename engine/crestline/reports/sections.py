@@ -126,7 +126,7 @@ def add_alarms(document: Document, scope: Scope) -> None:
             waiting=waiting,
         )
         latest = alarm_table(sorted(_condensed(scope), key=lambda alarm: alarm.time, reverse=True))
-        document.slides.append(Slide(message, latest.without("reason")))
+        document.slides.append(Slide(message, replace(latest, notes=shown.notes).without("reason")))
 
 
 def add_forecasts(document: Document, scope: Scope, points: Sequence[Point], drawn: Sequence[Point]) -> None:

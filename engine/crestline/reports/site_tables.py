@@ -8,7 +8,7 @@ import numpy as np
 
 from crestline.i18n import tr
 from crestline.monitoring.characteristic import Characteristic, Comparison, by_year, compare
-from crestline.monitoring.results import Alarm, Assessment, Forecast, Reach
+from crestline.monitoring.results import Alarm, Assessment, Forecast, Reach, Status
 from crestline.reports.formats import (
     Cell,
     cell_text,
@@ -44,7 +44,7 @@ def _overview_row(kind: Kind, a: Assessment) -> Row:
         middle += [precise(a.validation_rmse), fixed(a.validation_r2)]
     else:
         middle = shown(a.initial, a.value, a.change, a.cumulative, a.rate, limits.size, limits.rate)
-        middle += [*shown(limits.lower, limits.upper), reach_text(a.reach)]
+        middle += [*shown(limits.lower, limits.upper), "" if a.status == Status.NOT_ASSESSED else reach_text(a.reach)]
     return (a.label, a.group, a.status, a.time, a.unit, *middle, sentences(finding.text for finding in a.findings))
 
 

@@ -47,3 +47,13 @@ def test_the_numbers_on_an_axis_are_the_values_at_which_they_stand(size):
     assert len(numbers) >= 6
     for text in numbers:
         assert float(text.get_text().replace("\u2212", "-")) == pytest.approx(sum(text.get_position()), abs=size * 1e-9)
+
+
+def test_a_dense_line_breaks_at_a_long_gap_and_keeps_every_reading():
+    days = np.r_[0:80, 150, 220:300]
+    trace = Trace("", np.datetime64("2020-01-01", "s") + 86400 * days, days.astype(float), "#000000", "readings")
+    with matplotlib.rc_context(drawing._style()):
+        line = drawing._figure(Chart("", [Panel("y", [trace])]), titled=False).axes[0].lines[0]
+    drawn = line.get_ydata()
+    np.testing.assert_array_equal(drawn, np.r_[0:80, np.nan, 150, np.nan, 220:300])
+    assert set(drawn[line.get_markevery()]) == {79, 150, 220}

@@ -79,7 +79,8 @@ class _Book:
         self.put(page, 0, titles, align="center", **heading)
         page.freeze_panes(1, 1)
         page.repeat_rows(0)
-        _fit_to_paper(page)
+        page.repeat_columns(0)
+        _fit_to_paper(page, math.ceil(len(titles) / 17))
         return page
 
 
@@ -101,10 +102,10 @@ def _height(lines: int) -> int:
     return min(409, 4 + 15 * lines)
 
 
-def _fit_to_paper(page: Any) -> None:
+def _fit_to_paper(page: Any, across: int = 1) -> None:
     page.set_paper(9)
     page.set_landscape()
-    page.fit_to_pages(1, 0)
+    page.fit_to_pages(across, 0)
 
 
 def _add_front(book: _Book, head: Letterhead, sheet: Sheet) -> None:

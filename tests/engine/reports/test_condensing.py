@@ -1,0 +1,68 @@
+"""Large sites make short reports that lose nothing, and a PDF holds its figures pixel for pixel."""
+
+from dataclasses import replace
+
+import numpy as np
+import pypdf
+from PIL import Image
+
+from crestline.analysis import checking
+from crestline.analysis.reporting import Material
+from crestline.reports import model_report
+from crestline.reports.chart import Chart
+from crestline.reports.document import Document, Heading, Letterhead
+from crestline.reports.material import Scope
+from crestline.reports.publishing import compose, write
+from crestline.reports.table import Table
+from crestline.settings.checks import Checks, Limits
+from crestline.settings.report import ReportOptions
+from crestline.site import Kind, Point, Readings, Site
+
+
+def composed(material, **options):
+    return compose(Scope(material, ReportOptions(**options)), "en")
+
+
+def table(document, title):
+    return next(block for block in document.blocks if isinstance(block, Table) and title in block.title)
+
+
+def test_groups_no_longer_read_take_a_row_each_and_share_a_reason():
+    def point(name, days, rate):
+        readings = Readings(np.datetime64("2024-01-01", "s") + 86400 * np.arange(days), rate * np.arange(days))
+        return Point(id=name, name=name, label=name, group=name[0], unit="mm", readings=readings)
+
+    points = (point("A1", 10, 0.1), point("A2", 10, -0.2), point("B1", 30, 0.1), point("C1", 100, 0.1))
+    site = Site(name="Pit", kind=Kind.PIT, points=points)
+    overview = checking.check(site, Checks(limits={"*": Limits(size=50)}))
+    document = composed(Material(site, overview=overview), kind="daily")
+    assert table(document, "were not assessed").rows == [
+        ("all of A, B1", 3, "The latest reading is 70 to 90 days old.")
+    ]
+    assert table(document, "Table 2").cells("point") == ["C1"]
+    assert table(document, "not read on this day").cells("point") == ["A2", "B1"]
+    assert len(next(sheet for sheet in document.sheets if sheet.name == "Status").rows) == 4
+
+
+def test_chapters_are_limited_unless_the_points_are_chosen(pit, monkeypatch):
+    monkeypatch.setattr(model_report, "MOST_CHAPTERS", 1)
+    site = replace(pit.site, points=tuple(replace(point, depth=None) for point in pit.site.points))
+    material, labels = replace(pit, site=site), [result.label for result in pit.run.results]
+
+    def chapters(document):
+        titles = (block.text.split("  ")[1] for block in document.blocks if isinstance(block, Heading))
+        return [title for title in titles if title in labels]
+
+    largest = max(pit.run.results, key=lambda result: abs(result.observed[-1] - result.observed[0]))
+    assert chapters(document := composed(material)) == [largest.label]
+    assert [row[0] for row in next(sheet for sheet in document.sheets if sheet.name == "Verdicts").rows] == labels
+    assert chapters(composed(material, points=tuple(labels))) == labels
+
+
+def test_a_pdf_holds_a_figure_pixel_for_pixel(tmp_path):
+    pixels = np.random.default_rng(0).integers(0, 256, (150, 401, 3), np.uint8)
+    Image.fromarray(pixels).save(tmp_path / "figure.png")
+    document, chart = Document(Letterhead("Title", "", "", "", "", b"")), Chart("Noise", [])
+    document.figures([chart, chart])
+    write(document, {chart: tmp_path / "figure.png"}, tmp_path / "report.pdf", "en")
+    np.testing.assert_array_equal(pypdf.PdfReader(tmp_path / "report.pdf").pages[0].images[0].image, pixels)
