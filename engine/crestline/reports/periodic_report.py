@@ -19,7 +19,7 @@ from crestline.reports.site_tables import characteristic_table, yearly_table
 from crestline.reports.table import Row, Table
 from crestline.site import Kind, Point, Readings, Role
 
-_FIRST_PAGE = 490  # points of it that the tables may fill
+_FIRST_PAGE = 480.0  # points of it that the tables may fill
 _CAPTION = 40  # points that a caption and a note take
 
 
