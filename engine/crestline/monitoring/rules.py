@@ -13,6 +13,7 @@ GROSS = 8.0  # one reading alarms
 SUDDEN = 5.0  # one reading is watched
 RUN_LENGTH, RUN_LIMIT = 3, 2.8
 STEP_LIMIT, STEP_BEFORE = 3.5, 8  # of rolling errors, from the median of this many readings before
+STEP_BEYOND_WANDER = 2.0  # of long-range errors: a smooth excursion soon outgrows the rolling ones
 WATCH_LIMIT = 2.6
 ALLOWANCE, CLIP = 1.25, 4.0  # of the cumulative sum
 DECISION = 5.0  # its limit, per independent reading
@@ -70,7 +71,8 @@ def step(residuals: Floats, sd: Floats, jumps: Floats, rolling_sd: float, unit: 
         before = float(np.median(residuals[:-count][-STEP_BEFORE:]))
         shifts = residuals[-count:] - before
         returned = abs(residuals[-1]) < abs(before) > WATCH_LIMIT * sd[-count]
-        clear = np.min(shifts * np.sign(shifts[-1])) > STEP_LIMIT * rolling_sd
+        wander = STEP_BEYOND_WANDER * sd[-1] if count == RUN_LENGTH else 0.0
+        clear = np.min(shifts * np.sign(shifts[-1])) > max(STEP_LIMIT * rolling_sd, wander)
         if RUN_LENGTH <= count <= len(jumps) and clear and not returned:
             size = figure(float(np.median(shifts)), unit)
             return Finding(Status.ALARM, msg("The last {n} readings have stepped by {size}.", n=count, size=size))

@@ -47,7 +47,7 @@ def test_a_healthy_point_is_normal_and_has_its_figures(healthy):
     ("fault", "status", "words"),
     [
         (3.0 * (LEFT == 0), Status.ALARM, "jumped"),
-        (1.2 * (LEFT[-3] >= LEFT), Status.ALARM, "last 3 readings have stepped"),
+        (1.6 * (LEFT[-3] >= LEFT), Status.ALARM, "last 3 readings have stepped"),
         (2.0 * (LEFT[-9] >= LEFT), Status.ALARM, "readings have stepped"),
         (2.5 * np.clip(1 - LEFT / 365, 0, 1), Status.ALARM, "last 3 readings are all far"),
         (2.5 * np.clip(2 - LEFT / 180, 0, 1), Status.ALARM, "too long to be chance"),
