@@ -15,7 +15,7 @@ UNUSED_MODULES = [
     *("tkinter", "readline", "setuptools", "pkg_resources", "pip", "networkx", "jinja2", "fsspec"),
     *("torch._dynamo", "torch._inductor", "torch.onnx", "torch.utils.tensorboard"),
     *("lxml.html", "lxml.isoschematron", "lxml.objectify", "pydoc_data", "pyqtgraph.examples"),
-    *("PySide6.QtNetwork", "PySide6.QtQml", "PySide6.QtQuick", "PIL._avif", "pyqtgraph.opengl"),
+    *("PySide6.QtNetwork", "PySide6.QtQml", "PySide6.QtQuick", "PIL._avif", "PIL._imagingft", "pyqtgraph.opengl"),
 ]
 # Matplotlib picks these by a file's suffix, which PyInstaller cannot see.
 HIDDEN_MODULES = [f"matplotlib.backends.backend_{name}" for name in ("agg", "svg", "pdf")]
@@ -24,10 +24,11 @@ _UNUSED_FILES = re.compile(
     r"""
       babel/locale-data/(?!(root|en|en_US|zh|zh_CN|zh_Hans|zh_Hans_CN)\.dat$)
     | matplotlib/mpl-data/(sample_data|images|fonts/afm)/
+    | matplotlib/mpl-data/fonts/ttf/DejaVu(Serif|SansMono)
     | PySide6/(Qt/)?translations/(?!qt(base)?_(en|zh_CN)\.qm$)
     | PySide6/(Qt/)?plugins/(egldeviceintegrations|generic|networkinformation|tls)/
     | PySide6/.*(opengl32sw|qeglfs|EglFS|qvnc|qlinuxfb|qminimalegl|qvkkhr|qgtk3)
-    | PySide6/.*([vV]irtual[kK]eyboard|Qt6Qml|Qt6Quick|qpdf)
+    | PySide6/.*([vV]irtual[kK]eyboard|Qt6Qml|Qt6Quick|q(pdf|icns|tga|wbmp))
     | (api-ms-win-.*|ucrtbase\.dll)$  # part of Windows 10 and later
     """,
     re.VERBOSE,

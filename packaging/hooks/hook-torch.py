@@ -10,7 +10,7 @@ datas = collect_data_files("torch", includes=["bin/torch_shm_manager"])
 hiddenimports = collect_submodules("torch._native")
 bindepend_symlink_suppression = ["**/torch/lib/*.so*"]
 
-_READS_OWN_SOURCE = re.compile(rb"install_config_module\(|@[\w.]*_overload(_method)?\b|@torch\.jit\.")
+_READS_OWN_SOURCE = re.compile(rb"install_config_module\(|\b_overload(_method)?\b|@torch\.jit\.")
 _site, _package = get_package_paths("torch")
 module_collection_mode = {
     ".".join(file.relative_to(_site).with_suffix("").parts).removesuffix(".__init__"): (
