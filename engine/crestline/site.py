@@ -84,6 +84,15 @@ class Origins:
     row: Ints
     column: Ints
 
+    def __reduce__(self) -> tuple[object, tuple[object, ...]]:
+        """Constant arrays, made by `np.broadcast_to`, cross between processes as one number."""
+        arrays = (array[:1] if array.strides == (0,) else array for array in (self.source, self.row, self.column))
+        return _restored, (self.sources, len(self.row), *arrays)
+
+
+def _restored(sources: tuple[Source, ...], count: int, *arrays: Ints) -> Origins:
+    return Origins(sources, *(array if len(array) == count else np.broadcast_to(array, count) for array in arrays))
+
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Series:

@@ -1,6 +1,5 @@
 """`inspect`, `readings` and `update`."""
 
-import sys
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
@@ -58,8 +57,6 @@ def update(
     for change in found.changes:
         print(changed_text(change))
     mention_skipped(found.incoming)
-    for notice in found.incoming.notices:
-        print(f"{notice.source} {notice.cells or ''}: {notice.text}", file=sys.stderr)
     if found.changes and accept is None:
         raise CrestlineError(
             msg(

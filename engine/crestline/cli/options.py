@@ -23,6 +23,7 @@ from crestline.settings.mapping import Mapping
 from crestline.site import Kind
 from crestline.workers import Workers
 
+MOST_NOTICES = 20
 _READING = "Reading the files"
 
 
@@ -120,6 +121,8 @@ def mention_skipped(read: Project | Imported) -> None:
             notes=len(read.notices),
         )
         print(text, file=sys.stderr)
+    for notice in read.notices[:MOST_NOTICES]:  # a reading that was left out could hide an alarm
+        print(f"{notice.source} {notice.cells or ''}: {notice.text}", file=sys.stderr)
 
 
 def session(files: list[Path], mapping: dict[str, Any], kind: Kind | None = None, save: Path | None = None) -> Session:

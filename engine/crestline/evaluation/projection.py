@@ -76,7 +76,7 @@ def _on_all(arena: Arena, record: Record) -> structural.Structural:
 
 def _step_by_step(entries: dict[str, Entry], model: str, whole: Record, n_fit: int) -> Floats:
     """A pit's forecast: each prediction stands in for its reading while the next is made."""
-    weights = entries[model].weights.get(Mode.ROLLING) or {model: 1.0}
+    weights = entries[model].weights.get(Mode.LONG_RANGE) or {model: 1.0}
     fits = [(fit, weight) for name, weight in weights.items() if (fit := entries[name].fitted)]
     expected = np.zeros(len(whole))
     for fit, weight in fits:

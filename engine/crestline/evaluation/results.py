@@ -20,12 +20,12 @@ class Mode(StrEnum):
 MODE_LABELS = {Mode.LONG_RANGE: N_("Long-range"), Mode.ROLLING: N_("Rolling")}
 MODE_TIPS = {
     Mode.LONG_RANGE: N_("Predicted from the loads alone, with no reading after the split."),
-    Mode.ROLLING: N_("Each reading is predicted from the loads and the readings before it."),
+    Mode.ROLLING: N_("Each reading is predicted from what was known before it."),
 }
 PART_LABELS = {
     "water": N_("Water"),
     "temperature": N_("Temperature and season"),
-    "rainfall": N_("Rainfall"),
+    "rainfall": N_("Rain"),
     "ageing": N_("Ageing"),
 }
 

@@ -20,8 +20,9 @@ def trusted(models: dict[str, ModelResult], mode: Mode) -> str:
 
 def compare(errors: Floats, rival: Floats) -> int:
     """1 if `errors` are smaller beyond chance, −1 if larger: a paired test at 95 % that allows for autocorrelation."""
-    gain = (rival**2 - errors**2)[np.isfinite(errors + rival)]
-    if len(gain) < FEWEST_COMPARED or not gain.std():
+    known = np.isfinite(errors + rival)
+    gain = (np.abs(rival) - np.abs(errors))[known]  # squares would let one large error drown the test
+    if len(gain) < FEWEST_COMPARED or not gain.std() or gain.mean() * np.mean((rival**2 - errors**2)[known]) <= 0:
         return 0
     centred = gain - gain.mean()
     persistence = np.clip((centred[1:] @ centred[:-1]) / (centred @ centred) + 2 / len(gain), 0, 0.95)

@@ -1,17 +1,12 @@
 """What an import gives: the site, the sheets as read, and an account of every cell that is not a reading."""
 
-import copyreg
-from collections.abc import Callable
 from dataclasses import dataclass
 from enum import IntEnum
 
-import numpy as np
-
-from crestline.arrays import Ints
 from crestline.errors import CrestlineError
 from crestline.i18n import N_, Message, msg
 from crestline.importing.grid import Codes, Grid, address
-from crestline.site import Origins, Site, Source
+from crestline.site import Site, Source
 
 
 class Fate(IntEnum):
@@ -123,19 +118,6 @@ class Imported:
     sheets: tuple[SheetView, ...]
     skipped: tuple[Skipped, ...]
     notices: tuple[Notice, ...]
-
-
-def _compact(origins: Origins) -> tuple[Callable[..., Origins], tuple[object, ...]]:
-    """Constant arrays, made by `np.broadcast_to`, cross between processes as one number."""
-    arrays = (array[:1] if array.strides == (0,) else array for array in (origins.source, origins.row, origins.column))
-    return _restored, (origins.sources, len(origins.row), *arrays)
-
-
-def _restored(sources: tuple[Source, ...], count: int, *arrays: Ints) -> Origins:
-    return Origins(sources, *(array if len(array) == count else np.broadcast_to(array, count) for array in arrays))
-
-
-copyreg.pickle(Origins, _compact)
 
 
 class Ambiguous(CrestlineError):

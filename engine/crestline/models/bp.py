@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -26,7 +27,8 @@ def weight_problem(net: Net, samples: Samples) -> Problem:
         misses = outputs(net, particles, samples.x) - samples.y
         return np.asarray(np.einsum("ij,ij->i", misses, misses) / len(samples.y), float)
 
-    return Problem(errors, -BOX * net.bounds, BOX * net.bounds)
+    high: Any = (BOX * net.bounds).astype(np.float32)
+    return Problem(errors, -high, high)
 
 
 def train(study: Study, base: tuple[Structural, ...], optimizer: Optimizer | None = None) -> Trained:

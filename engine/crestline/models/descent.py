@@ -61,10 +61,13 @@ class BpNet:
         parts, signal = torch.split(weights, self.sizes, 1), x.flatten(1).T
         for k, (before, after) in enumerate(self.layers):
             matrices, thresholds = parts[2 * k].reshape(-1, after, before), parts[2 * k + 1][..., None]
+            # tanh(a) is 2·sigmoid(2a) − 1, which torch works out several times faster.
+            gain = 1 if k == len(self.layers) - 1 else 2
             if k:
-                signal = torch.baddbmm(thresholds, matrices, signal.tanh_())
+                offsets = thresholds - matrices.sum(2, keepdim=True)
+                signal = torch.baddbmm(offsets, matrices, signal.sigmoid_(), beta=gain, alpha=2 * gain)
             else:  # all the networks share their inputs, so their first layers are one matrix
-                signal = torch.addmm(thresholds.flatten(0, 1), matrices.flatten(0, 1), signal)
+                signal = torch.addmm(thresholds.flatten(0, 1), matrices.flatten(0, 1), signal, beta=gain, alpha=gain)
                 signal = signal.view(len(weights), after, -1)
         return signal[:, 0]
 

@@ -14,6 +14,7 @@ from crestline.statistics.record import Record
 HALF_LIVES = {Role.LEVEL: (3, 10, 30, 90), Role.TEMPERATURE: (1, 3, 7, 15, 30, 60, 120), Role.RAINFALL: (1, 3, 10, 30)}
 DRIFT_LIFE = 2 * YEAR
 DRIFT_SHARE = 30.0  # the slow drift's usual variance, against that of the noise
+RECENT_RATES = 12
 MOST_CANDIDATES = 1500  # readings among which a smooth term's centres are chosen
 
 Inputs = dict[str, Floats]
@@ -184,11 +185,11 @@ def structure_of(record: Record, design: Design) -> Structure:
     walk, fading, lasting = 2000 * step, 40 * step, 2 * step
     shapes = np.array([[walk / step / 2, 0, 0], [walk / fading / 2, -0.5, 0], [0, 0, 1]])
     shapes[1] *= fading**2 / step**2 * 2
-    return Structure(
-        design.groups,
-        usual * 100,
-        firmness,
-        np.array([walk, fading, lasting]),
-        shapes,
-        np.array([1.5, 0.005, 0.5, 1]),
-    )
+    residuals = np.array([1.5, max(0.005, _steadiness(record[-RECENT_RATES - 1 :])), 0.5, 1])
+    return Structure(design.groups, usual * 100, firmness, np.array([walk, fading, lasting]), shapes, residuals)
+
+
+def _steadiness(recent: Record) -> float:
+    """The squared mean rate against the rates' variance, less what chance gives."""
+    rates = np.diff(recent.values) / np.diff(recent.days)
+    return float(rates.mean() ** 2 / (rates.var() + 1e-3 * rates.mean() ** 2 + 1e-300) - 2 / len(rates))

@@ -10,14 +10,17 @@ from crestline.arrays import Floats
 
 @dataclass(frozen=True, eq=False)
 class Problem:
-    """Minimise `objective`, which scores a whole population (one row each) at once, inside a box."""
+    """Minimise `objective`, which scores a whole population (one row each) at once, inside a box.
+
+    The swarms compute in the precision of the bounds.
+    """
 
     objective: Callable[[Floats], Floats]
     low: Floats
     high: Floats
 
     def scatter(self, size: int, rng: np.random.Generator) -> Floats:
-        return self.low + (self.high - self.low) * rng.random((size, len(self.low)))
+        return self.low + (self.high - self.low) * rng.random((size, len(self.low)), self.low.dtype)
 
     def errors(self, positions: Floats) -> Floats:
         errors = self.objective(positions)

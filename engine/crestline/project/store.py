@@ -131,7 +131,8 @@ class ProjectFile:
         newer = database.execute("PRAGMA user_version").fetchone()[0] > FORMAT
         if newer or database.execute("SELECT revision FROM head").fetchone() != (expected,):
             text = msg(
-                "Another program has saved {name} since it was opened here, so it was not overwritten.",
+                "Another program has saved {name} since it was opened here, so it was not overwritten. "
+                "Save your work under another name.",
                 name=self.path.name,
             )
             raise ChangedElsewhere(text)

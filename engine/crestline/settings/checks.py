@@ -51,7 +51,7 @@ class Checks(Settings):
         3.0,
         ge=1,
         le=100,
-        title=N_("Stale after"),
+        title=N_("Stale after (intervals)"),
         description=N_("A point is not assessed once this many of its usual intervals pass without a reading."),
     )
     customary: bool = Field(

@@ -114,7 +114,10 @@ class OverviewPanel(Panel):
             overview
             and overview.kind == Kind.PIT
             and not overview.checks.limits
-            and tr("Type the designer's limits to get statuses.")
+            and tr("Type the designer's limits to get statuses."),
+            overview
+            and (n := len(self.state.project.notices))
+            and tr("Notes on doubtful dates or readings: {n}. See them under Data.", n=n),
         )
         if overview is None:
             self.dates.setText(tr("Not checked since the data last changed. Press Check site (F6)."))
