@@ -12,31 +12,21 @@ from crestline_gui.commands.files import Files
 from crestline_gui.dialogs.messages import show_error
 from crestline_gui.menus import Menus
 from crestline_gui.panels.base import Panel
-from crestline_gui.panels.corrections import CorrectionsPanel
-from crestline_gui.panels.data import DataPanel
-from crestline_gui.panels.forecast import ForecastPanel
-from crestline_gui.panels.optimizer import OptimizerPanel
-from crestline_gui.panels.overview import OverviewPanel
-from crestline_gui.panels.points import PointsPanel
-from crestline_gui.panels.preprocessing import PreprocessingPanel
-from crestline_gui.panels.results import ResultsPanel
-from crestline_gui.panels.site_plots import SitePlotsPanel
-from crestline_gui.panels.training import TrainingPanel
 from crestline_gui.panels.welcome import welcome
 from crestline_gui.state import State
 from crestline_gui.widgets.busy import Busy
 
-PANELS: dict[str, tuple[str, type[Panel]]] = {
-    "points": (N_("Points"), PointsPanel),
-    "data": (N_("Data"), DataPanel),
-    "preprocessing": (N_("Preprocessing"), PreprocessingPanel),
-    "optimizer": (N_("Optimizer"), OptimizerPanel),
-    "training": (N_("Training"), TrainingPanel),
-    "results": (N_("Results"), ResultsPanel),
-    "overview": (N_("Overview"), OverviewPanel),
-    "forecast": (N_("Forecast"), ForecastPanel),
-    "plots": (N_("Site plots"), SitePlotsPanel),
-    "corrections": (N_("Corrections"), CorrectionsPanel),
+PANELS = {
+    "points": N_("Points"),
+    "data": N_("Data"),
+    "preprocessing": N_("Preprocessing"),
+    "optimizer": N_("Optimizer"),
+    "training": N_("Training"),
+    "results": N_("Results"),
+    "overview": N_("Overview"),
+    "forecast": N_("Forecast"),
+    "plots": N_("Site plots"),
+    "corrections": N_("Corrections"),
 }
 LAYOUT_VERSION = 1
 _LEFT, _RIGHT = Qt.DockWidgetArea.LeftDockWidgetArea, Qt.DockWidgetArea.RightDockWidgetArea
@@ -51,8 +41,8 @@ class Window(QMainWindow):
         self.state, self.files = state, Files(self, state)
         self.successor: Window | None = None
         self._working: bool | None = None
-        self.panels = {name: kind(state) for name, (_, kind) in PANELS.items()}
-        self.docks = {name: self._dock(name, tr(title)) for name, (title, _) in PANELS.items()}
+        self.panels: dict[str, Panel] = {}
+        self.docks = {name: self._dock(name, tr(title)) for name, title in PANELS.items()}
         self.setTabPosition(Qt.DockWidgetArea.AllDockWidgetAreas, QTabWidget.TabPosition.North)
         self.menus = Menus(self)
         for lane in (state.training, state.tasks):
@@ -67,15 +57,22 @@ class Window(QMainWindow):
         if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
             self.resize(self.screen().availableSize().boundedTo(QSize(1366, 720)))
         self._refresh()
+        QTimer.singleShot(50, self, self._load_panels)
         _open.add(self)
 
     def _dock(self, name: str, title: str) -> QDockWidget:
         dock = QDockWidget(title, self)
         dock.setObjectName(name)
         dock.hide()
-        dock.setWidget(self.panels[name])
-        dock.visibilityChanged.connect(lambda _: QTimer.singleShot(0, self, self.panels[name].sync))
         return dock
+
+    def _load_panels(self) -> None:
+        from crestline_gui.panels.kinds import KINDS
+
+        for name in () if self.panels else KINDS:
+            panel = self.panels[name] = KINDS[name](self.state)
+            self.docks[name].setWidget(panel)
+            self.docks[name].visibilityChanged.connect(panel.sync_soon)
 
     def _refresh(self) -> None:
         state, working = self.state, self.state.opened is not None
@@ -88,6 +85,7 @@ class Window(QMainWindow):
         self._keep_layout()
         self._working = working
         if working:
+            self._load_panels()
             if central := self.takeCentralWidget():
                 central.deleteLater()
             self.reset_layout()
@@ -95,9 +93,9 @@ class Window(QMainWindow):
             if isinstance(layout, QByteArray):
                 self.restoreState(layout, LAYOUT_VERSION)
         else:
-            for name, dock in self.docks.items():
-                self.panels[name].close_lanes()
-                dock.hide()
+            for name, panel in self.panels.items():
+                panel.close_lanes()
+                self.docks[name].hide()
             self.setCentralWidget(welcome(self.files))
 
     def reset_layout(self) -> None:

@@ -1,5 +1,6 @@
 """What a network learns from: what its base leaves unexplained or, as published, the readings themselves."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -35,6 +36,10 @@ class Lesson:
         x, y = self._inputs(record), record.values - self._start(record, cleaned=True)
         kept = slice(min(self.ahead, len(y) - 3) if record.kind == Kind.PIT else 0, None, -(-len(y) // MOST_SAMPLES))
         x, y = x[kept], y[kept]
+        # What follows a fall mirrors what follows a rise, so a pit at rest is never given the bias of its busy months.
+        self.mirrored = bool(self.base) and record.kind == Kind.PIT
+        if self.mirrored:
+            x, y = np.concatenate([x, x * history.CHANGE_SIGNS]), np.concatenate([y, -y])
         scaler_of = _unscaled if not recipe.cleaning.normalise else Scaler.of if self.base else _zero_to_one
         self.x_scaler, self.y_scaler = scaler_of(x), scaler_of(y)
         self.bounded = bool(self.base) and recipe.cleaning.normalise
@@ -44,8 +49,13 @@ class Lesson:
         step = -(-len(self.samples.y) // most)
         return Samples(self.samples.x[::step].copy(), self.samples.y[::step].copy())
 
-    def inputs(self, record: Record) -> NDArray[np.float32]:
-        return self._scaled(self._inputs(record))
+    def answer(self, record: Record, network: Callable[[NDArray[np.float32]], Floats]) -> Floats:
+        """A network's output, in the point's unit."""
+        x = self._inputs(record)
+        found = network(self._scaled(x))
+        if self.mirrored:
+            found = (found - network(self._scaled(x * history.CHANGE_SIGNS))) / 2
+        return np.asarray(self.y_scaler.centre + self.y_scaler.spread * found)
 
     def held_out(self, record: Record) -> Samples:
         """The stage's validation stretch."""

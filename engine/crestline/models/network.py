@@ -25,8 +25,7 @@ class Network:
     share: float = 1.0
 
     def output(self, record: Record) -> Floats:
-        scaler, mean = self.lesson.y_scaler, outputs(self.net, self.weights, self.lesson.inputs(record)).mean(0)
-        return np.asarray(scaler.centre + scaler.spread * mean.astype(float))
+        return self.lesson.answer(record, lambda x: outputs(self.net, self.weights, x).mean(0).astype(float))
 
     def predict(self, record: Record, ahead: int) -> Prediction:
         output = self.output(record)

@@ -57,4 +57,4 @@ def residual_map(assessments: Sequence[Assessment], most_periods: int = 200) -> 
         np.fmax.at(high[row], period, trace.standardised)
         np.fmin.at(low[row], period, trace.standardised)
     ids, labels = tuple(one.point_id for one in traces), tuple(one.label for one in traces)
-    return ResidualMap(ids, labels, to_times(edges), np.where(high > -low, high, low))
+    return ResidualMap(ids, labels, to_times(edges), np.where(high > -low, high, low).astype(float))

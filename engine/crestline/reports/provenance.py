@@ -13,18 +13,9 @@ from crestline.reports.material import Scope
 from crestline.reports.table import Row, Table, columns, facts
 from crestline.settings.base import Settings
 from crestline.settings.checks import CHOICE_LABELS
-from crestline.settings.recipe import MODEL_LABELS, Recipe
+from crestline.settings.recipe import MODEL_LABELS, USED_BY, Recipe
 from crestline.settings.report import SECTION_LABELS
 from crestline.site import KIND_LABELS, Kind, Series
-
-# The parts of a recipe that only some models read.
-_USED_BY = {
-    "flock": {"ssa-lstm"},
-    "ranges": {"ssa-lstm"},
-    "lstm": {"lstm"},
-    "swarm": {"mpso-bp", "pso-bp"},
-    "bp": {"mpso-bp", "pso-bp", "bp"},
-}
 
 
 def _series(scope: Scope) -> dict[str, Series]:
@@ -66,7 +57,7 @@ def _parts(settings: Settings, title: str) -> Iterator[tuple[str, list[tuple[str
             for key, part in value.items():
                 yield from _parts(part, f"{label} ({tr('All points') if key == '*' else key})")
         elif isinstance(value, Settings):
-            unused = isinstance(settings, Recipe) and name in _USED_BY and _USED_BY[name].isdisjoint(settings.models)
+            unused = isinstance(settings, Recipe) and name in USED_BY and USED_BY[name].isdisjoint(settings.models)
             if not unused:
                 yield from _parts(value, label)
 

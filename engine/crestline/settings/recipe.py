@@ -219,6 +219,15 @@ class Recipe(Settings):
     bp: Bp = Field(default_factory=Bp, title=N_("BP network"))
 
 
+# The parts of a recipe that only some models read.
+USED_BY = {
+    "flock": {"ssa-lstm"},
+    "ranges": {"ssa-lstm"},
+    "lstm": {"lstm"},
+    "swarm": {"mpso-bp", "pso-bp"},
+    "bp": {"mpso-bp", "pso-bp", "bp"},
+}
+
 _PAPER: dict[str, object] = {
     "on_base": False,
     "flock.centred": False,

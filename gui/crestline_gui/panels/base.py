@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import TypeVar
 
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
@@ -34,6 +35,9 @@ class Panel(QWidget):
                 self.built = True
                 self.build()
             self.refresh()
+
+    def sync_soon(self) -> None:
+        QTimer.singleShot(0, self, self.sync)
 
     def showEvent(self, event: QShowEvent) -> None:
         self.sync()

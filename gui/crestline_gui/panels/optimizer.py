@@ -4,7 +4,7 @@ from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QGridLayout, QGroupBox
 
 from crestline.i18n import tr
-from crestline.settings.recipe import MODEL_LABELS, MODEL_NAMES, MODEL_TIPS, PRESET_LABELS, PRESETS, Recipe
+from crestline.settings.recipe import MODEL_LABELS, MODEL_NAMES, MODEL_TIPS, PRESET_LABELS, PRESETS, USED_BY, Recipe
 from crestline.site import Kind
 from crestline_gui.commands.jobs import train
 from crestline_gui.panels.base import Panel
@@ -13,13 +13,6 @@ from crestline_gui.widgets.form import Form, fields_of
 
 _ALWAYS = ("hst", "last-value")
 _KEPT_BY_PRESETS = ("models", "train_fraction", "ahead", "seed")
-_USED_BY = {
-    "flock": {"ssa-lstm"},
-    "ranges": {"ssa-lstm"},
-    "lstm": {"lstm"},
-    "swarm": {"mpso-bp", "pso-bp"},
-    "bp": {"mpso-bp", "pso-bp", "bp"},
-}
 
 
 def with_preset(recipe: Recipe, name: str) -> Recipe:
@@ -36,7 +29,7 @@ class OptimizerPanel(Panel):
             grid.addWidget(box, place % 6, place // 6)
             box.toggled.connect(self._tick)
         self.forms = {"": Form(recipe, ["train_fraction", "ahead", "seed", "on_base"])}
-        self.forms |= {name: Form(recipe, fields_of(recipe, name)) for name in _USED_BY}
+        self.forms |= {name: Form(recipe, fields_of(recipe, name)) for name in USED_BY}
         self.groups = {
             name: QGroupBox(tr(str(Recipe.model_fields[name].title)) if name else tr("Split and seed"))
             for name in self.forms
@@ -81,7 +74,7 @@ class OptimizerPanel(Panel):
             box.setEnabled(model not in _ALWAYS)
         for section, form in self.forms.items():
             form.show_settings(recipe)
-            self.groups[section].setEnabled(not section or bool(_USED_BY[section] & set(recipe.models)))
+            self.groups[section].setEnabled(not section or bool(USED_BY[section] & set(recipe.models)))
         with QSignalBlocker(self.preset):
             self.preset.setCurrentIndex(
                 next((k for k, key in enumerate(PRESETS) if with_preset(recipe, key) == recipe), -1)

@@ -52,7 +52,7 @@ class MapView(QWidget):
         self.canvas.setVisible(found is not None)
         self.readout.setText(tr("Click a row to select its point.") if found else tr("Check the dam to see this map."))
         if found:
-            (left, right), rows = seconds(found.edges[[0, -1]]), len(found.labels)
+            (left, right), rows = seconds(found.edges[[0, -1]]).tolist(), len(found.labels)
             self.image.setImage(found.values.T, autoLevels=False)
             self.image.setRect(QRectF(left, 0, right - left, rows))
             self.plot.vb.setRange(xRange=(left, right), yRange=(0, rows), padding=0)

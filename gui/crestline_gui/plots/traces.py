@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
+from numpy.typing import NDArray
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainterPath
 from PySide6.QtWidgets import QApplication, QGraphicsPathItem
@@ -18,8 +19,9 @@ SMOOTH_UP_TO = 600  # points; antialiasing more is slow
 _SYMBOLS = {"readings": ("o", 4), "dots": ("o", 4), "crosses": ("x", 11), "rings": ("o", 8)}
 
 
-def seconds(x: Times | Floats) -> Floats:
-    return x.astype("datetime64[s]").view(np.int64).astype(float) if x.dtype.kind == "M" else np.asarray(x, float)
+def seconds(x: Times | Floats) -> NDArray[Any]:
+    """Dates as whole seconds, without a copy."""
+    return x.astype("datetime64[s]", copy=False).view(np.int64) if x.dtype.kind == "M" else np.asarray(x, float)
 
 
 def extremes(y: Floats, first: int, last: int) -> Ints:
@@ -60,16 +62,17 @@ class Drawn:
             )
         for part in self._parts:
             plot.vb.addItem(part, ignoreBounds=True)
-        self.show(-np.inf, np.inf)
+        self.show(-1e15, 1e15)
 
     def show(self, left: float, right: float) -> None:
         first, last = 0, len(self.trace.y)
         if self.ordered and last >= 2 * BUCKETS:
-            first, last = (int(k) for k in np.clip(np.searchsorted(self.x, [left, right]) + np.array([-1, 1]), 0, last))
+            before, after = np.searchsorted(self.x, [int(left), int(right)]).tolist()
+            first, last = max(before - 1, 0), min(after + 1, last)
         if (first, last) == self._shown or self.trace.style == "bars":
             return
         self._shown, rows = (first, last), extremes(self.trace.y, first, last)
-        x, y = self.x[rows], self.trace.y[rows]
+        x, y = self.x[rows].astype(float), self.trace.y[rows]
         for part in self._parts:
             if isinstance(part, QGraphicsPathItem) and self.trace.upper is not None:
                 part.setPath(_band(x, y, self.trace.upper[rows]))
@@ -95,7 +98,7 @@ class Drawn:
 
     def nearest(self, x: float, y: float, scale: tuple[float, float]) -> int:
         if self.ordered:
-            after = int(np.clip(np.searchsorted(self.x, x), 1, max(len(self.x) - 1, 1)))
+            after = int(np.clip(np.searchsorted(self.x, int(x)), 1, max(len(self.x) - 1, 1)))
             return after - int(after >= len(self.x) or x - self.x[after - 1] < self.x[after] - x)
         distance = np.hypot((self.x[: len(self.trace.y)] - x) / scale[0], (self.trace.y - y) / scale[1])
         return int(np.nan_to_num(distance, nan=np.inf).argmin())

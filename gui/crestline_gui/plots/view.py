@@ -128,7 +128,7 @@ class ChartView(QWidget):
         if self._mark:
             self.plots[0].vb.removeItem(self._mark)
         ends, pen = seconds(np.array([start, end])), pg.mkPen(colour(palette.ORANGE), width=2)
-        self._mark = pg.LinearRegionItem(ends, movable=False, brush=colour(palette.ORANGE, 50), pen=pen)
+        self._mark = pg.LinearRegionItem(ends.tolist(), movable=False, brush=colour(palette.ORANGE, 50), pen=pen)
         self.plots[0].vb.addItem(self._mark, ignoreBounds=True)
 
     def _thin(self) -> None:
