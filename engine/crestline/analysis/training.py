@@ -16,7 +16,7 @@ from crestline.evaluation.contest import Case, contest, search_only, unmodelled
 from crestline.evaluation.results import PointResult, Run
 from crestline.i18n import msg
 from crestline.jobs import QUIET, Job
-from crestline.models.ssa_lstm import average
+from crestline.models.ssa_lstm import average, load_torch
 from crestline.settings.recipe import NETWORKS, Lstm, Recipe
 from crestline.site import Kind, Site
 from crestline.statistics.splits import training_size
@@ -46,6 +46,9 @@ def resume(site: Site, begun: Run, job: Job = QUIET, keep: Callable[[Run], None]
     results = {result.point_id: result for result in begun.results if result.models and result.point_id not in stale}
     waiting = [case for case in cases if case.point_id not in results]
     shared = None
+    if job.workers and waiting and "ssa-lstm" in recipe.models:
+        for _ in range(min(job.workers.count, recipe.flock.size)):
+            job.workers.submit(load_torch)
     if waiting and "ssa-lstm" in recipe.models and 0 < recipe.flock.search_points < len(cases):
         shared, job = _shared_optimum(cases, recipe, job.part(0, 0.5)), job.part(0.5, 1)
     # A search, or the networks of a lone point, are spread over the workers; otherwise each takes whole points.

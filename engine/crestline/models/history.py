@@ -7,7 +7,7 @@ from crestline.site import Role
 from crestline.statistics.factors import nine_factors
 from crestline.statistics.record import Record
 
-WINDOW_EDGES = (120, 60, 30, 14, 7, 3, 1, 0)  # days back; the first window only gives the first change
+WINDOW_EDGES = (60, 30, 14, 7, 2, 0)  # days back; the first window only gives the first change
 FACTOR_STEPS = 4
 READING_STEPS = 5
 CHANGE_SIGNS = np.array([-1.0, -1.0, 1.0])  # turn `change_history` into that of the opposite movement

@@ -1,6 +1,7 @@
 """The sparrow search for an LSTM's five hyperparameters. Candidates are trained on the workers."""
 
 import math
+from importlib import import_module
 
 import numpy as np
 
@@ -19,7 +20,7 @@ from crestline.site import Kind
 PROMOTED = 0.12  # the share of candidates that goes on past the first check
 MOST_PROMOTED = 3  # in one iteration
 MOST_EXAMINED = 800  # readings that a candidate is trained on
-THRIFT = 0.015  # a candidate that costs e times as much must be better by this share
+THRIFT = 0.04  # a candidate that costs e times as much must be better by this share
 STEP_COST = 3e7  # the overhead of a training step, in multiplications
 
 
@@ -33,6 +34,11 @@ def settings_at(position: Floats) -> Lstm:
 def average(optima: list[Lstm]) -> Lstm:
     """The paper's shortcut for many points."""
     return settings_at(np.mean([list(settings.model_dump().values()) for settings in optima], 0))
+
+
+def load_torch() -> None:
+    """For each worker to run while the search is prepared."""
+    import_module("crestline.models.lstm")
 
 
 def _advance(exam: Exam, trial: Trial, bars: dict[int, float] | None) -> Trial:

@@ -81,7 +81,9 @@ class Drawn:
             else:
                 few, dashed = len(x) <= SMOOTH_UP_TO, self.trace.style == "dashed"
                 pen = pg.mkPen(
-                    colour(self.trace.colour), width=1.6 if few else 1, dash=[4, 3] if dashed and few else None
+                    colour(self.trace.colour),
+                    width=1.6 * QApplication.primaryScreen().devicePixelRatio() if few else 1,
+                    dash=[4, 3] if dashed and few else None,
                 )
                 part.setData(x, y, pen=pen, antialias=few)
 
