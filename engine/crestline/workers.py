@@ -21,6 +21,8 @@ def core_count() -> int:
 def _start_worker(lifeline: Any) -> None:
     os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", MKL_NUM_THREADS="1")
     threadpool_limits(1)  # for libraries that the main script has loaded already
+    if hasattr(os, "nice"):
+        os.nice(5)  # the window comes first
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
     def watch() -> None:

@@ -31,9 +31,11 @@ class Collector(QObject):
         timer.start(500)
 
     def _collect(self) -> None:
-        young, middle, old = gc.get_count()
+        young, middle, _ = gc.get_count()
         if young > 2000:
-            gc.collect(2 if old > 20 else 1 if middle > 5 else 0)
+            gc.collect(1 if middle > 5 else 0)
+        if young > 2000 and middle > 5:
+            gc.freeze()  # a pass over the long-lived objects, nearly all freed by counting, would stall the window
 
 
 def _unexpected(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:

@@ -10,6 +10,7 @@ from crestline.statistics.record import Record
 
 FACTORS = ("h", "h²", "h³", "sin(2πt/365)", "cos(2πt/365)", "sin(4πt/365)", "cos(4πt/365)", "θ", "ln θ")
 FULL_HST = 20  # readings
+MOST_REGRESSED = 20_000  # by the robust regression; a logger's record is thinned evenly
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,10 +57,11 @@ def has_load_response(record: Record) -> bool:
 
 def load_response(record: Record, at: Record | None = None) -> Floats:
     """What level, season and age explain of a record, by a regression that outliers hardly move."""
+    at, record = record if at is None else at, record[:: -(-len(record) // MOST_REGRESSED)]
     centre, used = float(record.level.mean()), supported_factors(record)
     x, weights = nine_factors(record, centre)[:, used], np.ones(len(record))
     for _ in range(4):
         coefficients = least_squares(x, record.values, weights)
         residuals = record.values - coefficients[0] - x @ coefficients[1:]
         weights = 1 / (1 + (residuals / (3 * robust_sd(residuals) + 1e-12)) ** 2)
-    return np.asarray(coefficients[0] + (x if at is None else nine_factors(at, centre)[:, used]) @ coefficients[1:])
+    return np.asarray(coefficients[0] + nine_factors(at, centre)[:, used] @ coefficients[1:])

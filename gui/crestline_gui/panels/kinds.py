@@ -1,0 +1,26 @@
+"""The panels by name. The first screen is shown before this module, and so pyqtgraph, is loaded."""
+
+from crestline_gui.panels.base import Panel
+from crestline_gui.panels.corrections import CorrectionsPanel
+from crestline_gui.panels.data import DataPanel
+from crestline_gui.panels.forecast import ForecastPanel
+from crestline_gui.panels.optimizer import OptimizerPanel
+from crestline_gui.panels.overview import OverviewPanel
+from crestline_gui.panels.points import PointsPanel
+from crestline_gui.panels.preprocessing import PreprocessingPanel
+from crestline_gui.panels.results import ResultsPanel
+from crestline_gui.panels.site_plots import SitePlotsPanel
+from crestline_gui.panels.training import TrainingPanel
+
+KINDS: dict[str, type[Panel]] = {
+    "points": PointsPanel,
+    "data": DataPanel,
+    "preprocessing": PreprocessingPanel,
+    "optimizer": OptimizerPanel,
+    "training": TrainingPanel,
+    "results": ResultsPanel,
+    "overview": OverviewPanel,
+    "forecast": ForecastPanel,
+    "plots": SitePlotsPanel,
+    "corrections": CorrectionsPanel,
+}
