@@ -1,5 +1,6 @@
 """The main window: the first screen, then dockable panels whose layout is remembered."""
 
+from importlib import import_module
 from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QSize, Qt, QTimer
@@ -57,7 +58,8 @@ class Window(QMainWindow):
         if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
             self.resize(self.screen().availableSize().boundedTo(QSize(1366, 720)))
         self._refresh()
-        QTimer.singleShot(50, self, self._load_panels)
+        QTimer.singleShot(50, self, lambda: import_module("pyqtgraph"))  # in two steps, each too short to be felt
+        QTimer.singleShot(200, self, self._load_panels)
         _open.add(self)
 
     def _dock(self, name: str, title: str) -> QDockWidget:

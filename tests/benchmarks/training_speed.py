@@ -109,6 +109,7 @@ def swarm(folder, scale):
     """The MPSO search, against the same swarm evaluated one particle at a time in torch. Target: 10 times faster."""
     import numpy as np
     import torch
+    from threadpoolctl import threadpool_limits
 
     from crestline.analysis.batch import cases_of
     from crestline.evaluation.entries import prepare
@@ -121,6 +122,7 @@ def swarm(folder, scale):
     from crestline.synthetic import pit
 
     torch.set_num_threads(1)
+    threadpool_limits(1)  # idle math threads spin, which would count as CPU time
 
     def compare(site):
         arena = prepare(cases_of(site, site.points[:1])[0].record, recipe := Recipe())

@@ -67,8 +67,8 @@ def test_the_layout_is_remembered_and_can_be_reset(dam):
     dam.window.docks["results"].setFloating(True)
     project = dam.state.project
     assert dam.window.close()
+    dam.qtbot.wait(20)
     dam.state.open(None)
-    dam.wait()
     dam.window = Window(dam.state)
     dam.window.show()
     dam.state.open(project)

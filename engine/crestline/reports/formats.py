@@ -18,6 +18,10 @@ class Number(float):
 
     digits = 2
 
+    def __reduce__(self) -> tuple[object, tuple[float, int]]:
+        """Through Python code, so that other threads get their turn while a large table crosses processes."""
+        return fixed, (float(self), self.digits)
+
     def __str__(self) -> str:
         return f"{float(self):z.{self.digits}f}" if abs(self) < 1e9 else f"{float(self):.3e}"
 

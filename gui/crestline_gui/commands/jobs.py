@@ -54,8 +54,8 @@ def check(state: State) -> None:
         if (state.site, state.project.checks) != (site, checks):
             check(state)  # these statuses are of readings that have changed meanwhile
             return
+        state.selected = (overview.assessments[0].point_id,)
         state.update(state.project.with_overview(overview))
-        state.select((overview.assessments[0].point_id,))
 
     state.tasks.start(work, done)
     state.wanted.emit("overview")

@@ -21,6 +21,8 @@ class Panel(QWidget):
         self.state, self.built = state, False
         self._seen: dict[str, tuple[object, ...]] = {}
         self._lanes: dict[str, Lane] = {}
+        self._soon = QTimer(self, singleShot=True, interval=4)
+        self._soon.timeout.connect(self._catch_up)
         state.changed.connect(self.sync)
 
     def build(self) -> None:
@@ -29,15 +31,24 @@ class Panel(QWidget):
     def refresh(self) -> None:
         raise NotImplementedError
 
+    def _wanted(self) -> bool:
+        return bool(self.state.opened) and self.isVisible() and not self.visibleRegion().isEmpty()
+
     def sync(self) -> None:
-        if self.state.opened and self.isVisible() and not self.visibleRegion().isEmpty():
-            if not self.built:
-                self.built = True
-                self.build()
-            self.refresh()
+        if self._wanted():
+            self.refresh() if self.built else self.sync_soon()
 
     def sync_soon(self) -> None:
-        QTimer.singleShot(0, self, self.sync)
+        self._soon.start()
+
+    def _catch_up(self) -> None:
+        """Building and the first drawing each take a turn of the event loop."""
+        if self._wanted() and not self.built:
+            self.build()
+            self.built = True
+            self.sync_soon()
+        else:
+            self.sync()
 
     def showEvent(self, event: QShowEvent) -> None:
         self.sync()
@@ -56,9 +67,10 @@ class Panel(QWidget):
 
     @property
     def settled(self) -> bool:
-        return not any(lane.busy for lane in self._lanes.values())
+        return not self._soon.isActive() and not any(lane.busy for lane in self._lanes.values())
 
     def close_lanes(self) -> None:
+        self._soon.stop()
         for lane in self._lanes.values():
             lane.abandon()
             lane.close()
