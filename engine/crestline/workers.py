@@ -7,7 +7,7 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import Executor, Future, ProcessPoolExecutor
 from contextlib import suppress
-from typing import Any, Self, TypeVar
+from typing import Any, Self, TypeVar, cast
 
 from threadpoolctl import threadpool_limits
 
@@ -71,6 +71,9 @@ class Workers:
         for end in self._lifeline:
             end.close()
         if self._pool is not None:
+            # A worker that ends while sending leaves half a result in the pipe. The pool waits for the other half
+            # until every writing end is closed, and it offers no public way to close its own.
+            cast(Any, self._pool)._result_queue._writer.close()
             self._pool.shutdown()
         self._pool, self._lifeline = None, ()
 

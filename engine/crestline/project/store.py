@@ -116,7 +116,7 @@ class ProjectFile:
                 with _connect(draft) as database:
                     database.executescript(_SCHEMA)
                     revision = self._write(database, project, "")
-                self.path.with_name(f"{self.path.name}-journal").unlink(missing_ok=True)  # it belongs to the old file
+                self._settle_journal()
             self._revision = revision
         except sqlite3.Error as error:
             cause = msg("the disk is full") if error.sqlite_errorcode == sqlite3.SQLITE_FULL else error
@@ -124,6 +124,22 @@ class ProjectFile:
                 "Cannot save {name}: {cause}. It still holds the last saved state.", name=self.path.name, cause=cause
             )
             raise CrestlineError(text) from None
+
+    def _settle_journal(self) -> None:
+        """Undo a save that a crash cut short, so that the old file is whole without its journal.
+
+        A journal that stayed would be played into the file that takes the old one's place.
+        """
+        journal = self.path.with_name(f"{self.path.name}-journal")
+        if journal.exists() and self.path.exists():
+            try:
+                with _connect(self.path) as database:
+                    database.execute("BEGIN IMMEDIATE")  # SQLite rolls back, or waits for a program that is saving
+            except sqlite3.OperationalError:
+                raise
+            except sqlite3.DatabaseError:
+                pass  # the old file is no database, so it has no use for a journal
+        journal.unlink(missing_ok=True)
 
     def _write(self, database: sqlite3.Connection, project: Project, expected: str) -> str:
         database.execute("PRAGMA synchronous = EXTRA")

@@ -50,6 +50,21 @@ def test_cancel_ends_busy_workers_and_the_pool_can_be_used_again(tmp_path):
     assert set(multiprocessing.active_children()) == processes
 
 
+@pytest.mark.parametrize("delay", [0.15, 0.3, 0.5])
+def test_workers_stop_while_one_is_sending_a_large_result(tmp_path, delay):
+    workers = Workers(1)
+    for _ in range(20):
+        workers.submit(tasks.Bulky, tmp_path / "sending")
+    eventually((tmp_path / "sending").exists)
+    time.sleep(delay)
+    stopping = threading.Thread(target=workers.stop, daemon=True)
+    stopping.start()
+    stopping.join(60)
+    assert not stopping.is_alive()
+    with workers:
+        assert workers.submit(tasks.doubled, 2).result() == 4
+
+
 def test_workers_end_with_a_killed_parent():
     script = "import os, time\nfrom crestline.workers import Workers\npool = Workers(1)\n"
     script += "print(pool.submit(os.getpid).result(), flush=True)\npool.submit(time.sleep, 120).result()"

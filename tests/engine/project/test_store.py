@@ -169,6 +169,39 @@ def test_a_full_disk_leaves_the_last_good_state(path, monkeypatch, loaded):
     assert_same(ProjectFile(path).load(), large(project))
 
 
+def crash_while_saving(path):
+    """Leave the file half overwritten, beside the journal that can restore it."""
+    with closing(sqlite3.connect(path, isolation_level=None)) as database:
+        database.execute("PRAGMA cache_size = 1")
+        database.execute("BEGIN")
+        database.execute("UPDATE pieces SET data = randomblob(50000)")
+        files = {file: file.read_bytes() for file in path.parent.iterdir()}
+    for file, data in files.items():
+        file.write_bytes(data)
+    assert len(files) == 2
+
+
+def test_a_failed_save_as_leaves_a_crashed_project_whole(path, monkeypatch):
+    project = ProjectFile(path).load()
+    crash_while_saving(path)
+
+    def refuse(*_):
+        raise PermissionError
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, "replace", refuse)
+        with pytest.raises(CrestlineError, match="Nothing there was changed"):
+            ProjectFile(path).save(large(project))
+    assert_same(ProjectFile(path).load(), project)
+
+
+def test_a_crashed_projects_journal_is_not_played_into_its_successor(path):
+    project = large(ProjectFile(path).load())
+    crash_while_saving(path)
+    ProjectFile(path).save(project)
+    assert_same(ProjectFile(path).load(), project)
+
+
 def test_a_missing_file_or_folder_is_named(tmp_path):
     with pytest.raises(CrestlineError, match="no project"):
         ProjectFile(tmp_path / "a.crestline").load()
