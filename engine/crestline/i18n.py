@@ -5,9 +5,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
+from datetime import date, datetime, time
 from functools import cache
+from numbers import Integral
 from typing import Literal
 
+from crestline.units import Amount
 from crestline_resources import ROOT
 
 Language = Literal["en", "zh"]
@@ -44,10 +47,25 @@ def _chinese() -> dict[str, str]:
         return {str(entry.id): str(entry.string) for entry in read_po(file) if entry.id and entry.string}
 
 
+def timed(when: date) -> bool:
+    return isinstance(when, datetime) and when.time() != time()
+
+
+def moment(when: date) -> str:
+    """The day, and the time of day if there is one."""
+    return when.strftime("%Y-%m-%d %H:%M" if timed(when) else "%Y-%m-%d")
+
+
+def _written(value: object) -> str:
+    if isinstance(value, date):
+        return moment(value)
+    return f"{value:.12g}" if type(value) is float else str(value)
+
+
 def tr(template: str, /, **values: object) -> str:
     """Translate now and fill the plain `{name}` placeholders."""
     text = _chinese().get(template, template) if language() == "zh" else template
-    return re.sub(r"\{(\w+)\}", lambda found: str(values.get(found[1], found[0])), text)
+    return re.sub(r"\{(\w+)\}", lambda found: _written(values.get(found[1], found[0])), text)
 
 
 def N_(template: str) -> str:
@@ -60,11 +78,23 @@ class Message:
     """A text that is stored or crosses processes untranslated; `str` gives it in the reader's language."""
 
     template: str
-    values: "tuple[tuple[str, Message | str], ...]" = ()
+    values: "tuple[tuple[str, Value], ...]" = ()
 
     def __str__(self) -> str:
         return tr(self.template, **dict(self.values))
 
 
+Value = Message | Amount | date | int | float | str
+
+
+def _typed(value: object) -> Value:
+    """Numbers and dates stay what they are, so that a stored message follows later ways of writing them."""
+    if isinstance(value, Integral) and not isinstance(value, bool):
+        return int(value)
+    if isinstance(value, float):
+        return float(value)
+    return value if isinstance(value, Message | Amount | date) else str(value)
+
+
 def msg(template: str, /, **values: object) -> Message:
-    return Message(template, tuple((k, v if isinstance(v, Message) else str(v)) for k, v in values.items()))
+    return Message(template, tuple((name, _typed(value)) for name, value in values.items()))

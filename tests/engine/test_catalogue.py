@@ -1,22 +1,10 @@
-import ast
 import re
-from pathlib import Path
 
 from babel.messages.pofile import read_po
 
 from crestline.i18n import CATALOGUE, msg, speaking, tr
-
-ROOT = Path(__file__).parents[2]
-
-
-def templates():
-    found = {}
-    for path in sorted([*(ROOT / "engine").rglob("*.py"), *(ROOT / "gui").rglob("*.py")]):
-        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-            marked = isinstance(node, ast.Call) and getattr(node.func, "id", "") in ("tr", "msg", "N_")
-            if marked and isinstance(node.args[0], ast.Constant):
-                found[node.args[0].value] = path.name
-    return found
+from crestline.project.schema.messages import wording_by_id
+from engine import texts
 
 
 def translations():
@@ -25,7 +13,7 @@ def translations():
 
 
 def test_every_text_is_translated_and_no_translation_is_left_over():
-    assert set(templates()) == set(translations())
+    assert texts.in_source() | set(wording_by_id().values()) == set(translations())
 
 
 def test_translations_keep_their_placeholders():

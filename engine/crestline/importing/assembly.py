@@ -162,7 +162,7 @@ def _report_repeats(run: Run, lost: Ints, standing: Floats) -> None:
         return
     first = np.unique(run.times[lost], return_index=True)[1][: MOST_NOTICES + 1]
     for at in {*first.tolist(), *np.flatnonzero(differs)[: MOST_NOTICES + 1].tolist()}:
-        when = str(run.times[lost[at]]).replace("T", " ").removesuffix(" 00:00:00")
+        when = run.times[lost[at]].item()
         if differs[at]:
             text = msg("{date} is given more than once with different values. The last entry was kept.", date=when)
             sheet.notice(run.rows[lost[at]], run.column.index, text, once=when)

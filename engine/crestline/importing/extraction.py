@@ -7,7 +7,7 @@ import numpy as np
 from crestline.arrays import Floats, Ints, Mask, Times, to_times
 from crestline.i18n import N_, msg
 from crestline.importing import screening, words
-from crestline.importing.grid import NUMBER, date_text
+from crestline.importing.grid import NUMBER, moment_of
 from crestline.importing.headers import Header, read_header
 from crestline.importing.naming import Column, describe, load_role
 from crestline.importing.records import Records, read_records
@@ -175,7 +175,7 @@ def _filler(table: Table, records: Records, columns: list[Column], block: Floats
         (doubtful, N_("Rows that equal the previous one in every point were kept: {count}, the first on {date}.")),
     ):
         if where.any():
-            text = msg(template, count=where.sum(), date=date_text(records.days[where][0]))
+            text = msg(template, count=where.sum(), date=moment_of(records.days[where][0]))
             table.sheet.notice(records.rows[where][0], table.axis, text)
     return [
         (where[:, None] & points, fate)
@@ -196,4 +196,4 @@ def _check_order(table: Table, rows: Ints, days: Floats) -> None:
 
 def _point_out(table: Table, rows: Ints, days: Floats, template: str) -> None:
     for row, day in zip(rows[: MOST_NOTICES + 1], days, strict=False):
-        table.sheet.notice(row, table.axis, msg(template, date=date_text(day)), once=date_text(day))
+        table.sheet.notice(row, table.axis, msg(template, date=moment_of(day)), once=moment_of(day))

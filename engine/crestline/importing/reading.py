@@ -12,7 +12,7 @@ from crestline.importing import limits, screening, spelling, years
 from crestline.importing.assembly import assemble
 from crestline.importing.extraction import FAR_DATE, Run, extract
 from crestline.importing.files import list_files, read_grids
-from crestline.importing.grid import DATE, NUMBER, UNSAVED, date_text, moment_of
+from crestline.importing.grid import DATE, NUMBER, UNSAVED, moment_of
 from crestline.importing.ledger import notices_of, skipped_cells
 from crestline.importing.result import Fate, Imported, Notice, SheetView, Skipped
 from crestline.importing.sheet import Sheet, interpret
@@ -101,7 +101,7 @@ def _without_far_surveys(runs: list[Run]) -> list[Run]:
     for run in runs:
         if run.table.survey in far and (day := run.table.survey) is not None:
             run.table.sheet.fates[run.rows, run.column.index] = Fate.FAR_DATE
-            run.table.sheet.notice(run.table.body.start, run.table.axis, msg(FAR_DATE, date=date_text(day)))
+            run.table.sheet.notice(run.table.body.start, run.table.axis, msg(FAR_DATE, date=moment_of(day)))
     return [run for run in runs if run.table.survey not in far]
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from crestline.i18n import msg
 from crestline.importing import spelling, words
-from crestline.importing.grid import DATE, TEXT, date_text
+from crestline.importing.grid import DATE, TEXT, moment_of
 from crestline.importing.sheet import Sheet
 from crestline.importing.years import YEAR_ADDED
 from crestline.settings.mapping import Mapping
@@ -55,7 +55,7 @@ def _day_named(sheet: Sheet, name: str, mapping: Mapping) -> float | None:
 def untitled_day(sheet: Sheet, above: range, below: range, mapping: Mapping) -> float | None:
     """The day of a table whose title does not plainly give it."""
     if sheet.named_day is not None:
-        text = date_text(sheet.named_day)
+        text = moment_of(sheet.named_day)
         sheet.notice(0, 0, msg(YEAR_ADDED, first=text, last=text))
     return (
         sheet.named_day

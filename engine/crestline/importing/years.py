@@ -8,7 +8,7 @@ import numpy as np
 from crestline.arrays import YEAR
 from crestline.i18n import N_, msg
 from crestline.importing import axes, spelling, words
-from crestline.importing.grid import DATE, NUMBER, TEXT, date_text, moment_of
+from crestline.importing.grid import DATE, NUMBER, TEXT, moment_of
 from crestline.importing.sheet import Sheet
 from crestline.settings.mapping import Mapping
 
@@ -62,7 +62,7 @@ def date_sheet_names(sheets: list[Sheet], mapping: Mapping) -> None:
 
 def _tell(sheet: Sheet, row: int, column: int, days: list[float | None]) -> None:
     if real := [day for day in days if day is not None]:
-        sheet.notice(row, column, msg(YEAR_ADDED, first=date_text(min(real)), last=date_text(max(real))))
+        sheet.notice(row, column, msg(YEAR_ADDED, first=moment_of(min(real)), last=moment_of(max(real))))
 
 
 def _restore_zeros(sheet: Sheet, column: int, days: dict[int, float]) -> None:

@@ -4,9 +4,9 @@ import numpy as np
 from scipy.special import stdtrit
 
 from crestline.i18n import msg
-from crestline.monitoring.movement import figure
 from crestline.monitoring.results import Finding, Status
 from crestline.site import Readings
+from crestline.units import Amount
 
 FEWEST_YEARS = 5
 FEWEST_MONTHS = 9  # with a reading, for a year's extremes to count
@@ -16,7 +16,7 @@ def s_rule(residual: float, s: float) -> Finding | None:
     if abs(residual) <= 2 * s:
         return None
     times = 3 if abs(residual) > 3 * s else 2
-    text = msg("It is beyond {times}S of the HST regression (S = {s}).", times=times, s=figure(s))
+    text = msg("It is beyond {times}S of the HST regression (S = {s}).", times=times, s=Amount(s))
     return Finding(Status.ALARM if times == 3 else Status.WATCH, text)
 
 
@@ -40,6 +40,6 @@ def small_probability_rule(value: float, bounds: tuple[float, float] | None) -> 
     if bounds[0] <= value <= bounds[1]:
         return None
     text = msg(
-        "It is outside the small-probability limits, {low} to {high}.", low=figure(bounds[0]), high=figure(bounds[1])
+        "It is outside the small-probability limits, {low} to {high}.", low=Amount(bounds[0]), high=Amount(bounds[1])
     )
     return Finding(Status.ALARM, text)

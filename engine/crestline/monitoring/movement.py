@@ -12,17 +12,12 @@ from crestline.monitoring.results import Assessment, Finding, Reach, Status
 from crestline.settings.checks import Checks, Limits
 from crestline.site import Kind, Point
 from crestline.statistics.record import Record
+from crestline.units import Amount
 
 SHORTEST_STALE = {Kind.DAM: 10.0, Kind.PIT: 3.0}  # days
 RATE_SPAN = 0.9  # days; a logger's rate is taken over about a day, not between two minutes
 TREND_READINGS = 8
 FURTHEST_REACH = 365  # days
-
-
-def figure(value: float, unit: str = "") -> str:
-    """For a sentence: two decimals, or three significant digits below 1."""
-    number = f"{round(value, 2):.12g}" if abs(value) >= 1 else f"{round(value, 6):.3g}"
-    return f"{number} {unit}".strip()
 
 
 def limits_for(point: Point, checks: Checks) -> Limits | None:
@@ -79,7 +74,7 @@ def _value_findings(value: float, limits: Limits, unit: str) -> list[tuple[float
             origin = (limits.upper + limits.lower) / 2
         room = sign * (bound - origin)
         share = sign * (value - origin) / room if room > 0 else 0.0
-        values, finding = {"value": figure(value, unit), "limit": figure(bound, unit)}, None
+        values, finding = {"value": Amount(value, unit), "limit": Amount(bound, unit)}, None
         if sign * (value - bound) >= -1e-9:
             share, finding = (
                 max(share, 1),
@@ -98,8 +93,8 @@ def _rate_findings(per_day: Floats, limits: Limits, unit: str) -> list[tuple[flo
     sign = {"both": np.sign(per_day[-1]), "positive": 1, "negative": -1}[limits.adverse]
     shares = sign * per_day / limits.rate + 1e-9
     values = {
-        "rate": figure(per_day[-1], unit),
-        "limit": figure(limits.rate, unit),
+        "rate": Amount(per_day[-1], unit),
+        "limit": Amount(limits.rate, unit),
         "share": round(100 * limits.warning),
     }
     finding = None

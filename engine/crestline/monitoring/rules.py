@@ -5,9 +5,9 @@ import numpy as np
 from crestline.arrays import Floats
 from crestline.evaluation.results import Drift
 from crestline.i18n import msg
-from crestline.monitoring.movement import figure
 from crestline.monitoring.results import Finding, Status
 from crestline.statistics.metrics import persistence
+from crestline.units import Amount
 
 GROSS = 8.0  # one reading alarms
 SUDDEN = 5.0  # one reading is watched
@@ -35,7 +35,7 @@ def cumulative_sum(z: Floats, limit: float) -> float:
 
 def departures(z: Floats, jumps: Floats, residual: float, unit: str, memory: float) -> list[Finding]:
     """`z` and `jumps` are the long-range and rolling errors of the readings after the reference period."""
-    findings, size = [], {"size": figure(residual, unit), "z": f"{abs(z[-1]):.1f}"}
+    findings, size = [], {"size": Amount(residual, unit), "z": f"{abs(z[-1]):.1f}"}
     run, summed = z[-RUN_LENGTH:] * np.sign(z[-1]), cumulative_sum(z, DECISION * memory)
     returned = len(z) > 1 and abs(z[-1]) < WATCH_LIMIT < abs(z[-2])  # a jump back to normal is no new fault
     if abs(jumps[-1]) > GROSS and not returned:
@@ -74,7 +74,7 @@ def step(residuals: Floats, sd: Floats, jumps: Floats, rolling_sd: float, unit: 
         wander = STEP_BEYOND_WANDER * sd[-1] if count == RUN_LENGTH else 0.0
         clear = np.min(shifts * np.sign(shifts[-1])) > max(STEP_LIMIT * rolling_sd, wander)
         if RUN_LENGTH <= count <= len(jumps) and clear and not returned:
-            size = figure(float(np.median(shifts)), unit)
+            size = Amount(float(np.median(shifts)), unit)
             return Finding(Status.ALARM, msg("The last {n} readings have stepped by {size}.", n=count, size=size))
     return None
 
@@ -84,7 +84,7 @@ def steady_drift(drift: Drift, unit: str) -> Finding | None:
         return None
     text = msg(
         "It drifts by {rate} ± {margin} a year and is not slowing.",
-        rate=figure(drift.per_year),
-        margin=figure(drift.margin, unit),
+        rate=Amount(drift.per_year),
+        margin=Amount(drift.margin, unit),
     )
     return Finding(Status.WATCH, text)

@@ -8,7 +8,6 @@ import numpy as np
 
 from crestline.errors import CrestlineError
 from crestline.i18n import Message, msg
-from crestline.reports.formats import moment
 from crestline.site import KIND_LABELS, ROLE_LABELS, Exclusion, Kind, Load, LogEntry, Point, Reset, Role, Series, Site
 
 
@@ -25,11 +24,7 @@ def _reason(text: str) -> str:
 def _period(start: datetime, end: datetime) -> Message:
     if start > end:
         raise CrestlineError(msg("The period ends before it starts."))
-    return (
-        msg("{date}", date=moment(start))
-        if start == end
-        else msg("{start} to {end}", start=moment(start), end=moment(end))
-    )
+    return msg("{date}", date=start) if start == end else msg("{start} to {end}", start=start, end=end)
 
 
 def exclude(site: Site, series_id: str, start: datetime, end: datetime, reason: str) -> Site:
@@ -63,7 +58,7 @@ def record_reset(site: Site, series_id: str, time: datetime, offset: float, reas
         "{series}: reset of {offset} on {date}. {reason}",
         series=label,
         offset=f"{offset:+g}",
-        date=moment(time),
+        date=time,
         reason=reset.reason,
     )
     return logged(site, text, resets=(*site.resets, reset))
@@ -73,7 +68,7 @@ def remove_reset(site: Site, reset: Reset) -> Site:
     text = msg(
         "{series}: the reset on {date} was withdrawn.",
         series=site.series[reset.series_id].label,
-        date=moment(reset.time),
+        date=reset.time,
     )
     place = site.resets.index(reset)
     return logged(site, text, resets=site.resets[:place] + site.resets[place + 1 :])
@@ -83,7 +78,7 @@ def confirm_movement(site: Site, point_id: str, time: datetime) -> Site:
     text = msg(
         "{series}: the step on {date} was judged a real movement.",
         series=site.series[point_id].label,
-        date=moment(time),
+        date=time,
     )
     return logged(site, text, movements=(*site.movements, (point_id, time)))
 

@@ -8,7 +8,6 @@ from crestline.errors import CrestlineError
 from crestline.i18n import Message, msg
 from crestline.project.edits import logged, with_series
 from crestline.project.update import Change, changed_text, merged
-from crestline.reports.formats import moment
 from crestline.site import Readings, Series, Site
 
 RECENT = 100  # readings whose changes say what is plausible
@@ -30,7 +29,7 @@ def query(site: Site, series_id: str, time: datetime, value: float) -> Message |
     """Why this entry should be read again before it is accepted."""
     series = site.series[series_id]
     if (old := _existing(series, time)) is not None and old != value:
-        return msg("This replaces the reading {old} of the same time.", old=f"{old:.12g}")
+        return msg("This replaces the reading {old} of the same time.", old=old)
     before, accepted = previous(series, time), site.accepted(series)
     changes = np.abs(np.diff(accepted.values[accepted.times < np.datetime64(time)][-RECENT:]))
     if before is None or len(changes) < 3 or abs(value - before[1]) <= MARGIN * np.quantile(changes, 0.98):
@@ -47,7 +46,7 @@ def query(site: Site, series_id: str, time: datetime, value: float) -> Message |
 def enter(site: Site, time: datetime, values: dict[str, float]) -> Site:
     """Add readings by series id."""
     if site.dated and time > datetime.now() + timedelta(1):
-        raise CrestlineError(msg("{date} is in the future.", date=moment(time)))
+        raise CrestlineError(msg("{date} is in the future.", date=time))
     if not all(map(np.isfinite, values.values())):
         raise CrestlineError(msg("Every reading must be a number."))
     changed = {}
@@ -57,4 +56,4 @@ def enter(site: Site, time: datetime, values: dict[str, float]) -> Site:
             site = logged(site, changed_text(Change(series.label, time, old, value)))
         typed = Readings(np.array([time], "datetime64[s]"), np.array([value], float))
         changed[key] = merged(series, Series(id=key, name="", label="", readings=typed), overwrite=True)
-    return logged(with_series(site, changed), msg("Readings typed for {date}: {n}.", date=moment(time), n=len(values)))
+    return logged(with_series(site, changed), msg("Readings typed for {date}: {n}.", date=time, n=len(values)))

@@ -12,17 +12,16 @@ from weakref import WeakKeyDictionary
 from crestline.errors import CrestlineError
 from crestline.files import replacing
 from crestline.i18n import msg
-from crestline.project.codec import decode, encode
 from crestline.project.contents import Project
+from crestline.project.schema import FORMAT
+from crestline.project.schema.codec import decode, encode
 
 SUFFIX = ".crestline"
-FORMAT = 1
 APPLICATION_ID = 0x43524553  # "CRES"
 LARGEST_PIECE = 2**31  # bytes, unpacked
 _SCHEMA = f"""
     PRAGMA auto_vacuum = FULL;  -- has no effect once anything is written
     PRAGMA application_id = {APPLICATION_ID};
-    PRAGMA user_version = {FORMAT};
     CREATE TABLE pieces (digest TEXT PRIMARY KEY, data BLOB NOT NULL);
     CREATE TABLE head (revision TEXT NOT NULL, digest TEXT NOT NULL);
     INSERT INTO head VALUES ('', '');
@@ -60,14 +59,15 @@ class ProjectFile:
                 database.execute("BEGIN")
                 if database.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
                     raise CrestlineError(msg("{name} is not a Crestline project. It was left untouched.", name=name))
-                if database.execute("PRAGMA user_version").fetchone()[0] > FORMAT:
+                file_format = database.execute("PRAGMA user_version").fetchone()[0]
+                if file_format > FORMAT:
                     raise CrestlineError(
                         msg("{name} was saved by a newer Crestline, which is needed to open it.", name=name)
                     )
                 if database.execute("SELECT 1 FROM sqlite_master WHERE type IN ('view', 'trigger')").fetchone():
                     raise ValueError
                 revision, digest = database.execute("SELECT revision, digest FROM head").fetchone()
-                project = self._fetch(database, digest, {})
+                project = self._fetch(database, file_format, digest, {})
                 if not isinstance(project, Project):
                     raise ValueError
         except sqlite3.OperationalError as error:
@@ -90,7 +90,7 @@ class ProjectFile:
         self._revision = revision
         return project
 
-    def _fetch(self, database: sqlite3.Connection, digest: str, built: dict[str, object]) -> object:
+    def _fetch(self, database: sqlite3.Connection, file_format: int, digest: str, built: dict[str, object]) -> object:
         if digest not in built:
             (packed,) = database.execute("SELECT data FROM pieces WHERE digest = ?", [digest]).fetchone()
             data, inner = zlib.decompressobj().decompress(packed, LARGEST_PIECE), []
@@ -98,11 +98,12 @@ class ProjectFile:
                 raise ValueError
 
             def fetch(name: str) -> object:
-                inner.append(self._fetch(database, name, built))
+                inner.append(self._fetch(database, file_format, name, built))
                 return inner[-1]
 
-            built[digest] = decode(data, fetch)
-            self._known[built[digest]] = digest, inner
+            built[digest] = decode(data, fetch, file_format)
+            if file_format == FORMAT:  # the first save writes every piece of an older format anew
+                self._known[built[digest]] = digest, inner
         return built[digest]
 
     def save(self, project: Project) -> None:
@@ -178,5 +179,6 @@ class ProjectFile:
         revision = secrets.token_hex(8)
         database.execute("UPDATE head SET revision = ?, digest = ?", [revision, store(project)])
         database.executemany("DELETE FROM pieces WHERE digest = ?", [(digest,) for digest in stored - live])
+        database.execute(f"PRAGMA user_version = {FORMAT}")
         database.execute("COMMIT")
         return revision

@@ -12,7 +12,6 @@ from crestline.i18n import Message, msg
 from crestline.importing.result import Imported
 from crestline.project.contents import Project
 from crestline.project.edits import logged, with_series
-from crestline.reports.formats import moment
 from crestline.site import Load, Origins, Point, Readings, Series, Site, Source
 
 MOST_LOGGED = 200  # changed values that get a line each
@@ -169,7 +168,7 @@ def changed_text(change: Change) -> Message:
     return msg(
         "{series}, {date}: {old} changed to {new}.",
         series=change.series,
-        date=moment(change.time),
-        old=f"{change.old:.12g}",
-        new=f"{change.new:.12g}",
+        date=change.time,
+        old=change.old,
+        new=change.new,
     )

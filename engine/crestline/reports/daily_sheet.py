@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from statistics import mode
 
-from crestline.i18n import tr
+from crestline.i18n import moment, tr
 from crestline.monitoring.results import Assessment, Status
 from crestline.reports import sections, site_charts, status_page
 from crestline.reports.chart import Chart
 from crestline.reports.document import Document, Slide
-from crestline.reports.formats import amount, fixed, moment, reading_digits, sentences
+from crestline.reports.formats import amount, fixed, reading_digits, sentences
 from crestline.reports.material import Scope, by_group
 from crestline.reports.profiles import alignments
 from crestline.reports.provenance import add_corrections, add_sources

@@ -4,10 +4,10 @@ import math
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
-from datetime import date, datetime, time
+from datetime import date
 from functools import lru_cache
 
-from crestline.i18n import N_, tr
+from crestline.i18n import N_, moment, tr
 from crestline.monitoring.results import STATUS_LABELS, Status
 from crestline.settings.recipe import MODEL_LABELS
 from crestline.site import QUANTITY_LABELS, Point
@@ -54,15 +54,6 @@ def percent(share: float | None) -> Number | None:
 def reading_digits(unit: str, movement: float) -> int:
     """Hundredths of a millimetre; in any other unit, enough decimals to show a movement of this size."""
     return 2 if unit == "mm" else min(_decimals(movement, 2), 6)
-
-
-def timed(when: date) -> bool:
-    return isinstance(when, datetime) and when.time() != time()
-
-
-def moment(when: date) -> str:
-    """The day, and the time of day if there is one."""
-    return when.strftime("%Y-%m-%d %H:%M" if timed(when) else "%Y-%m-%d")
 
 
 def span(start: date, end: date) -> str:

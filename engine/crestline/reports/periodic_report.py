@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from crestline.i18n import tr
+from crestline.i18n import moment, tr
 from crestline.reports import sections, site_charts, status_page
 from crestline.reports.chart import Chart
 from crestline.reports.document import Document, Sheet, Slide
-from crestline.reports.formats import listed, moment, sentences
+from crestline.reports.formats import listed, sentences
 from crestline.reports.gaps import gap_table
 from crestline.reports.layout import fitted
 from crestline.reports.material import Scope, by_group

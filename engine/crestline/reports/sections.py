@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
 
-from crestline.i18n import tr
+from crestline.i18n import moment, tr
 from crestline.monitoring.results import Alarm
 from crestline.reports.chart import Chart
 from crestline.reports.document import Document, Letterhead, Sheet, Slide
-from crestline.reports.formats import Cell, amount, listed, moment, printable, sentences, span
+from crestline.reports.formats import Cell, amount, listed, printable, sentences, span
 from crestline.reports.material import Scope
 from crestline.reports.provenance import source_facts
 from crestline.reports.site_charts import forecast_charts

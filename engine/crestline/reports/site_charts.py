@@ -6,11 +6,11 @@ from datetime import date, timedelta
 import numpy as np
 
 from crestline.arrays import Floats, Mask, Times
-from crestline.i18n import tr
+from crestline.i18n import moment, tr
 from crestline.monitoring.results import Assessment, Forecast
 from crestline.reports import palette
 from crestline.reports.chart import Chart, Panel, Rule, Trace
-from crestline.reports.formats import axis_label, listed, model_label, moment, with_unit
+from crestline.reports.formats import axis_label, listed, model_label, with_unit
 from crestline.reports.material import Scope
 from crestline.reports.profiles import Alignment, profiles, spread_out, survey_days
 from crestline.settings.checks import Limits

@@ -6,20 +6,10 @@ from datetime import date
 
 import numpy as np
 
-from crestline.i18n import tr
+from crestline.i18n import moment, tr
 from crestline.monitoring.characteristic import Characteristic, Comparison, by_year, compare
 from crestline.monitoring.results import Alarm, Assessment, Forecast, Reach, Status
-from crestline.reports.formats import (
-    Cell,
-    cell_text,
-    fixed,
-    model_label,
-    moment,
-    precise,
-    reading_digits,
-    sentences,
-    span,
-)
+from crestline.reports.formats import Cell, cell_text, fixed, model_label, precise, reading_digits, sentences, span
 from crestline.reports.table import Row, Table, columns
 from crestline.settings.checks import Limits
 from crestline.site import Kind, Point, Readings, Series, Site

@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from crestline.i18n import Message, tr
+from crestline.i18n import Message, moment, tr
 from crestline.monitoring.results import Assessment, Status
 from crestline.reports import sections
 from crestline.reports.chart import Chart
 from crestline.reports.document import Document, Slide, Tiles
-from crestline.reports.formats import cell_text, listed, moment, sentences
+from crestline.reports.formats import cell_text, listed, sentences
 from crestline.reports.material import Scope, key_points
 from crestline.reports.site_charts import check_charts
 from crestline.reports.site_tables import overview_table

@@ -8,12 +8,12 @@ from PySide6.QtCore import QDateTime, Qt, QTimeZone
 from PySide6.QtWidgets import QDateTimeEdit, QFormLayout, QLineEdit, QWidget
 
 from crestline.analysis.keeping import Step
-from crestline.i18n import tr
+from crestline.i18n import moment, tr
 from crestline.monitoring.neighbours import neighbours_of
 from crestline.project import edits
 from crestline.reports import palette
 from crestline.reports.chart import Chart, Panel, Trace
-from crestline.reports.formats import amount, moment, precise, with_unit
+from crestline.reports.formats import amount, precise, with_unit
 from crestline.reports.site_charts import level_panel
 from crestline.site import Point, Role, Site
 from crestline_gui.dialogs.base import Dialog

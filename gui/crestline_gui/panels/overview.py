@@ -5,11 +5,11 @@ from dataclasses import replace
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel, QTabWidget
 
-from crestline.i18n import tr
+from crestline.i18n import moment, tr
 from crestline.monitoring.history import acknowledged
 from crestline.monitoring.results import STATUS_LABELS, Assessment, Overview, Status
 from crestline.reports import site_charts, site_tables
-from crestline.reports.formats import amount, moment, precise
+from crestline.reports.formats import amount, precise
 from crestline.reports.material import Material, Scope
 from crestline.reports.palette import STATUS_COLOURS
 from crestline.reports.table import Table

@@ -7,10 +7,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QTabBar
 
 from crestline.evaluation.results import MODE_LABELS, MODE_TIPS, Mode, PointResult, Run
-from crestline.i18n import tr
+from crestline.i18n import moment, tr
 from crestline.reports import fit_charts, run_tables
 from crestline.reports.chart import Chart
-from crestline.reports.formats import model_label, moment
+from crestline.reports.formats import model_label
 from crestline.reports.table import Table
 from crestline.site import Point, Site
 from crestline_gui.commands.jobs import resume

@@ -9,10 +9,9 @@ import pyqtgraph as pg
 from PySide6.QtCore import QPointF, Qt, Signal
 from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
 
-from crestline.i18n import tr
+from crestline.i18n import moment, tr
 from crestline.reports import palette
 from crestline.reports.chart import Chart, Panel
-from crestline.reports.formats import moment
 from crestline_gui.appearance import colour
 from crestline_gui.plots.axes import canvas, name_axis, new_plot
 from crestline_gui.plots.traces import Drawn, seconds

@@ -13,8 +13,9 @@ from benchmarks.kills import survive_kills
 from crestline.errors import CrestlineError
 from crestline.evaluation.results import Mode
 from crestline.monitoring.results import Status
-from crestline.project import codec, store
+from crestline.project import store
 from crestline.project.contents import Project
+from crestline.project.schema import codec
 from crestline.project.store import ChangedElsewhere, ProjectFile
 from crestline.settings.base import Settings
 from engine.project.make_stored_project import whole_project
@@ -55,7 +56,6 @@ def test_everything_comes_back_with_the_same_numbers(path):
 def test_a_stored_file_of_format_1_opens_whole_and_unchanged(path):
     project = ProjectFile(path).load()
     assert path.read_bytes() == STORED.read_bytes()
-    assert types_in(project) >= set(codec._TYPES.values())
     (point,), (result,) = project.site.points, project.runs[0].results
     assert (point.label, len(point.readings), point.readings.values[-1]) == ("测点1", 51, 40)
     assert (result.n_excluded, result.n_resets) == (2, 1)

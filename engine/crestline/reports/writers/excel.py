@@ -15,11 +15,11 @@ from xlsxwriter import Workbook  # type: ignore[import-untyped]
 from xlsxwriter.exceptions import FileCreateError  # type: ignore[import-untyped]
 
 from crestline.arrays import Floats
-from crestline.i18n import tr
+from crestline.i18n import timed, tr
 from crestline.monitoring.results import Status
 from crestline.reports.chart import Chart, Panel, Trace
 from crestline.reports.document import Document, Images, Letterhead, Sheet
-from crestline.reports.formats import Cell, Number, cell_text, printable, text_width, timed
+from crestline.reports.formats import Cell, Number, cell_text, printable, text_width
 from crestline.reports.layout import wrapped
 from crestline.reports.palette import ACCENT, MUTED, RULE, SHADE, STATUS_TINTS
 from crestline.reports.table import Row

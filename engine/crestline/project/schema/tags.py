@@ -1,0 +1,73 @@
+"""The tag under which each type is stored. A class may be renamed or moved; its tag stays."""
+
+from typing import Any
+
+from crestline import site
+from crestline.evaluation import results as evaluation
+from crestline.importing import result as importing
+from crestline.importing.grid import Grid
+from crestline.jobs import Search
+from crestline.monitoring import results as monitoring
+from crestline.project.contents import Project
+from crestline.settings.checks import Checks, Limits, Scenario
+from crestline.settings.mapping import Mapping
+from crestline.settings.recipe import Recipe
+from crestline.settings.report import ReportOptions
+from crestline.statistics.metrics import Metrics
+from crestline.units import Amount
+
+# Each of these is stored as a piece of its own, so that a save writes only what has changed.
+PIECES: dict[str, Any] = {
+    "project": Project,
+    "site": site.Site,
+    "point": site.Point,
+    "load": site.Load,
+    "sheet": importing.SheetView,
+    "run": evaluation.Run,
+    "point-result": evaluation.PointResult,
+    "overview": monitoring.Overview,
+    "forecast": monitoring.Forecast,
+}
+TYPES: dict[str, Any] = PIECES | {
+    "amount": Amount,
+    # The site.
+    "site-kind": site.Kind,
+    "role": site.Role,
+    "quantity": site.Quantity,
+    "readings": site.Readings,
+    "source": site.Source,
+    "origins": site.Origins,
+    "exclusion": site.Exclusion,
+    "reset": site.Reset,
+    "log-entry": site.LogEntry,
+    # The files as read.
+    "grid": Grid,
+    "cells": importing.Cells,
+    "skipped": importing.Skipped,
+    "notice": importing.Notice,
+    # Runs.
+    "mode": evaluation.Mode,
+    "curve": evaluation.Curve,
+    "model-result": evaluation.ModelResult,
+    "estimate": evaluation.Estimate,
+    "drift": evaluation.Drift,
+    "equation": evaluation.Equation,
+    "explanation": evaluation.Explanation,
+    "search": Search,
+    "metrics": Metrics,
+    # Checks.
+    "status": monitoring.Status,
+    "finding": monitoring.Finding,
+    "check-trace": monitoring.Trace,
+    "reach": monitoring.Reach,
+    "assessment": monitoring.Assessment,
+    "alarm": monitoring.Alarm,
+    # Settings.
+    "mapping": Mapping,
+    "recipe": Recipe,
+    "checks": Checks,
+    "limits": Limits,
+    "scenario": Scenario,
+    "report-options": ReportOptions,
+}
+TAGS: dict[type, str] = {kind: tag for tag, kind in TYPES.items()}
