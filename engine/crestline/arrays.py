@@ -1,4 +1,4 @@
-"""Array types, and the one conversion between times and days."""
+"""Array types, the one conversion between times and days, and runs in a mask."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,3 +18,9 @@ def to_days(times: Times | np.datetime64) -> Floats:
 
 def to_times(days: Floats) -> Times:
     return np.round(np.asarray(days) * 86400.0).astype(np.int64).astype("datetime64[s]")
+
+
+def stretches(mask: Mask) -> list[tuple[int, int]]:
+    """The first and the last place of each run of True."""
+    edges = np.flatnonzero(np.diff(mask, prepend=False, append=False))
+    return [(first, after - 1) for first, after in edges.reshape(-1, 2).tolist()]

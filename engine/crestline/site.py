@@ -1,6 +1,6 @@
 """What was measured at a dam or a pit, and the engineer's own corrections to it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields, replace
 from datetime import date, datetime
 from enum import StrEnum
 from functools import cached_property
@@ -10,6 +10,8 @@ import numpy as np
 from crestline.arrays import Floats, Ints, Mask, Times
 from crestline.errors import CrestlineError
 from crestline.i18n import N_, Message, msg
+
+MOST_QUOTED = 40  # characters of a cell
 
 
 class Kind(StrEnum):
@@ -84,6 +86,9 @@ class Origins:
     row: Ints
     column: Ints
 
+    def __getitem__(self, rows: slice | Mask | Ints) -> "Origins":
+        return Origins(self.sources, self.source[rows], self.row[rows], self.column[rows])
+
     def __reduce__(self) -> tuple[object, tuple[object, ...]]:
         """Constant arrays, made by `np.broadcast_to`, cross between processes as one number."""
         arrays = (array[:1] if array.strides == (0,) else array for array in (self.source, self.row, self.column))
@@ -94,24 +99,80 @@ def _restored(sources: tuple[Source, ...], count: int, *arrays: Ints) -> Origins
     return Origins(sources, *(array if len(array) == count else np.broadcast_to(array, count) for array in arrays))
 
 
+@dataclass(frozen=True)
+class Remark:
+    """What was written in the cell of a reading or of its date, beside the number."""
+
+    time: datetime
+    text: str
+
+
+@dataclass(frozen=True)
+class Unread:
+    """An entry that gave no reading. While it is a point's newest, the point cannot be called normal."""
+
+    time: datetime  # with no sound date of its own, a second after the latest reading written before it
+    source: Source
+    cell: str  # such as B41
+    text: str
+    reason: Message
+    at_least: float | None = None  # what an entry off the scale, such as >50, still says
+    at_most: float | None = None
+
+    @property
+    def message(self) -> Message:
+        return msg(
+            "Its newest entry, {text} in {source} cell {cell}, was not judged: {reason}.",
+            text=f"“{self.text[:MOST_QUOTED]}”",
+            source=self.source,
+            cell=self.cell,
+            reason=self.reason,
+        )
+
+
+@dataclass(frozen=True)
+class UnreadColumns:
+    """Columns of numbers on one sheet that belong to no series."""
+
+    source: Source
+    letters: tuple[str, ...]
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Series:
+    """A load has a point's details too, so that they survive a change of role."""
+
     id: str  # stays the same from one month's workbook to the next
     name: str  # as the workbook spells it
     label: str  # the name, made unique only where names collide
-    readings: Readings  # raw
+    readings: Readings  # raw; none if no entry could be read
     unit: str = ""
     origins: Origins | None = None
-
-
-@dataclass(frozen=True, eq=False, kw_only=True)
-class Point(Series):
+    remarks: tuple[Remark, ...] = ()
+    unread: tuple[Unread, ...] = ()  # in time order
+    headings: tuple[str, ...] = ()  # what the sheet says of it: its column's headings, then its table's title
     quantity: Quantity = Quantity.DISPLACEMENT
     positive: str = ""  # the direction that counts as positive, in the user's words
     group: str = ""  # the instrument group; for an inclinometer, its borehole
     chainage: float | None = None
     elevation: float | None = None
     depth: float | None = None
+
+    @property
+    def newest_unread(self) -> Unread | None:
+        """Its newest entry, if that gave no reading."""
+        if self.unread and not (self.readings.times[-1:] > np.datetime64(self.unread[-1].time)).any():
+            return self.unread[-1]
+        return None
+
+    def in_role(self, role: Role) -> "Point | Load":
+        details = {field.name: getattr(self, field.name) for field in fields(Series)}
+        return Point(**details) if role == Role.POINT else Load(**details, role=role)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Point(Series):
+    """A series that is modelled and checked."""
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -159,6 +220,7 @@ class Site:
     resets: tuple[Reset, ...] = ()
     movements: tuple[tuple[str, datetime], ...] = ()  # steps that the engineer judged real: a point id and a time
     log: tuple[LogEntry, ...] = ()
+    unread_columns: tuple[UnreadColumns, ...] = ()
 
     @cached_property
     def _points_by_key(self) -> dict[str, Point]:
@@ -201,6 +263,22 @@ class Site:
             if reset.series_id == series.id:
                 values = values - reset.offset * (readings.times >= np.datetime64(reset.time))
         return Readings(readings.times, values)
+
+    def unread(self, series: Series) -> list[Unread]:
+        """Its entries that gave no reading, with the same exclusions and resets applied as to its readings."""
+        periods = [(e.start, e.end) for e in self.exclusions if e.series_id == series.id]
+        entries = []
+        for entry in series.unread:
+            if not any(start <= entry.time <= end for start, end in periods):
+                offset = sum(r.offset for r in self.resets if r.series_id == series.id and r.time <= entry.time)
+                at_least = None if entry.at_least is None else entry.at_least - offset
+                at_most = None if entry.at_most is None else entry.at_most - offset
+                entries.append(replace(entry, at_least=at_least, at_most=at_most) if offset else entry)
+        return entries
+
+    def unchecked(self) -> list[Load]:
+        """The series that no check looks at: neither points, nor the loads of a dam."""
+        return [load for load in self.loads if load.role == Role.OTHER or self.kind == Kind.PIT]
 
     def chosen_kind(self) -> Kind:
         if self.kind is None:

@@ -22,6 +22,7 @@ ICONS = {
     "train": "M7 4l12 8l-12 8z",
     "forecast": "M3 4v16h18M6 16l4-5l3 2M15.5 11l1-1.3M19 7l1-1.3",
     "report": "M6 3h13v18H6zM9.5 8h6M9.5 12h6M9.5 16h3",
+    "calendar": "M4 6h16v14H4zM4 10h16M8 3v5M16 3v5",
     "help": "M12 3a9 9 0 1 0 .01 0M9.5 9.5a2.5 2.5 0 1 1 3.5 2.3c-1 .5-1 1-1 2M12 17h.01",
 }
 

@@ -20,11 +20,18 @@ def test_one_click_finds_the_planted_faults_and_an_alarm_is_acknowledged(dam):
     assert 0 < panel.table.source.rowCount() < len(dam.state.site.points)
 
     panel.tabs.setCurrentIndex(1)
-    panel.alarms.selectRow(0)
+    dam.click("Select unacknowledged")
     dam.click("Acknowledge…")
-    dam.type(dam.dialog.findChild(QLineEdit), "inspected")
-    dam.click("Save", dam.dialog)
-    assert [alarm.note for alarm in dam.state.project.alarms] == ["", "inspected"]
+    name, note = dam.dialog.findChildren(QLineEdit)
+    dam.type(note, "inspected")
+    dam.click("Sign", dam.dialog)
+    assert "name" in dam.dialog.problem.text()
+    dam.type(name, "Duty engineer")
+    dam.click("Sign", dam.dialog)
+    signed = [(episode.handling, episode.signatures[0].note) for episode in dam.state.project.episodes]
+    assert signed == [("acknowledged", "inspected")] * 2
+    assert dam.state.project.overview.counts[Status.ALARM] == 2
+    assert "days old" in panel.age.text()
 
     plots = dam.panel("plots")
     for tab in range(plots.tabs.count()):
@@ -77,4 +84,18 @@ def test_a_report_is_previewed_saved_and_remembered(dam, tmp_path):
     dam.click("Save as…", dialog)
     assert "<i>March</i>" in [paragraph.text for paragraph in docx.Document(tmp_path / "march.docx").paragraphs]
     assert dam.state.project.report.title == "<i>March</i>"
-    assert len(dam.state.project.alarms) == 2
+    assert len(dam.state.project.episodes) == 2
+
+
+def test_a_reports_date_is_taken_as_typed_and_is_not_kept_for_the_next(pit):
+    pit.do("report")
+    dialog = pit.dialog
+    pit.type(dialog.form.editors["end"][0], "15 Marhc")
+    assert "must be a date" in dialog.form.problem.text()
+    pit.type(dialog.form.editors["end"][0], "20240315")
+    dialog.sections["profiles"].setChecked(False)
+    pit.click("Preview", dialog)
+    assert "Points read on 2024-03-15" in dialog.page.toPlainText()
+    dialog.reject()
+    pit.do("report")
+    assert pit.dialog.form.settings.end is None and "profiles" not in pit.state.project.report.sections

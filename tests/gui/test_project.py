@@ -1,10 +1,11 @@
-from datetime import datetime
+from datetime import datetime, timedelta
 
-from PySide6.QtCore import QDate, Qt
+from PySide6.QtCore import Qt, QTime
 from PySide6.QtWidgets import QApplication, QLineEdit
 
 from crestline.project.store import ProjectFile
 from crestline.site import Role
+from crestline_gui.widgets.table import TableView
 
 
 def workbook(path, days=30, changed=None, step=0.0):
@@ -23,7 +24,7 @@ def opened(user, path):
 
 
 def lines(dialog):
-    return [line for line in dialog.findChildren(QLineEdit) if line.parent() is dialog]
+    return [line for line in dialog.findChildren(QLineEdit) if line.parent() is dialog and type(line) is QLineEdit]
 
 
 def test_a_skipped_entry_shows_its_cell(user, tmp_path):
@@ -107,11 +108,31 @@ def test_an_update_shows_changed_values_before_taking_them(user, tmp_path):
     assert "nothing new" in user.dismiss()
 
 
+def test_an_update_asks_about_another_unit_and_queries_an_implausible_reading(user, tmp_path):
+    rows = [f"2024-03-{day:02},{day / 10 + 0.03 * (day % 3):.2f}" for day in range(1, 21)]
+    (tmp_path / "a.csv").write_text("\n".join(["date,A (mm)", *rows]))
+    (tmp_path / "b.csv").write_text("date,A (cm)\n2024-03-21,0.21\n2024-03-22,4.5")
+    opened(user, tmp_path / "a.csv")
+    user.picks(tmp_path / "b.csv")
+    user.do("update")
+    assert "in mm in the project but in cm" in user.dialog.findChild(TableView).source.cell(0, 0)
+    user.click("Add to the same series", user.dialog)
+    shown = user.dialog.findChild(TableView).source.table
+    assert shown.cells("value") == [45, 2.1] and [bool(text) for text in shown.cells("query")] == [True, False]
+    user.answers = ["Cancel", "Add"]
+    user.click("Add", user.dialog)
+    assert len(user.state.point.readings) == 20
+    user.click("Add", user.dialog)
+    assert user.state.point.readings.values[-2:].tolist() == [2.1, 45]
+
+
 def test_a_pasted_round_is_queried_where_implausible(user, qtbot, tmp_path):
     opened(user, workbook(tmp_path / "a.csv"))
     user.do("type")
     dialog = user.dialog
-    dialog.day.setDate(QDate(2024, 4, 1))
+    assert abs(dialog.time - datetime.now()) < timedelta(minutes=5)
+    user.type(dialog.day, "2024/4/1")
+    dialog.clock.setTime(QTime(9, 30))
     QApplication.clipboard().setText("3.1\n62\n")
     qtbot.keyClick(dialog.table, Qt.Key.Key_V, Qt.KeyboardModifier.ControlModifier)
     user.wait()
@@ -123,7 +144,7 @@ def test_a_pasted_round_is_queried_where_implausible(user, qtbot, tmp_path):
     dialog.table.source.setData(dialog.table.source.index(1, 4), "６.２")
     user.click("Add readings", dialog)
     last = [(point.readings.times[-1].item(), point.readings.values[-1]) for point in user.state.site.points]
-    assert last == [(datetime(2024, 4, 1), 3.1), (datetime(2024, 4, 1), 6.2)]
+    assert last == [(datetime(2024, 4, 1, 9, 30), 3.1), (datetime(2024, 4, 1, 9, 30), 6.2)]
 
 
 def test_a_step_is_asked_about_and_corrected_only_on_request(user, tmp_path):

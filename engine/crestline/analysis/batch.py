@@ -29,11 +29,13 @@ def chosen_points(site: Site, keys: Sequence[str]) -> list[Point]:
     return list(dict.fromkeys(site.point(key) for key in keys)) if keys else list(site.points)
 
 
-def cases_of(site: Site, points: Sequence[Point], before: float = math.inf) -> list[Case]:
+def cases_of(
+    site: Site, points: Sequence[Point], before: float = math.inf, reference_end: float | None = None
+) -> list[Case]:
     """With the readings before the day `before`."""
     (loads, load_notes), resets, cases = site_loads(site), Counter(reset.series_id for reset in site.resets), []
     for point in points:
-        record, notes = record_of(site, point, loads, before)
+        record, notes = record_of(site, point, loads, before, reference_end)
         excluded = int(site.excluded(point).sum())
         notes += load_notes if record.loads else ()
         cases.append(Case(point.id, point.label, point.unit, record, excluded, resets[point.id], notes))

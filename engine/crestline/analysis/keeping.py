@@ -34,7 +34,10 @@ def open_project(
 
 
 def plan_update(project: Project, paths: Sequence[Path], job: Job = QUIET) -> Update:
-    """Read later workbooks with the project's mapping. `project.update.apply` carries the result out."""
+    """Read later workbooks with the project's mapping. `project.update.apply` carries the result out.
+
+    If it has questions, give their answers to `project.update.compare` first.
+    """
     return compare(project.site, open_files(paths, project.mapping, job))
 
 

@@ -3,6 +3,12 @@
 from crestline.analysis.reporting import Material
 from crestline.jobs import QUIET, Job
 from crestline.project.contents import Project
+from crestline.settings.report import ReportKind, ReportOptions
+
+
+def usual_kind(project: Project) -> ReportKind:
+    """The kind of report that the project last made, or a periodic one if it has made none."""
+    return "periodic" if project.report == ReportOptions() else project.report.kind
 
 
 def material_of(project: Project, run_id: str = "") -> Material:
@@ -10,15 +16,19 @@ def material_of(project: Project, run_id: str = "") -> Material:
     wanted = {project.site.point(key).id for key in project.report.points}
     runs = [run for run in project.runs if run.results and wanted <= {result.point_id for result in run.results}]
     run = next((run for run in runs if run.id == run_id), runs[-1] if runs else None)
-    return Material(project.site, run, project.overview, project.forecasts, project.alarms)
+    return Material(project.site, run, project.overview, project.forecasts, project.episodes)
 
 
 def completed(project: Project, job: Job = QUIET) -> Project:
-    """The project with whatever its report still needs: a run for a model report, a check for the others."""
+    """The project with whatever its report still needs: a run for a model report, and a check.
+
+    A model report needs the check only to mention the alarms of a project that has been checked before.
+    """
     from crestline.analysis import checking, training
 
-    if project.report.kind == "model" and material_of(project).run is None:
-        return project.with_run(training.run(project.site, project.recipe, project.report.points, job))
-    if project.report.kind != "model" and project.overview is None:
-        return project.with_overview(checking.check(project.site, project.checks, job=job))
+    of_models = project.report.kind == "model"
+    if of_models and material_of(project).run is None:
+        project = project.with_run(training.run(project.site, project.recipe, project.report.points, job))
+    if (project.overview is None or project.overview.latest_only) and (project.is_monitored or not of_models):
+        project = project.with_overview(checking.check(project.site, project.checks, job=job))
     return project

@@ -13,6 +13,7 @@ from crestline.errors import CrestlineError
 from crestline.files import check_writable, explained, make_folder, replacing, safe_names
 from crestline.i18n import Language, msg
 from crestline.jobs import QUIET, Job
+from crestline.monitoring.history import followed_up
 from crestline.reports import publishing
 from crestline.reports.chart import Chart
 from crestline.reports.csv_files import write_tables
@@ -42,14 +43,16 @@ def _checked(material: Material, options: ReportOptions, job: Job) -> Material:
     """With the statuses as they stood when the period ended: those of another day would not be the period's."""
     overview, end = material.overview, options.end
     assessed = {assessment.point_id for assessment in overview.assessments} if overview else set()
-    if overview and end in (None, overview.as_of.date()) and assessed >= Scope(material, options).points.keys():
+    on_the_day = overview and end in (None, overview.as_of.date()) and not overview.latest_only
+    if on_the_day and assessed >= Scope(material, options).points.keys():
         return material
     from crestline.analysis.checking import check
 
     checks = overview.checks if overview else Checks()
     if end and checks.reference_until and checks.reference_until >= end:
         checks = checks.changed({"reference_until": None})
-    return replace(material, overview=check(material.site, checks, end, job))
+    overview, episodes = followed_up(check(material.site, checks, end, job), material.episodes)
+    return replace(material, overview=overview, episodes=episodes)
 
 
 @contextmanager

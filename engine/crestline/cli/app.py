@@ -11,7 +11,7 @@ from typing import Annotated, Any
 import typer
 
 from crestline import __version__
-from crestline.cli import data_commands, model_commands, self_test, site_commands
+from crestline.cli import alarm_commands, data_commands, model_commands, self_test, site_commands, updating
 from crestline.cli.options import language_option, mapping_options, worker_options
 from crestline.errors import Cancelled, CrestlineError
 from crestline.i18n import tr
@@ -46,10 +46,12 @@ def _register(name: str, command: Callable[..., None]) -> None:
 _COMMANDS: dict[str, Callable[..., None]] = {
     "inspect": data_commands.inspect,
     "readings": data_commands.readings,
-    "update": data_commands.update,
+    "update": updating.update,
     "run": model_commands.run,
     "forecast": model_commands.forecast,
     "check": site_commands.check,
+    "alarms": alarm_commands.alarms,
+    "acknowledge": alarm_commands.acknowledge,
     "values": site_commands.values,
     "report": site_commands.report,
     "self-test": self_test.self_test,

@@ -24,8 +24,10 @@ def print_inspection(imported: Imported) -> None:
     print(tr("{name}: {kind}. Points: {points}.", name=site.name, kind=kind, points=len(site.points)))
     lines: dict[Source, list[str]] = defaultdict(list)
     for series in (*site.points, *site.loads):
-        first, last = np.datetime_as_string(series.readings.times[[0, -1]], "D")
-        span = tr("readings: {count}, {first} to {last}", count=len(series.readings), first=first, last=last)
+        span = tr("No readings")
+        if len(series.readings):
+            first, last = np.datetime_as_string(series.readings.times[[0, -1]], "D")
+            span = tr("readings: {count}, {first} to {last}", count=len(series.readings), first=first, last=last)
         unit = f" [{series.unit}]" if series.unit else ""
         if series.origins:
             lines[series.origins.sources[0]].append(f"{tr(ROLE_LABELS[_role(series)])}: {series.label}{unit}; {span}")
@@ -53,7 +55,7 @@ def print_readings(imported: Imported) -> None:
     """Every reading as UTF-8 CSV, whatever the console's encoding."""
     sys.stdout.flush()
     out = sys.stdout.buffer
-    out.write(b"source,series,role,unit,time,value\n")
+    out.write(b"source,series,role,unit,time,value,remark\n")
     times, stamps = None, []
     for series in (*imported.site.points, *imported.site.loads):
         readings, origins = series.readings, series.origins
@@ -62,6 +64,9 @@ def print_readings(imported: Imported) -> None:
         about = f"{_field(series.label)},{_role(series)},{_field(series.unit)},"
         starts = [f"{_field(str(source))},{about}" for source in (origins.sources if origins else [""])]
         begun = map(starts.__getitem__, origins.source.tolist()) if origins else repeat(starts[0])
-        rows = zip(begun, stamps, map(repr, readings.values.tolist()), repeat("\n"))
+        ends = [",\n"] * len(readings)
+        for remark in series.remarks:
+            ends[np.searchsorted(readings.times, np.datetime64(remark.time))] = f",{_field(remark.text)}\n"
+        rows = zip(begun, stamps, map(repr, readings.values.tolist()), ends, strict=False)
         out.write("".join(chain.from_iterable(rows)).encode())
     out.flush()

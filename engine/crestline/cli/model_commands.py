@@ -78,7 +78,7 @@ def run(
         reporting.write_tables(done, out)
         if not any(result.models for result in done.results):
             raise CrestlineError(done.results[0].verdict)
-        material = reporting.Material(site, done)
+        material = reporting.Material(site, done, opened.project.overview, episodes=opened.project.episodes)
         reporting.write_report(material, opened.project.report.changed({"kind": "model", "points": ()}), reports, job)
         if figures:
             reporting.export_figures(material, out / "figures", formats, job=job)

@@ -2,29 +2,25 @@
 
 import sys
 from dataclasses import astuple, replace
-from datetime import datetime
+from datetime import date, datetime
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from typer import Exit, Option
 
+from crestline.cli.limits import LimitOptions, with_limits
 from crestline.cli.options import Changes, Files, KindOption, Points, Save, day, day_option, pairs, running, session
 from crestline.cli.output import print_csv
 from crestline.errors import CrestlineError
 from crestline.files import make_folder
-from crestline.i18n import msg, speaking
+from crestline.i18n import msg, speaking, tr
 from crestline.monitoring import characteristic
 from crestline.monitoring.results import Assessment, Status
 from crestline.project.contents import Project
-from crestline.settings.checks import Checks, Limits
+from crestline.reports.unchecked import unchecked_table
+from crestline.settings.checks import Checks
 from crestline.site import Kind
 
-LimitOptions = Annotated[
-    list[str] | None,
-    Option(
-        "--limit", metavar="[GROUP:]size=30,rate=2", help="Repeatable: the designer's limits for a point, group or all."
-    ),
-]
 ReferenceUntil = Annotated[
     datetime | None, day_option("By default the project's, else a year before the latest reading.")
 ]
@@ -32,14 +28,12 @@ _FIGURES = ("time", "value", "expected", "lower", "upper", "change", "cumulative
 
 
 def _checks(project: Project, until: datetime | None, limits: list[str] | None, changes: dict[str, Any]) -> Checks:
-    checks, site = project.checks.changed(changes), project.site
-    found = dict(checks.limits)
-    for text in limits or ():
-        target, _, values = text.rpartition(":")
-        if target not in ("", "*", *(point.group for point in site.points)):
-            target = site.point(target).label
-        found[target or "*"] = found.get(target or "*", Limits()).changed(pairs(values.split(",")))
-    return checks.model_copy(update={"limits": found, "reference_until": day(until) or checks.reference_until})
+    checks = project.checks.changed(changes)
+    given = {
+        "limits": with_limits(checks.limits, project.site, limits),
+        "reference_until": day(until) or checks.reference_until,
+    }
+    return checks.model_copy(update=given)
 
 
 def _row(a: Assessment) -> tuple[object, ...]:
@@ -59,7 +53,10 @@ def check(
     changes: Changes = None,
     save: Save = None,
 ) -> None:
-    """Print each point's status as CSV. Exits with 1 on any alarm, else with 3 if a point is not assessed."""
+    """Print each point's status as CSV. Exits with 1 on any alarm, else with 3 if a point is not assessed.
+
+    Without --as-of, a site that has stopped reporting also exits with 3.
+    """
     from crestline.analysis import checking
 
     opened = session(files, mapping, kind, save)
@@ -67,19 +64,31 @@ def check(
     checks = _checks(project, reference_until, limits, pairs(changes))
     with running(workers, project.site.kind == Kind.PIT or len(project.site.points) < 12) as job:
         overview = checking.check(project.site, checks, day(as_of), job)
+    # A project keeps its own settings' check. One with other options is a trial, unless it starts the project.
+    project = replace(project, checks=checks) if save else project
+    checked = project.with_overview(overview)
+    overview = checked.overview or overview
     with speaking("en"):
         header = ("point", "status", "group", "unit", *_FIGURES, "drift", "drift_margin", "reach_from", "reach_to")
         print_csv((*header, "reason", "neighbours"), map(_row, overview.assessments))
-    # A project keeps its own settings' check. One with other options is a trial, unless it starts the project.
-    project = replace(project, checks=checks) if save else project
-    if checks == project.checks and (as_of is None or overview.as_of.date() >= checking.latest_day(project.site)):
-        checked = project.with_overview(overview)
-        if save or (checked.checks, checked.alarms) != (project.checks, project.alarms):
-            try:
-                opened.keep(checked)
-            except CrestlineError as error:  # a scheduler must still get the exit code of an alarm
-                print(error.message, file=sys.stderr)
-    raise Exit(1 if overview.counts[Status.ALARM] else 3 if overview.counts[Status.NOT_ASSESSED] else 0)
+    unchecked = unchecked_table(project.site)
+    for names, _, reason in unchecked.rows:
+        print(tr("Not checked: {names}. {reason}", names=names, reason=reason), file=sys.stderr)
+    silence = None if as_of else overview.silence(date.today())
+    if silence:
+        print(silence, file=sys.stderr)
+    if checks == project.checks and overview.is_current and (save or _is_news(project, checked)):
+        try:
+            opened.keep(checked)
+        except CrestlineError as error:  # a scheduler must still get the exit code of an alarm
+            print(error.message, file=sys.stderr)
+    raise Exit(1 if overview.counts[Status.ALARM] else 3 if overview.counts[Status.NOT_ASSESSED] or silence else 0)
+
+
+def _is_news(before: Project, after: Project) -> bool:
+    """Whether a check is worth saving. One that only repeats the last would disturb a window that has the file open."""
+    unchecked = before.overview is None or before.overview.latest_only
+    return unchecked or (before.checks, before.episodes) != (after.checks, after.episodes)
 
 
 def values(
@@ -128,13 +137,13 @@ def report(
     if checks != project.checks:
         project = replace(project, checks=checks, overview=None)
     given = {
-        "kind": report_type or (None if opened.file else "periodic"),
+        "kind": report_type or publishing.usual_kind(project),
         "points": point,
         "start": day(start),
         "end": day(end),
         "logo": logo and reporting.read_logo(logo),
     }
-    options = project.report.changed({name: value for name, value in given.items() if value} | pairs(changes))
+    options = project.report.undated().changed({name: value for name, value in given.items() if value} | pairs(changes))
     for path in out:
         make_folder(path.absolute().parent)
     with running(workers) as job:

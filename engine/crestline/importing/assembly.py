@@ -2,19 +2,22 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from datetime import datetime
 from pathlib import PurePath
 
 import numpy as np
 
-from crestline.arrays import Floats, Ints
+from crestline.arrays import Floats, Ints, to_days
 from crestline.i18n import msg
-from crestline.importing import words
+from crestline.importing import screening, words
 from crestline.importing.extraction import MOST_NOTICES, Run
 from crestline.importing.headers import chainage, metres
 from crestline.importing.result import Fate
+from crestline.importing.unread import unread_cell
 from crestline.settings.mapping import Mapping
-from crestline.site import Load, Origins, Point, Readings, Role
+from crestline.site import Load, Origins, Point, Quantity, Readings, Role, Series, Unread
+from crestline.units import is_length
 
 
 @dataclass(eq=False)
@@ -23,6 +26,7 @@ class Draft:
     id: str
     name: str
     label: str = ""
+    empty: list[Run] = field(default_factory=list)  # tables in which it has entries but no reading
 
 
 _QUALIFIERS: tuple[Callable[[Run], str], ...] = (
@@ -37,15 +41,23 @@ _QUALIFIERS: tuple[Callable[[Run], str], ...] = (
 )
 
 
+def _id_of(run: Run) -> str:
+    column = run.column
+    return f"{column.scope}/{column.name}" if column.scope not in ("", column.name) else column.name
+
+
 def drafts_of(runs: list[Run]) -> list[Draft]:
     by_id: dict[str, list[Run]] = defaultdict(list)
     for run in runs:
-        column = run.column
-        by_id[f"{column.scope}/{column.name}" if column.scope not in ("", column.name) else column.name].append(run)
+        by_id[_id_of(run)].append(run)
     drafts = []
     taken = set(by_id)
     for key, alike in by_id.items():
-        found = [Draft(chain, key, chain[0].column.name) for chain in _chains(alike)]
+        read = [run for run in alike if len(run.times)]
+        found = [Draft(chain, key, chain[0].column.name) for chain in (_chains(read) if read else [alike])]
+        for run in alike if 0 < len(read) < len(alike) else ():
+            if not len(run.times):
+                min(found, key=lambda draft: _unlike(draft.runs[-1], run)).empty.append(run)
         if len(found) > 1:
             for draft, text in zip(found, _told_apart(found, key, "{name} ({by})", taken), strict=True):
                 draft.id = text
@@ -98,12 +110,16 @@ def _chains(runs: list[Run]) -> list[list[Run]]:
             chains.append([run])
             ends.append(run)
             continue
-        at = min(fitting, key=lambda at: (ends[at].title != run.title, ends[at].column.index != run.column.index))
+        at = min(fitting, key=lambda at: _unlike(ends[at], run))
         chains[at].append(run)
         if run.times.max() >= ends[at].times.max():
             ends[at] = run
     place = {run: at for at, run in enumerate(runs)}
     return sorted(chains, key=lambda chain: min(place[run] for run in chain))
+
+
+def _unlike(one: Run, other: Run) -> tuple[bool, bool]:
+    return one.title != other.title, one.column.index != other.column.index
 
 
 def _continues(earlier: Run, run: Run) -> bool:
@@ -190,48 +206,79 @@ def _with_unit(load: Load, loads: list[Load]) -> Load:
     return load
 
 
-def assemble(runs: list[Run], mapping: Mapping) -> tuple[list[Point], list[Load], list[str]]:
-    """The points, the loads, and the keys of corrections that match no series."""
-    drafts = drafts_of(runs)
+def _without_filler(draft: Draft, readings: Readings, origins: Origins) -> tuple[Readings, Origins, list[Unread]]:
+    """Take out the zeros that end a point's record, where cells or formulas were filled ahead of the survey."""
+    kept = len(readings) - screening.trailing_zeros(readings.values)
+    if kept == len(readings):
+        return readings, origins, []
+    sheets = {run.table.sheet.source: run.table.sheet for run in draft.runs}
+    unread = []
+    for at in range(kept, len(readings)):
+        sheet = sheets[origins.sources[origins.source[at]]]
+        sheet = sheet.turned() if sheet.across else sheet  # origins count rows and columns as the file does
+        sheet.fates[origins.row[at], origins.column[at]] = Fate.ZERO_ROW
+        if at in (kept, len(readings) - 1):
+            unread.append(unread_cell(sheet, origins.row[at], origins.column[at], float(to_days(readings.times[at]))))
+    return readings[:kept], origins[:kept], unread
+
+
+def _series(draft: Draft, role: Role, unit: str | None, keep_filler: bool) -> Point | Load:
+    last = draft.runs[-1]
+    column = last.column
+    facts = column.table_facts | column.facts
+    readings, origins = _joined(draft)
+    unread = [entry for run in (*draft.runs, *draft.empty) for entry in run.unread]
+    if role == Role.POINT and not keep_filler and column.quantity != Quantity.FLOW:  # a drain may run dry at once
+        readings, origins, filler = _without_filler(draft, readings, origins)
+        unread += filler
+    if unit is None:  # a title's unit is that of the points
+        unit = words.standard_unit((facts if role == Role.POINT else column.facts).get("unit", ""))
+    remarks = {remark.time: remark for run in draft.runs for remark in run.remarks}
+    last_read = readings.times[-1].item() if len(readings) else datetime.min
+    series = Series(
+        id=draft.id,
+        name=draft.name,
+        label=draft.label,
+        readings=readings,
+        unit=unit,
+        origins=origins,
+        remarks=tuple(remarks[time] for time in sorted(remarks) if time <= last_read),
+        unread=tuple(sorted(unread, key=lambda entry: entry.time)),
+        headings=(" ".join([*column.above, *column.below]), last.title),
+        quantity=column.quantity,
+        positive=facts.get("positive", ""),
+        group=facts.get("group", column.scope),
+        chainage=chainage(facts.get("chainage") or (column.scope if "+" in column.scope else None)),
+        elevation=metres(facts.get("elevation")),
+        depth=metres(facts.get("depth")),
+    )
+    return series.in_role(role)
+
+
+def _is_instrument(run: Run) -> bool:
+    """Whether a column with no reading at all is still a point, and not one of notes."""
+    column, sheet = run.column, run.table.sheet
+    if any(entry.at_least is not None or entry.at_most is not None for entry in run.unread):
+        return True
+    coded = words.CODE.match(words.bare(column.name)) and not words.REMARK.search(words.bare(column.name))
+    own_column = run.table.survey is None and sheet.text(run.table.body.start - 1, column.index)
+    return bool(coded or (own_column and is_length(words.split_unit(own_column)[1])))
+
+
+def assemble(runs: list[Run], mapping: Mapping) -> tuple[list[Point | Load], list[Point], list[str]]:
+    """The series, the columns that hold only text, and the keys of corrections that match no series."""
+    known = {_id_of(run) for run in runs if len(run.times) or _is_instrument(run)}
+    drafts = drafts_of([run for run in runs if _id_of(run) in known])
     roles = {draft: role for key, role in mapping.roles.items() for draft in _named(drafts, key)}
     units = {draft: unit for key, unit in mapping.units.items() for draft in _named(drafts, key)}
-    points, loads = [], []
-    for draft in drafts:
-        column = draft.runs[-1].column
-        facts, role = column.facts, roles.get(draft, column.role)
-        readings, origins = _joined(draft)
-        unit = units.get(draft, words.standard_unit(facts.get("unit", "")))
-        if role != Role.POINT:
-            loads.append(
-                Load(
-                    id=draft.id,
-                    name=draft.name,
-                    label=draft.label,
-                    readings=readings,
-                    unit=unit,
-                    origins=origins,
-                    role=role,
-                )
-            )
-            continue
-        points.append(
-            Point(
-                id=draft.id,
-                name=draft.name,
-                label=draft.label,
-                readings=readings,
-                unit=unit,
-                origins=origins,
-                quantity=column.quantity,
-                positive=facts.get("positive", ""),
-                group=facts.get("group", column.scope),
-                chainage=chainage(facts.get("chainage") or (column.scope if "+" in column.scope else None)),
-                elevation=metres(facts.get("elevation")),
-                depth=metres(facts.get("depth")),
-            )
-        )
+    series = [
+        _series(draft, roles.get(draft, draft.runs[-1].column.role), units.get(draft), mapping.keep_filler)
+        for draft in drafts
+    ]
+    loads = [one for one in series if isinstance(one, Load)]
+    wordy = [_series(draft, Role.POINT, None, True) for draft in drafts_of([r for r in runs if _id_of(r) not in known])]
     return (
-        points,
-        [_with_unit(load, loads) for load in loads],
+        [_with_unit(one, loads) if isinstance(one, Load) else one for one in series],
+        [one for one in wordy if isinstance(one, Point)],
         [key for key in (*mapping.roles, *mapping.units) if not _named(drafts, key)],
     )

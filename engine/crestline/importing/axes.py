@@ -18,7 +18,11 @@ _SERIALS = (18264, 73051)  # 1950 to 2100
 
 
 def headings(sheet: Sheet, pattern: re.Pattern[str]) -> list[tuple[int, int]]:
-    found = sheet.where(lambda text: words.heads(pattern, text), np.s_[:HEAD, :])
+    def heads(text: str) -> bool:
+        """Data (mm) and T (mm) are points, but 时间/位移(mm) is a corner cell."""
+        return words.heads(pattern, text) and (words.split_unit(text)[1] != "mm" or "/" in text or "\\" in text)
+
+    found = sheet.where(heads, np.s_[:HEAD, :])
     return [(row, column) for row, column in np.argwhere(found).tolist()]
 
 

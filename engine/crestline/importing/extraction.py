@@ -13,8 +13,10 @@ from crestline.importing.naming import Column, describe, load_role
 from crestline.importing.records import Records, read_records
 from crestline.importing.result import Fate
 from crestline.importing.tables import Table
+from crestline.importing.unread import unread_entries
 from crestline.settings.mapping import Mapping
-from crestline.site import Role
+from crestline.site import Remark, Role, Unread
+from crestline.units import is_length
 
 MOST_NOTICES = 50  # of one kind on one sheet
 FAR_DATE = N_("{date} is far from the dates around it. Its readings were left out; correct the date in the file.")
@@ -22,7 +24,7 @@ FAR_DATE = N_("{date} is far from the dates around it. Its readings were left ou
 
 @dataclass(frozen=True, eq=False)
 class Run:
-    """One series' readings in one table, in the order written."""
+    """One series' readings in one table, in the order written. There are none if no entry could be read."""
 
     table: Table
     column: Column
@@ -30,6 +32,8 @@ class Run:
     rows: Ints
     times: Times
     values: Floats
+    remarks: tuple[Remark, ...] = ()
+    unread: tuple[Unread, ...] = ()
 
 
 def extract(table: Table, mapping: Mapping) -> tuple[list[Run], Header, bool]:
@@ -39,16 +43,18 @@ def extract(table: Table, mapping: Mapping) -> tuple[list[Run], Header, bool]:
     groups, indexes = read_records(table, header)
     rows = np.concatenate([group.rows for group in groups] or [np.zeros(0, np.int64)])
     sheet.settle_text(rows, indexes)
-    indexes = [
-        c for c, read in zip(indexes, (sheet.kinds[_block(rows, indexes)] == NUMBER).any(axis=0), strict=True) if read
-    ]
+    kinds = sheet.kinds[_block(rows, indexes)]
+    numbered = np.asarray((kinds == NUMBER).any(axis=0))
+    filled = np.asarray(kinds.any(axis=0))
+    wordy = [c for at, c in enumerate(indexes) if filled[at] and not numbered[at] and _may_be_a_point(header, c)]
+    indexes = [c for at, c in enumerate(indexes) if numbered[at]]
     long = any(group.key.facts or group.key.parts for group in groups)
     shared = {c for c in indexes if long and _is_shared(table, header, groups, c)}
     runs = []
     if shared:
         days = np.concatenate([group.days for group in groups])
         order = np.argsort(days, kind="stable")
-        columns = describe(table, header, groups[0].key, sorted(shared), shared)
+        columns = describe(table, header, groups[0], sorted(shared), shared)
         runs += _runs(table, header, Records(rows[order], days[order], groups[0].key), columns, mapping)
     if own := [c for c in indexes if c not in shared]:
         profile = _has_profile(groups)
@@ -56,12 +62,21 @@ def extract(table: Table, mapping: Mapping) -> tuple[list[Run], Header, bool]:
         for group in groups:
             if profile and "name" in group.key.facts and "depth" in group.key.facts:
                 group.key.facts["profile"] = "yes"
-            columns = describe(table, header, group.key, own, set())
+            columns = describe(table, header, group, own, set())
             if totals and any(words.RAW.search(words.bare(part)) for part in group.key.parts):
                 for column in columns:
                     column.role, column.name = Role.OTHER, " ".join([column.name, *group.key.parts])
             runs += _runs(table, header, group, columns, mapping)
+    for group in groups if wordy and not (long and own) else ():
+        columns = describe(table, header, group, sorted([*own, *wordy]), set())
+        runs += _runs(table, header, group, [column for column in columns if column.index in wordy], mapping)
     return runs, header, long
+
+
+def _may_be_a_point(header: Header, column: int) -> bool:
+    heading = header.headings[column]
+    remark = words.REMARK.search(words.bare(" ".join(heading.parts))) and not is_length(heading.facts.get("unit", ""))
+    return bool(heading.parts or "name" in heading.facts or "depth" in heading.facts) and not remark
 
 
 def _block(rows: Ints, columns: list[int]) -> tuple[slice | Ints, ...]:
@@ -81,7 +96,10 @@ def _has_profile(groups: list[Records]) -> bool:
 def _is_shared(table: Table, header: Header, groups: list[Records], column: int) -> bool:
     """Whether a column of a long table is a row counter, or a load that is given again beside each point."""
     text = " ".join(map(words.bare, header.headings[column].parts[-1:]))
-    if words.SERIAL.fullmatch(text) or words.SURVEY.fullmatch(text):
+    if is_length(header.headings[column].facts.get("unit", "")) and load_role(text) in (None, Role.TEMPERATURE):
+        if not words.ANY_LEVEL.fullmatch(text):
+            return False
+    elif words.SERIAL.fullmatch(text) or words.SURVEY.fullmatch(text):
         return True
     role = load_role(text)
     if role is None and not words.ANY_LEVEL.fullmatch(text):
@@ -100,6 +118,8 @@ def _runs(table: Table, header: Header, records: Records, columns: list[Column],
         summaries = [c for c in columns if c.role == Role.OTHER and words.SUMMARY.match(words.bare(c.name))]
         sheet.settle(rows, [column.index for column in summaries], Fate.SUMMARY)
         columns = [column for column in columns if column not in summaries]
+    if not columns or not len(rows):
+        return []
     indexes = [column.index for column in columns]
     cells = _block(rows, indexes)
     block = np.array(sheet.values[cells])
@@ -134,6 +154,9 @@ def _runs(table: Table, header: Header, records: Records, columns: list[Column],
         far = np.zeros(len(rows), bool)
         if not table.counted and not mapping.keep_far_dates:
             far[used] = screening.far_dates(days[used])
+            near = used[~far[used]]
+            if any(column.role == Role.POINT for column in columns):  # loads may run into the future
+                far[near] = screening.too_late(days[near])
         if far.any():
             drop(far[:, None], Fate.FAR_DATE)
             _point_out(table, rows[far], days[far], FAR_DATE)
@@ -143,12 +166,17 @@ def _runs(table: Table, header: Header, records: Records, columns: list[Column],
             drop(where, fate)
     sheet.fates[cells] = fates
     times = to_times(days)
+    unread = unread_entries(table, records, indexes, fates)
+    on_dates = sheet.remarks_in(rows, table.axis) if table.survey is None else {}
     runs = []
-    for column, values, kept in zip(columns, block.T, np.ascontiguousarray(read.T), strict=True):
+    for column, values, kept, entries in zip(columns, block.T, np.ascontiguousarray(read.T), unread, strict=True):
+        own = sheet.remarks_in(rows, column.index)
+        noted = on_dates | own | {at: f"{on_dates[at]}; {own[at]}" for at in own.keys() & on_dates.keys()}
+        remarks = tuple(Remark(times[at].item(), text) for at, text in noted.items() if kept[at])
         if kept.all():
-            runs.append(Run(table, column, header.title, rows, times, values.copy()))
-        elif kept.any():
-            runs.append(Run(table, column, header.title, rows[kept], times[kept], values[kept]))
+            runs.append(Run(table, column, header.title, rows, times, values.copy(), remarks, entries))
+        elif kept.any() or (entries and column.role == Role.POINT):
+            runs.append(Run(table, column, header.title, rows[kept], times[kept], values[kept], remarks, entries))
     return runs
 
 

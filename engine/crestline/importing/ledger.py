@@ -4,10 +4,21 @@ import numpy as np
 
 from crestline.i18n import msg
 from crestline.importing.extraction import MOST_NOTICES
+from crestline.importing.grid import NUMBER, letters
 from crestline.importing.result import REASONS, Cells, Fate, Notice, Skipped
 from crestline.importing.sheet import Sheet
+from crestline.site import UnreadColumns
 
 _MOST_ENTRIES = 2000  # for one reason on one sheet; beyond, an entry spans all such cells of its columns
+_FEWEST_NUMBERS = 3  # that make a column; fewer are a note
+_OWNERLESS = (Fate.OUTSIDE, Fate.NO_TABLE, Fate.NO_CALENDAR, Fate.UNNAMED)
+
+
+def unread_columns(sheet: Sheet) -> UnreadColumns | None:
+    columns = np.flatnonzero((sheet.fates >= Fate.OUTSIDE).sum(axis=0) >= _FEWEST_NUMBERS)
+    ownerless = np.isin(sheet.fates[:, columns], _OWNERLESS) & (sheet.kinds[:, columns] == NUMBER)
+    columns = columns[ownerless.sum(axis=0) >= _FEWEST_NUMBERS]
+    return UnreadColumns(sheet.source, tuple(map(letters, columns.tolist()))) if len(columns) else None
 
 
 def skipped_cells(sheet: Sheet) -> list[Skipped]:

@@ -2,16 +2,21 @@
 
 import re
 from collections import Counter, defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import pairwise
 from pathlib import PurePath
 
+import numpy as np
+
 from crestline.i18n import msg
 from crestline.importing import words
-from crestline.importing.grid import letters
+from crestline.importing.grid import NUMBER, letters
 from crestline.importing.headers import Header, Heading, metres
+from crestline.importing.records import Records
 from crestline.importing.tables import Table
+from crestline.measures import measures_in
 from crestline.site import Quantity, Role
+from crestline.units import is_length
 
 _DEPTH = re.compile(r"(?:深度?|depth ?)?(-?\d+(?:\.\d+)?) ?(m|米)?")
 _LOADS = {
@@ -43,6 +48,7 @@ class Column:
     counter: bool = False
     shared: bool = False  # given again beside each point of a long table
     scope: str = ""  # the first part of its id
+    table_facts: dict[str, str] = field(default_factory=dict)  # these hold for it if it is a point
     own_name: str = ""  # a better name if other sheets or files use the same one
 
     @property
@@ -61,8 +67,9 @@ def scope_of(table: Table) -> str:
     return words.PERIOD.sub("", name).strip(" -_()（）")
 
 
-def describe(table: Table, header: Header, key: Heading, indexes: list[int], shared: set[int]) -> list[Column]:
+def describe(table: Table, header: Header, records: Records, indexes: list[int], shared: set[int]) -> list[Column]:
     """The series in these columns. In a long table, `shared` columns are the same for all points."""
+    key = records.key
     columns = [_column(index, header.headings[index], Heading() if index in shared else key) for index in indexes]
     scope = scope_of(table)
     stem = PurePath(table.sheet.source.file).stem
@@ -73,6 +80,8 @@ def describe(table: Table, header: Header, key: Heading, indexes: list[int], sha
     headed = any(column.name or column.below for column in columns)
     for column in columns:
         column.role = _role(column, context)
+        if column.role == Role.POINT and _is_limit(column, table, records):
+            column.role = Role.OTHER
         if not (column.name or column.below) and (headed or column.index < table.axis):
             column.role = Role.OTHER
     derived = [c for c in columns if words.DERIVED.fullmatch(words.bare(" ".join([c.name, *c.below]).strip()))]
@@ -86,12 +95,10 @@ def describe(table: Table, header: Header, key: Heading, indexes: list[int], sha
     for column in columns:
         column.scope, column.shared = scope, column.index in shared
         column.quantity = _quantity(column, context)
+        group = column.above[-1] if column.above else header.facts.get("group", scope)
+        column.table_facts = header.facts | {"group": group}
         if column.role == Role.POINT:
-            column.facts = (
-                header.facts
-                | {"group": column.above[-1] if column.above else header.facts.get("group", scope)}
-                | column.facts
-            )
+            column.facts = column.table_facts | column.facts
         only = column.role == Role.POINT and per_name[(column.name, *column.above)] == 1
         telling = [part for part in column.below if not only or words.DIRECTION.search(words.bare(part))]
         if not column.name and not column.below:
@@ -170,15 +177,21 @@ def _role(column: Column, context: str) -> Role:
     # A long table may list its loads among the points.
     listed = words.bare(column.name) if not any(p.search(last) for p in _FACETS.values() if p is not words.RAW) else ""
     role = load_role(whole) or load_role(listed) or (None if coded else load_role(last))
-    if role or (column.name in ("Ta", "Tb", "Tw") and not column.below):
-        return role or Role.TEMPERATURE
+    unit = column.facts.get("unit", "")
+    if not is_length(unit) and column.name in ("Ta", "Tb", "Tw") and not column.below:
+        return Role.TEMPERATURE
+    if role and not (role == Role.TEMPERATURE and is_length(unit)):
+        return role
     if words.ANY_LEVEL.fullmatch(whole) or words.ANY_LEVEL.fullmatch(listed):
         ground = words.GROUND.search(" ".join([context, *map(words.bare, column.above)]))
-        return Role.POINT if ground and whole != "level" else Role.LEVEL
+        return Role.POINT if unit == "mm" or (ground and whole != "level") else Role.LEVEL
     if last in ("上游", "下游", "upstream", "downstream") and not column.name and re.search("水位|level", context):
         return Role.LEVEL if last in ("上游", "upstream") else Role.TAILWATER
     if coded and words.LEVEL.fullmatch(last):
         return Role.LEVEL
+    if is_length(unit) or (not unit and words.MOVEMENT_LAST.search(last)):
+        works = unit in ("m", "km", "ft") and words.AUXILIARY.search(last) and words.WORKS.search(last)
+        return Role.OTHER if works or words.SUM.fullmatch(last) else Role.POINT
     column.counter = any(words.heads(p, last) for p in (words.SURVEY, words.SERIAL, words.DATE)) or last in (
         "id",
         "编号",
@@ -190,6 +203,14 @@ def _role(column: Column, context: str) -> Role:
     thermal = column.facts.get("unit") == "°C" or re.search(r"(?:温度|(?<![a-z])temp|temperature)$", last)
     other = column.counter or timing or remark or thermal or words.AUXILIARY.search(last)
     return Role.OTHER if other else Role.POINT
+
+
+def _is_limit(column: Column, table: Table, records: Records) -> bool:
+    """Whether a column is headed like a limit and, as a limit does, keeps to a few values."""
+    if not words.LIMIT.search(words.bare(column.below[-1] if column.below else column.name)):
+        return False
+    rows = records.rows[table.sheet.kinds[records.rows, column.index] == NUMBER]
+    return len(np.unique(table.sheet.values[rows, column.index])) <= max(1, len(rows) / 4)
 
 
 def _facet(column: Column) -> str:
@@ -222,6 +243,7 @@ def _choose_points(columns: list[Column], one_instrument: bool) -> None:
         for column, facet in family:
             distinct = facet == "plain" and not column.below and column.name and words.bare(column.name) != owner
             apart = facet == "plain" and _measure(column) not in {*totals, None} and None not in totals
+            apart = apart or (facet == "plain" and _other_measure(column, [c for c, f in family if f == best]))
             if facet != best and not apart and not (distinct and not totals):
                 column.role = Role.OTHER
     # On an instrument's own sheet, a bare "water level" with nothing else measured is that instrument's reading.
@@ -240,6 +262,12 @@ def _choose_points(columns: list[Column], one_instrument: bool) -> None:
         for column in columns:
             if column.role == Role.TEMPERATURE and column.text == "温度":  # the sensor's, not the air's
                 column.role = Role.OTHER
+
+
+def _other_measure(column: Column, chosen: list[Column]) -> bool:
+    """Whether its heading names something else than theirs, as horizontal displacement beside settlement does."""
+    own = measures_in(column.text)
+    return bool(own) and all(measures_in(c.text) and own.isdisjoint(measures_in(c.text)) for c in chosen)
 
 
 def _measured_in(text: str) -> Quantity | None:

@@ -1,6 +1,7 @@
 """The whole import: files, then sheets, tables, runs of readings and series."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import date
 from pathlib import Path
 
@@ -13,12 +14,13 @@ from crestline.importing.assembly import assemble
 from crestline.importing.extraction import FAR_DATE, Run, extract
 from crestline.importing.files import list_files, read_grids
 from crestline.importing.grid import DATE, NUMBER, UNSAVED, moment_of
-from crestline.importing.ledger import notices_of, skipped_cells
-from crestline.importing.result import Fate, Imported, Notice, SheetView, Skipped
+from crestline.importing.ledger import notices_of, skipped_cells, unread_columns
+from crestline.importing.result import REASONS, Fate, Imported, Notice, SheetView, Skipped
 from crestline.importing.sheet import Sheet, interpret
 from crestline.importing.tables import Table, find_counted, find_dated
+from crestline.importing.unread import misdated_cell
 from crestline.settings.mapping import Mapping
-from crestline.site import Kind, Role, Site, Source
+from crestline.site import Kind, Load, Point, Role, Site, Source
 
 
 def read_site(paths: Sequence[Path], mapping: Mapping) -> Imported:
@@ -32,11 +34,12 @@ def read_site(paths: Sequence[Path], mapping: Mapping) -> Imported:
             more, header, long = extract(table, mapping)
             runs += more
             starts += _start(header.facts.get("start", ""))
-            if more:
+            if any(len(run.times) for run in more):
                 layouts[sheet] = _layout(table, len(found), long)
     if not mapping.keep_far_dates:
         runs = _without_far_surveys(runs)
-    points, loads, unmatched = assemble(runs, mapping)
+    series, wordy, unmatched = assemble(runs, mapping)
+    loads = tuple(one for one in series if isinstance(one, Load))
 
     views, skipped, notices = [], [], []
     for sheet in sheets:
@@ -49,7 +52,7 @@ def read_site(paths: Sequence[Path], mapping: Mapping) -> Imported:
         notices += notices_of(sheet)
         if sheet not in layouts and (sheet.kinds == NUMBER).any():
             notices.append(Notice(sheet.source, None, msg("This sheet has numbers, but none was read.")))
-    if not runs:
+    if not any(len(one.readings) for one in series):
         raise CrestlineError(_nothing_read(sheets, skipped))
     whole = Source(sheets[0].source.file)
     notices += [
@@ -58,14 +61,15 @@ def read_site(paths: Sequence[Path], mapping: Mapping) -> Imported:
     site = Site(
         name=paths[0].stem if len(paths) == 1 else paths[0].parent.name or paths[0].stem,
         kind=Kind.DAM if any(load.role == Role.LEVEL for load in loads) else None,
-        points=tuple(points),
-        loads=tuple(loads),
+        points=tuple(one for one in series if isinstance(one, Point)),
+        loads=loads,
         start=min(starts, default=None),
         dated=mapping.first_day is not None or not any(run.table.counted for run in runs),
+        unread_columns=tuple(columns for sheet in sheets if (columns := unread_columns(sheet))),
     )
     if not site.dated:
         notices.append(Notice(whole, None, msg("There are no dates, only counts. The dates shown are nominal.")))
-    return Imported(site, tuple(views), tuple(skipped), tuple(notices))
+    return Imported(site, tuple(views), tuple(skipped), tuple(notices), tuple(wordy))
 
 
 def _sheets(paths: Sequence[Path], mapping: Mapping) -> list[Sheet]:
@@ -102,7 +106,16 @@ def _without_far_surveys(runs: list[Run]) -> list[Run]:
         if run.table.survey in far and (day := run.table.survey) is not None:
             run.table.sheet.fates[run.rows, run.column.index] = Fate.FAR_DATE
             run.table.sheet.notice(run.table.body.start, run.table.axis, msg(FAR_DATE, date=moment_of(day)))
-    return [run for run in runs if run.table.survey not in far]
+    kept = [run for run in runs if run.table.survey not in far]
+    if far and runs[-1].table.survey in far:  # written last, so it may be the newest survey
+        latest = max(set(days.tolist()) - far)
+        for run in runs:
+            if run.table.survey == runs[-1].table.survey and len(run.rows) and run.column.role == Role.POINT:
+                entry = misdated_cell(run.table, run.rows[-1], run.column.index, latest, REASONS[Fate.FAR_DATE])
+                kept.append(
+                    replace(run, rows=run.rows[:0], times=run.times[:0], values=run.values[:0], unread=(entry,))
+                )
+    return kept
 
 
 def _start(text: str) -> list[date]:

@@ -1,15 +1,16 @@
 """The rows of a table as records: when each was read and, in a long table, of which point."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from crestline.arrays import Floats, Ints, Mask
-from crestline.importing import words
+from crestline.importing import screening, words
 from crestline.importing.grid import BLANK, CLOCK, DATE, NUMBER, TEXT
 from crestline.importing.headers import Header, Heading
 from crestline.importing.result import Fate
 from crestline.importing.tables import Table
+from crestline.units import is_length
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,6 +20,9 @@ class Records:
     rows: Ints
     days: Floats
     key: Heading
+    undated: Ints = field(default_factory=lambda: np.zeros(0, np.int64))  # its rows that have no date
+    unnamed: Ints = field(default_factory=lambda: np.zeros(0, np.int64))  # dated rows that may be any point's
+    unnamed_days: Floats = field(default_factory=lambda: np.zeros(0))
 
 
 def read_records(table: Table, header: Header) -> tuple[list[Records], list[int]]:
@@ -42,6 +46,9 @@ def read_records(table: Table, header: Header) -> tuple[list[Records], list[int]
 
     days = np.where(own, sheet.values[rows, axis] if table.survey is None else table.survey, np.nan)
     clock = next((c for c in columns if abs(c - axis) <= 2 and _is_clock(labels[c], share[c])), None)
+    # Numbers in a unit of length are readings, whatever their heading: Target (mm), Section (mm).
+    lengths = {c for c in columns if c != axis and share[c][NUMBER] > 0.5 and _in_millimetres(header.headings[c])}
+    labels = {c: "" if c in lengths else label for c, label in labels.items()}
     keys = _key_columns(table, rows[own], days[own], labels, share, clock)
     if table.survey is None and (keys or clock is not None):  # a date may be written only where it changes
         witness = next(iter(keys)) if keys else clock
@@ -51,14 +58,22 @@ def read_records(table: Table, header: Header) -> tuple[list[Records], list[int]
         days = _with_clock(table, rows, days, clock)
     dated = np.isfinite(days)
     sheet.settle(rows[~dated], list(table.columns), Fate.UNDATED if table.survey is None else Fate.UNNAMED)
-    rows, days = rows[dated], days[dated]
-    details = {c: key for c in columns if keys and c not in keys and (key := _detail(table, rows, c, labels[c], keys))}
+    details = {
+        c: key for c in columns if keys and c not in keys and (key := _detail(table, rows[dated], c, labels[c], keys))
+    }
     used = [axis, *keys, *details, *([] if clock is None else [clock])]
-    sheet.settle(rows, used, Fate.LABEL)
+    sheet.settle(rows[dated], used, Fate.LABEL)
     columns = [c for c in columns if c not in used]
-    if not keys or not len(rows):
-        return [Records(rows, days, Heading())], columns
+    if not keys or not dated.any():
+        return [Records(rows[dated], days[dated], Heading(), rows[~dated])], columns
+    if table.survey is not None:  # a row with no date is one with no name, and names must not be carried down to it
+        rows, days = rows[dated], days[dated]
     return _grouped(table, rows, days, keys, details, columns), columns
+
+
+def _in_millimetres(heading: Heading) -> bool:
+    unit = heading.facts.get("unit", "")
+    return is_length(unit) and unit not in ("m", "km", "ft")
 
 
 def _summaries(table: Table, header: Header, rows: Ints) -> Mask:
@@ -69,14 +84,15 @@ def _summaries(table: Table, header: Header, rows: Ints) -> Mask:
     for column in range(table.columns.start, axis + 1):
         labelled = sheet.where(_is_summary, (rows, column))
         if labelled.any() and column < axis:
-            # A verdict such as "alarm" beside a reading, or a point named after the highest section, is no summary.
             heading = words.bare(" ".join(header.headings[column].parts))
-            exact = sheet.where(lambda text: words.STATISTIC.fullmatch(words.bare(text)), (rows, column))
-            verdict = sheet.where(lambda text: words.VERDICT.fullmatch(words.bare(text)), (rows, column))
-            own = dated if table.survey is None else sheet.kinds[rows, axis] != BLANK
-            labelled &= (
-                exact | ~own | ~(verdict | bool(words.REMARK.search(heading) or words.heads(words.NAME, heading)))
-            )
+            notes = bool(words.REMARK.search(heading) or words.heads(words.NAME, heading))
+            statistic = sheet.where(lambda text: words.ENDS_IN_STATISTIC.search(words.bare(text)), (rows, column))
+            if table.survey is None:
+                exact = sheet.where(lambda text: words.STATISTIC.fullmatch(words.bare(text)), (rows, column))
+                restates = _restating(np.where(dated, sheet.values[rows, axis], np.nan), labelled, statistic)
+                labelled &= ~dated | (restates & (exact | (not notes)))
+            else:
+                labelled &= statistic | (sheet.kinds[rows, axis] == BLANK)
         found |= labelled
     right = np.s_[axis + 1 : table.columns.stop]
     worded = np.flatnonzero(~dated)
@@ -90,7 +106,35 @@ def _summaries(table: Table, header: Header, rows: Ints) -> Mask:
             if rows[at] > rows[at - 1] + 1:
                 break
             found[at] = True
+    if table.survey is None and dated.any():
+        last = rows[dated][-1]
+        for at in np.flatnonzero(rows > last)[:10].tolist():
+            found[at] |= _is_digest(table, header, rows[at], last)
     return found
+
+
+def _is_digest(table: Table, header: Header, row: int, last: int) -> bool:
+    """Whether an undated row under a table is no record, but gathers the last cumulative values in other columns."""
+    kinds, values = table.sheet.kinds, table.sheet.values
+    own = [column for column in table.columns if kinds[row, column] == NUMBER]
+    recorded = [column for column in table.columns if kinds[last, column] == NUMBER]
+    if len(own) > 2 / 3 * len(recorded):
+        return False
+    totals = [c for c in recorded if words.CUMULATIVE.search(words.bare(" ".join(header.headings[c].parts)))]
+    gathered = np.isin(values[row, own].round(6), values[last, totals].round(6)) & ~np.isin(own, totals)
+    return bool(gathered.sum() >= 2)
+
+
+def _restating(days: Floats, labelled: Mask, statistic: Mask) -> Mask:
+    """Rows that give the date of another row again. A dated row that carries on the sequence is data."""
+    plain = np.flatnonzero(np.isfinite(days) & ~labelled)
+    if not len(plain):
+        return np.zeros(len(days), bool)
+    way = screening.direction(days[plain]) or 1
+    before = np.searchsorted(plain, np.arange(len(days))) - 1
+    ahead = np.where(before >= 0, days - days[plain[before]], days[plain[0]] - days)
+    within = (days >= days[plain].min()) & (days <= days[plain].max())
+    return np.asarray((within & (way * ahead < 0)) | (statistic & np.isin(days, days[plain])))
 
 
 def _is_summary(text: str) -> bool:
@@ -226,7 +270,10 @@ def _grouped(
     sheet = table.sheet
     codes = {column: _codes(table, rows, column) for column in keys}
     named = codes[next(iter(keys))] >= 0
-    sheet.settle(rows[~named], columns, Fate.UNNAMED)
+    dated = np.isfinite(days)
+    unnamed = dated & ~named
+    sheet.settle(rows[unnamed], columns, Fate.UNNAMED)
+    unnamed_rows, unnamed_days = rows[unnamed], days[unnamed]
     groups = np.zeros(len(rows), np.int64)
     for more in [*codes.values(), *(_codes(table, rows, c) for c, fact in details.items() if fact == "unit")]:
         groups = _combined(groups, more)
@@ -234,7 +281,7 @@ def _grouped(
     written = {column: rows[_last(sheet.kinds[rows, column] != BLANK)] for column in keys}
     found = []
     for part in sorted(np.split(order, np.flatnonzero(np.diff(groups[order])) + 1), key=lambda part: list(part[:1])):
-        if not len(part):
+        if not dated[part].any():
             continue
         key = Heading(facts={fact: text for c, fact in details.items() if (text := sheet.text(rows[part[0]], c))})
         for column, fact in keys.items():
@@ -244,5 +291,6 @@ def _grouped(
                 key.parts.append(text)
             elif codes[column][part[0]] >= 0:
                 key.facts[fact] = text
-        found.append(Records(rows[part], days[part], key))
+        own, undated = part[dated[part]], part[~dated[part]]
+        found.append(Records(rows[own], days[own], key, rows[undated], unnamed_rows, unnamed_days))
     return found

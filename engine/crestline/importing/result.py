@@ -6,7 +6,7 @@ from enum import IntEnum
 from crestline.errors import CrestlineError
 from crestline.i18n import N_, Message, msg
 from crestline.importing.grid import Codes, Grid, address
-from crestline.site import Site, Source
+from crestline.site import Point, Site, Source
 
 
 class Fate(IntEnum):
@@ -45,7 +45,7 @@ REASONS = {
     Fate.ERROR: N_("a spreadsheet error"),
     Fate.UNSAVED: N_("a formula with no stored value; open the file in a spreadsheet program and save it again"),
     Fate.PLACEHOLDER: N_("a placeholder for a missing reading"),
-    Fate.ZERO_ROW: N_("a row of zeros after the datum"),
+    Fate.ZERO_ROW: N_("zeros that fill a place, far from the readings before"),
     Fate.COPIED_ROW: N_("a copy of the previous survey"),
     Fate.FAR_DATE: N_("the date is far from its neighbours, and probably mistyped"),
     Fate.DUPLICATE: N_("the same reading is given again"),
@@ -118,6 +118,7 @@ class Imported:
     sheets: tuple[SheetView, ...]
     skipped: tuple[Skipped, ...]
     notices: tuple[Notice, ...]
+    wordy: tuple[Point, ...] = ()  # columns that hold only text; in an update, one may be a point that was not read
 
 
 class Ambiguous(CrestlineError):

@@ -10,6 +10,7 @@ from crestline.importing.grid import days_of
 _NINES = [999, 999.9, 999.99, 999.999, 6999, 7999, 9999, 9999.9, 9999.99, 9999.999, 9999.9999, 32767, 32768, 65535]
 _PLACEHOLDERS = np.array([*_NINES, 99999, 99999.9, 99999.99, 999999, 999999.9, 1e6, 9999999, 99999999, 2147483647])
 _MISTYPED_RUN = 12  # rows
+RECENT = 100  # readings whose changes say how far a point can move in one step
 WIDE = 8  # so many points do not all read zero, or all repeat, by chance
 
 
@@ -55,6 +56,39 @@ def far_dates(days: Floats) -> Mask:
     far[kept[len(kept) - _astray(days[kept], leap, usual) :]] = True
     far[kept[: _astray(-days[kept][::-1], leap, usual, first=True)]] = True
     return far
+
+
+def direction(days: Floats) -> int:
+    """1 if these dates run forward as written, -1 if backward, and 0 if they keep no order."""
+    steps = np.diff(days)
+    forward = int((steps > 0).sum())
+    backward = int((steps < 0).sum())
+    if min(forward, backward) > max(2, 0.1 * len(steps)):
+        return 0
+    return -1 if backward > forward else 1
+
+
+def too_late(days: Floats) -> Mask:
+    """Dates, in the order written, that are typed too late and would hide the rows that follow them.
+
+    They are later than the last row's, and more rows carry on the sequence after them than they number. A last
+    date that leaps into the future is one too.
+    """
+    way = direction(days)
+    if way < 0:
+        return too_late(days[::-1])[::-1]
+    late = np.zeros(len(days), bool)
+    if not way or len(days) < 4:
+        return late
+    steps = np.diff(days)
+    if days[-1] > days_of(datetime.now()) + 2 > days[-2] and steps[-1] > 3 * max(np.median(steps), 1):
+        late[-1] = True
+        return late
+    beyond = days > days[-1]
+    first = int(beyond.argmax())
+    following = days[first:][~beyond[first:]]
+    carries_on = first > 0 and (np.diff(following, prepend=days[first - 1]) >= 0).all()
+    return beyond if carries_on and beyond.sum() < len(following) else late
 
 
 def _astray(days: Floats, leap: float, usual: float, first: bool = False) -> int:
@@ -104,6 +138,20 @@ def zero_rows(block: Floats) -> Mask:
         around = abs(block[rows[max(at - 1, 0) : at + 1]][:, read[row]])
         zero[row] = at > 0 and bool((np.nan_to_num(around) > 5 * step).mean() > 0.5)
     return zero
+
+
+def trailing_zeros(values: Floats) -> int:
+    """How many exact zeros end a series that was too far from zero to get there: cells or formulas filled ahead."""
+    if not len(values) or values[-1] != 0:
+        return 0
+    moved = np.flatnonzero(values)
+    if not len(moved):
+        return 0
+    changes = abs(np.diff(values[moved[-RECENT:]]))
+    reach = 2 * np.quantile(changes, 0.9) if changes.any() else 0.0
+    # A gauge read to whole millimetres may rest at 1 and then read 0.
+    finest = changes[changes > 0].min() if changes.any() else 1.0
+    return len(values) - 1 - int(moved[-1]) if abs(values[moved[-1]]) > max(reach, 2 * finest) else 0
 
 
 def repeats(block: Floats) -> Mask:

@@ -1,11 +1,12 @@
 """Finding the tables on a sheet: where the dates run, and which rows and columns belong to them."""
 
+import re
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from crestline.arrays import Floats, Ints, Mask
-from crestline.importing import axes, surveys, words, years
+from crestline.importing import axes, screening, surveys, words, years
 from crestline.importing.grid import BLANK, CLOCK, DATE, NUMBER, TEXT
 from crestline.importing.sheet import Sheet
 from crestline.settings.mapping import Mapping
@@ -167,7 +168,7 @@ def _share_columns(blocks: list[Table]) -> list[Table]:
         ):
             by_axis[block.axis].remove(block)
 
-    tables = []
+    tables: list[Table] = []
     kept = sorted((block for found in by_axis.values() for block in found), key=lambda b: (b.body.start, b.axis))
     for block in kept:
         others = beside(block)
@@ -177,13 +178,38 @@ def _share_columns(blocks: list[Table]) -> list[Table]:
         top = max((b.body.stop for b in stacked if b.body.stop <= block.body.start), default=0)
         last = not any(b.body.start >= block.body.stop for b in stacked)
         stop = height if last else block.body.stop
-        while (
-            stop < height and sheet.kinds[stop, block.axis] == BLANK and has_numbers(range(stop, stop + 1), left, right)
-        ):
+        below = min((b.body.start for b in stacked if b.body.start >= block.body.stop), default=height)
+        while stop < below and _is_stray_record(block, stop, range(left, right)):
             stop += 1
-        body = range(block.body.start, stop)
+        body = range(_first_row(block, range(left, right)), stop)
+        top = max(
+            top, max((t.body.stop for t in tables if t.axis == block.axis and t.body.stop <= body.start), default=0)
+        )
         tables.append(replace(block, header=range(top, body.start), body=body, columns=range(left, right)))
     return tables
+
+
+def _is_stray_record(block: Table, row: int, columns: range) -> bool:
+    """Whether a row next to a table is one of its own that lacks a sound date or, in a survey, a sound reading."""
+    sheet = block.sheet
+    entry = sheet.text(row, block.axis)
+    cells = sheet.kinds[row, columns.start : columns.stop]
+    if block.survey is not None and entry:
+        return bool(words.CODE.fullmatch(words.bare(entry)) and (cells != BLANK).sum() > 1)
+    mistyped = re.match(r"\d+ ?[-/.年月] ?\d", entry)
+    return bool((not entry or mistyped) and (cells == NUMBER).any())
+
+
+def _first_row(block: Table, columns: range) -> int:
+    """Where dates run newest first, the newest row may have lost its date and so seem to be part of the header."""
+    sheet, start = block.sheet, block.body.start
+    rows = np.s_[start : block.body.stop]
+    days = sheet.values[rows, block.axis][sheet.kinds[rows, block.axis] == DATE]
+    if block.survey is None and screening.direction(days) < 0:
+        headings = [row for row in block.header[-8:] if _is_time_heading(sheet.text(row, block.axis))]
+        while headings and start - 1 > headings[-1] and _is_stray_record(block, start - 1, columns):
+            start -= 1
+    return start
 
 
 def _without_notes(table: Table) -> Table:

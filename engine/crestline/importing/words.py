@@ -82,12 +82,20 @@ SUMMARY = _any(
     r"|minimum|mean|average|avg|total|subtotal|sum|range|std|stdev"
     r"|median|summary|limit|alarm|alert|trigger|threshold|initial)\b(?! \d)"
 )
-VERDICT = _any(r"[已未超]?(?:[红橙黄]色)?(?:[报预]警|警戒)|超\w+值|alarm|alert|trigger")
+_STATISTIC_LAST = r"(?:最[大小高低]|平均|极|均|合|总|小)[值计]?|变幅|max(?:imum)?|min(?:imum)?|mean|average|range|total"
+ENDS_IN_STATISTIC = _any(rf"(?:{_STATISTIC_LAST})(?: value)?$")
 DERIVED = _any(
     r"(?:最[大小]|平均)(?:累计)?(?:沉降|位移|变形|变化|速率)[量值]?|合计|(?:对应|所在)(?:深度|位置)"
     r"|(?:max(?:imum)?|min(?:imum)?|mean|average) (?:displacement|settlement|movement|deflection)|depth of max\w*"
 )
 VALUE = _any(r"(?:监测|观测|测量?|数)?值|读数|value|reading|result")
+_OFF_SCALE = r"以[上下]|超出?(?:量程|范围|测程)|溢出|over range|out of range|off scale|overflow|or more|^[\d.]+\+$"
+OFF_SCALE = _any(_OFF_SCALE)
+# A number with such a remark is no reading.
+NO_READING = _any(
+    _OFF_SCALE + r"|[未漏缺停]测|[损破]坏|故障|无效|作废|失效|沿用|遮挡|被[压埋挡]"
+    r"|broken|damaged|destroyed|blocked|fault|invalid|error|not (?:read|measured)|no (?:reading|data)|missing|carried"
+)
 DITTO = re.compile(r'["〃″”]|同上|ditto')
 STATISTIC = _any(r"(?:最[大小高低]|平均)值?|均值|变幅|max(?:imum)?|min(?:imum)?|mean|average|range")
 IGNORED = _any(r"smp|avg|tot|ts|rn|[-/]+|unnamed: \d+")
@@ -124,8 +132,18 @@ AUXILIARY = _any(
     r"|^(?:batt\w*(?: \w+)*|voltage|signal|rssi|humidity|ptemp.*|panel temp.*|interval|excavation (?:depth|level)"
     r"|(?:\w+ )?(?:limit|threshold)|(?:alarm|alert|trigger|action|warning)(?: level| value)?)$"
 )
+# Of those, the lengths: the state of the works in metres, limits, and sums over other columns or days.
+WORKS = _any(r"(?:掌子面|开挖面?|桩号|里程|深度|进尺|距离|间隔|[长宽]度|标高|高程|位置|depth|level|interval)$")
+LIMIT = _any(
+    r"[报预]警(?!点)|警戒|控制值|限值|允许|阈值|系数"
+    r"|\b(?:limit|threshold|alarm|alert|trigger|action|warning)(?: level| value)?$"
+)
+SUM = _any(r"(?:最[大小]|平均)值?|max|min|mean|average|.*累计降[雨水].*|(?:total|cumulative) rain.*")
 _EDGE = r"(?<![a-z])(?:{})(?![a-z])"
-EARLIER = _any(r"上次|前次|上期|初始|初值|初测|基准|后视|" + _EDGE.format("previous|prev|last|initial|baseline|base"))
+EARLIER = _any(
+    r"上次|前次|上期|初始|初值|初测|基准|后视|"
+    + _EDGE.format("previous|prev|last|initial|baseline|base (?:value|reading)")
+)
 RATE = _any(r"速率|速度|(?<!flow)(?<!flow[ ])".replace("[ ]", r"\s") + _EDGE.format("rate|velocity|speed"))
 CUMULATIVE = _any(r"累计|累积|总(?=[位沉变])|" + _EDGE.format("cumulative|cumul|cum|accumulated|total"))
 CHANGE = _any(
@@ -140,6 +158,7 @@ DISPLACEMENT = _any(
     r"位移|沉降|下沉|变形|收敛|隆起|开合度|挠度|displacement|settlement"
     r"|deformation|movement|deflection|convergence|heave|\bdisp\b"
 )
+MOVEMENT_LAST = re.compile(rf"(?:{DISPLACEMENT.pattern})[量值]?$")
 PRESSURE = _any(r"压力|渗压|扬压|测压|水头|水位|水压|pressure|piezo|uplift|^pz|water level|\bhead\b|ground water")
 FLOW = _any(r"流量|渗漏|渗流|量水堰|seepage|leak|flow|discharge")
 FORCE = _any(r"轴力|应力|应变|锚索|拉力|倾角|force|strain|stress|\bload\b|tilt")

@@ -4,94 +4,142 @@ from dataclasses import replace
 
 import numpy as np
 
-from crestline.arrays import YEAR
+from crestline.arrays import YEAR, Floats, Ints
 from crestline.errors import CrestlineError
 from crestline.evaluation.projection import project
 from crestline.evaluation.results import Projection
-from crestline.i18n import Message, msg
+from crestline.i18n import N_, msg
 from crestline.models.contract import Stage
 from crestline.models.hst import Hst
 from crestline.monitoring import customary, rules
-from crestline.monitoring.movement import concluded, staleness
-from crestline.monitoring.results import Assessment, Finding, Status, Trace
+from crestline.monitoring.departures import departures
+from crestline.monitoring.evidence import not_assessed, only_alarms
+from crestline.monitoring.results import Assessment, Finding, Rule, Status, Trace
 from crestline.settings.checks import Checks
 from crestline.settings.recipe import Recipe
+from crestline.site import ROLE_LABELS, Role
 from crestline.statistics.metrics import rms
 from crestline.statistics.record import Record
 
+NORMAL = N_("It behaves as in the reference period.")
 FEWEST_REFERENCE = 20  # readings
 TOO_WIDE = 0.6  # the band's half-width, against the range of the reference readings
-
-
-def without_model(found: Assessment, reason: Message) -> Assessment:
-    return replace(found, findings=(*found.findings, Finding(Status.NOT_ASSESSED, reason)))
-
-
-def conclude(found: Assessment, record: Record, as_of: float, checks: Checks) -> Assessment:
-    normal = Finding(Status.NORMAL, msg("It behaves as in the reference period."))
-    if all(finding.status == Status.NORMAL for finding in found.findings):
-        found = replace(found, findings=(normal, *found.findings))
-    return concluded(found, staleness(record, as_of, checks), normal)
+Z_95 = 1.96  # standard deviations in the half-width of a 95 % band
 
 
 def assess_dam(found: Assessment, record: Record, until: float, checks: Checks) -> Assessment:
-    """Add the model's figures and findings to those of the latest reading. `until` ends the reference period."""
+    """Add the model's figures, findings and episodes to those of the limits. `until` ends the reference period."""
+    judged = _judged(found, record, until, checks)
+    missing = [role for role, load in record.loads.items() if judged.trace and not load.covers(record.days[-1:])[0]]
+    if missing and Role.LEVEL not in missing and not _departs(judged):
+        # The frozen model cannot speak for the latest reading. A lesser one can still raise an alarm, but clear none.
+        loads = {role: load for role, load in record.loads.items() if role not in missing}
+        lesser = _judged(found, replace(record, loads=loads), until, checks)
+        if _departs(lesser) and only_alarms(lesser.findings):
+            text = msg("It was judged by a model that does without the missing load.")
+            judged = replace(lesser, findings=(*lesser.findings, Finding(Status.NORMAL, text)))
+    for role in missing:
+        text = msg("{load} is missing on the date of the latest reading.", load=msg(ROLE_LABELS[role]))
+        judged = not_assessed(judged, text)
+    return judged
+
+
+def _departs(found: Assessment) -> bool:
+    return any(episode.ongoing and episode.rule == Rule.DEPARTURE for episode in found.episodes)
+
+
+def _judged(found: Assessment, record: Record, until: float, checks: Checks) -> Assessment:
     n = int(np.searchsorted(record.days, until))
     if n < FEWEST_REFERENCE or np.ptp(record.days[:n]) < 0.9 * YEAR:
-        return without_model(
-            found, msg("No model: the reference period needs a year and {n} readings.", n=FEWEST_REFERENCE)
-        )
+        text = msg("No model: the reference period needs a year and {n} readings.", n=FEWEST_REFERENCE)
+        return not_assessed(found, text)
     if n == len(record):
-        return without_model(found, msg("There is no reading after the reference period."))
+        return not_assessed(found, msg("There is no reading after the reference period."))
     try:
         model = project(record, n, np.empty(0), "structural", Recipe())
     except CrestlineError as error:
-        return without_model(found, error.message)
-    lower, upper = model.expected - model.half_width, model.expected + model.half_width
-    z, errors = 1.96 * (record.values - model.expected) / model.half_width, np.concatenate(model.held_out)
-    found = replace(
+        return not_assessed(found, error.message)
+    found = _with_model(found, record, model, checks)
+    later = n + np.flatnonzero(np.isfinite(model.expected[n:]))
+    if checks.small_probability:
+        finding = customary.small_probability_rule(record.values[-1], found.improbable)
+        found = replace(found, findings=(*found.findings, *filter(None, [finding])))
+    return _with_rules(found, record, model, later, checks) if len(later) else found
+
+
+def _with_model(found: Assessment, record: Record, model: Projection, checks: Checks) -> Assessment:
+    n = model.n_fitted
+    lower = model.expected - model.half_width
+    upper = model.expected + model.half_width
+    z = Z_95 * (record.values - model.expected) / model.half_width
+    held_out = np.concatenate(model.held_out)
+    return replace(
         found,
         drift=model.drift,
-        validation_rmse=rms(errors),
-        validation_r2=float(1 - np.mean(errors**2) / record.values[:n].var()),
+        validation_rmse=rms(held_out),
+        validation_r2=float(1 - np.mean(held_out**2) / record.values[:n].var()),
         trace=Trace(model.times, record.values, model.expected, lower, upper, z, n),
         improbable=customary.improbable_values(record[:n][~model.flagged[:n]].readings, checks.probability),
     )
-    extra = [customary.small_probability_rule(record.values[-1], found.improbable)] if checks.small_probability else []
-    if np.isnan(z[-1]):
-        found = without_model(found, msg("A load is missing on the date of the latest reading."))
-        return replace(found, findings=(*found.findings, *filter(None, extra)))
-    hst_expected, s = _hst(record, model)
-    extra += [customary.s_rule(record.values[-1] - hst_expected, s)] if checks.customary else []
+
+
+def _with_rules(found: Assessment, record: Record, model: Projection, later: Ints, checks: Checks) -> Assessment:
+    """`later` holds the rows after the reference period whose loads are known."""
+    errors = _errors(record, model, later)
+    raised = rules.signals(errors)
+    findings: list[Finding | None] = [*rules.latest_findings(errors, raised, found.unit)]
+    values = record.values[later]
+    hst_expected, s = _hst(record, model, later)
+    optional = np.zeros(len(later), bool)
+    if checks.customary:
+        optional |= abs(values - hst_expected) > 3 * s
+        findings.append(customary.s_rule(values[-1] - hst_expected[-1], s))
+    if checks.small_probability and found.improbable:
+        optional |= (values < found.improbable[0]) | (values > found.improbable[1])
+    episodes = sorted([*found.episodes, *departures(found, errors, raised, optional)], key=lambda e: e.start)
+    severity = max(found.severity, abs(float(errors.z[-1])) / rules.RUN_LIMIT)
+    found = replace(found, episodes=tuple(episodes), severity=severity)
+    if later[-1] < len(record) - 1:  # a missing load never clears the alarm of the last reading that had them all
+        return replace(found, findings=(*found.findings, *only_alarms(list(filter(None, findings)))))
+    findings += _cautions(record, model, found.unit)
     return replace(
         found,
-        findings=(*found.findings, *filter(None, [*_model_findings(record, model, found.unit), *extra])),
-        severity=max(found.severity, abs(float(z[-1])) / rules.RUN_LIMIT),
+        findings=(*found.findings, *filter(None, findings)),
         expected=float(model.expected[-1]),
-        lower=float(lower[-1]),
-        upper=float(upper[-1]),
-        hst_expected=hst_expected,
+        lower=float(model.expected[-1] - model.half_width[-1]),
+        upper=float(model.expected[-1] + model.half_width[-1]),
+        hst_expected=float(hst_expected[-1]),
         hst_s=s,
     )
 
 
-def _hst(record: Record, model: Projection) -> tuple[float, float]:
+def _errors(record: Record, model: Projection, later: Ints) -> rules.Errors:
+    residuals = record.values - model.expected
+    reference = residuals[: model.n_fitted]
+    rolling_sd = model.rolling_half_width[later] / Z_95
+    return rules.Errors(
+        days=record.days[later],
+        residuals=residuals[later],
+        sd=model.half_width[later] / Z_95,
+        jumps=(record.values - model.rolling)[later] / rolling_sd,
+        rolling_sd=rolling_sd,
+        lead_in=reference[np.isfinite(reference)][-rules.STEP_BEFORE :],
+        memory=rules.memory_of(model.held_out),
+    )
+
+
+def _hst(record: Record, model: Projection, rows: Ints) -> tuple[Floats, float]:
+    """The HST regression at these rows, and its residual standard deviation S."""
     known = np.isfinite(model.expected[: model.n_fitted])
-    reference, flagged = record[: model.n_fitted][known], model.flagged[: model.n_fitted][known]
+    reference = record[: model.n_fitted][known]
+    flagged = model.flagged[: model.n_fitted][known]
     hst = Hst(Stage(len(reference), len(reference), flagged, reference[~flagged]))
-    return float(hst.regression(record[-1:])[0]), hst.correlation_and_sd(reference)[1]
+    return hst.regression(record[rows]), hst.correlation_and_sd(reference)[1]
 
 
-def _model_findings(record: Record, model: Projection, unit: str) -> list[Finding | None]:
+def _cautions(record: Record, model: Projection, unit: str) -> list[Finding | None]:
     n = model.n_fitted
-    later = n + np.flatnonzero(np.isfinite(model.expected[n:]))
-    known = np.isfinite(model.expected)
-    residuals, sd = (record.values - model.expected)[known], model.half_width[known] / 1.96
-    z = (residuals / sd)[-len(later) :]
-    jumps = (1.96 * (record.values - model.rolling) / model.rolling_half_width)[later]
-    findings: list[Finding | None] = [*rules.departures(z, jumps, residuals[-1], unit, rules.memory_of(model.held_out))]
-    findings.append(rules.step(residuals, sd, jumps, model.rolling_half_width[-1] / 1.96, unit))
-    findings.append(rules.steady_drift(model.drift, unit) if model.drift else None)
+    findings = [rules.steady_drift(model.drift, unit) if model.drift else None]
     if model.half_width[-1] > TOO_WIDE * np.ptp(record.values[:n][~model.flagged[:n]]):
         findings.append(Finding(Status.WATCH, msg("The band is too wide for a change to be noticed.")))
     if model.outside[-1]:

@@ -1,23 +1,155 @@
-"""The alarm history. Entries are added and acknowledged, never removed."""
+"""Following episodes from check to check. One that was raised keeps its point in alarm until it is acknowledged."""
 
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
-from datetime import datetime
+from datetime import datetime, timedelta
 
-from crestline.monitoring.results import Alarm, Overview, Status
+from crestline.errors import CrestlineError
+from crestline.i18n import msg
+from crestline.monitoring.results import (
+    Assessment,
+    Episode,
+    Finding,
+    Handling,
+    Overview,
+    Rule,
+    Signature,
+    Status,
+    worst_first,
+)
+from crestline.site import Kind
+
+LOOK_BACK = {Kind.DAM: timedelta(31), Kind.PIT: timedelta(7)}
+MUCH_WORSE = 1.2  # times the peak that was acknowledged
+
+History = tuple[Episode, ...]
 
 
-def recorded(history: tuple[Alarm, ...], overview: Overview) -> tuple[Alarm, ...]:
-    """The history with the overview's alarms, each reading once."""
-    known = {(alarm.point_id, alarm.time) for alarm in history}
-    return history + tuple(
-        Alarm(
-            a.point_id, a.label, a.time, a.value, a.unit, tuple(f.text for f in a.findings if f.status == Status.ALARM)
-        )
-        for a in overview.assessments
-        if a.status == Status.ALARM and a.time and a.value is not None and (a.point_id, a.time) not in known
+def _by_point(episodes: Iterable[Episode]) -> dict[str, list[Episode]]:
+    by_point = defaultdict(list)
+    for episode in episodes:
+        by_point[episode.point_id].append(episode)
+    return by_point
+
+
+def _is_same(old: Episode, new: Episode) -> bool:
+    return old.rule in (new.rule, Rule.READING) and old.start <= new.end and new.start <= old.end
+
+
+def followed_up(
+    overview: Overview, history: Sequence[Episode] = (), unjudged: Mapping[str, datetime] | None = None
+) -> tuple[Overview, History]:
+    """The overview and the history, each brought into line with the other.
+
+    An episode is raised if it reaches into the look-back, or into readings that no check has seen: `unjudged` gives
+    the first of those for each point id.
+    """
+    stored = _by_point(history)
+    look_back = overview.as_of - LOOK_BACK[overview.kind]
+    assessments = []
+    for assessment in overview.assessments:
+        since = min(look_back, (unjudged or {}).get(assessment.point_id, look_back))
+        stored[assessment.point_id], brief = _merged(assessment, stored[assessment.point_id], since)
+        findings = [finding for finding in assessment.findings if not finding.earlier]
+        if brief and all(finding.status != Status.NOT_ASSESSED for finding in findings):
+            text = msg(
+                "A brief excursion on {date} came back: {reason}", date=brief[-1].peak_time, reason=brief[-1].reasons[0]
+            )
+            findings.append(Finding(Status.WATCH, text, earlier=True))
+        assessments.append(replace(assessment, findings=tuple(findings)))
+    merged = tuple(sorted((episode for own in stored.values() for episode in own), key=lambda episode: episode.start))
+    return held(replace(overview, assessments=tuple(assessments)), merged), merged
+
+
+def _merged(assessment: Assessment, stored: list[Episode], since: datetime) -> tuple[list[Episode], list[Episode]]:
+    """The point's history after this check, and the brief episodes since `since`, which raise no alarm."""
+    merged = []
+    brief = []
+    for new in assessment.episodes:
+        if same := [old for old in stored if _is_same(old, new)]:
+            stored = [old for old in stored if not _is_same(old, new)]
+            merged.append(_continued(same, new))
+        elif new.brief:
+            brief += [new] if new.end >= since and not new.ongoing else []
+        elif new.ongoing or new.end >= since:
+            merged.append(replace(new, handling=Handling.OPEN))
+    # Only a model can say that a departure is over.
+    no_model = assessment.trace is None
+    ended = [replace(old, ongoing=old.ongoing and no_model and old.rule == Rule.DEPARTURE) for old in stored]
+    return [*ended, *merged], brief
+
+
+def _continued(same: list[Episode], new: Episode) -> Episode:
+    """It needs acknowledging again if it broke out anew, or was much worse for a time that no check saw."""
+    last = max(same, key=lambda old: old.end)
+    comparable = last.rule == new.rule
+    broke_out = new.end > last.end and (last.handling == Handling.CLOSED or (comparable and not last.ongoing))
+    worsened = (
+        comparable and not new.ongoing and new.peak_time > last.end and abs(new.peak) > MUCH_WORSE * abs(last.peak)
+    )
+    reopened = broke_out or worsened or any(old.handling == Handling.OPEN for old in same)
+    return replace(
+        new,
+        start=min(new.start, *(old.start for old in same)),
+        handling=Handling.OPEN if reopened else last.handling,
+        signatures=tuple(dict.fromkeys(signature for old in same for signature in old.signatures)),
     )
 
 
-def acknowledged(history: tuple[Alarm, ...], alarm: Alarm, note: str) -> tuple[Alarm, ...]:
-    now = datetime.now().replace(microsecond=0)
-    return tuple(replace(entry, acknowledged=now, note=note) if entry == alarm else entry for entry in history)
+def held(overview: Overview, history: Sequence[Episode]) -> Overview:
+    """The overview with the alarms that the history holds up, and no others that it held up before."""
+    day = overview.as_of.date()
+    stored = _by_point(episode for episode in history if overview.is_current or episode.start.date() <= day)
+    assessments = []
+    for assessment in overview.assessments:
+        findings = [f for f in assessment.findings if not (f.earlier and f.status == Status.ALARM)]
+        alarming = any(finding.status == Status.ALARM for finding in findings)
+        holding = [episode for episode in stored[assessment.point_id] if _holds(episode, assessment, alarming)]
+        findings += [_holding_finding(episode) for episode in sorted(holding, key=lambda episode: episode.end)[-1:]]
+        assessments.append(replace(assessment, findings=worst_first(findings)))
+    assessments.sort(key=lambda assessment: (list(Status).index(assessment.status), -assessment.severity))
+    return replace(overview, assessments=tuple(assessments))
+
+
+def _holds(episode: Episode, assessment: Assessment, alarming: bool) -> bool:
+    if episode.ongoing and alarming:  # the latest reading says it already
+        return False
+    unjudged = episode.ongoing and episode.rule == Rule.DEPARTURE and assessment.trace is None
+    return episode.handling == Handling.OPEN or (unjudged and episode.handling != Handling.CLOSED)
+
+
+def _holding_finding(episode: Episode) -> Finding:
+    reason = episode.reasons[0] if episode.reasons else ""
+    if episode.handling == Handling.OPEN:
+        text = msg("The alarm that began on {date} is not acknowledged: {reason}", date=episode.start, reason=reason)
+    else:
+        text = msg("The alarm that began on {date} still stands: {reason}", date=episode.start, reason=reason)
+    return Finding(Status.ALARM, text, earlier=True)
+
+
+def with_unraised(history: Sequence[Episode], overview: Overview | None) -> list[Episode]:
+    """Every episode that is known: those of the history, and those that the check found but did not raise."""
+    if overview is None:
+        return list(history)
+    stored = _by_point(followed_up(overview, history)[1])
+    found = (episode for assessment in overview.assessments for episode in assessment.episodes)
+    unraised = [new for new in found if not any(_is_same(old, new) for old in stored[new.point_id])]
+    return sorted([*(episode for own in stored.values() for episode in own), *unraised], key=lambda e: e.start)
+
+
+def signed(history: Sequence[Episode], chosen: Collection[Episode], name: str, note: str, close: bool) -> History:
+    """Acknowledge the chosen episodes, or close them."""
+    if not name.strip():
+        raise CrestlineError(msg("Give your name: it is printed in the reports."))
+    if not note.strip():
+        raise CrestlineError(msg("Say what was found or done: it is printed in the reports."))
+    signature = Signature(datetime.now().replace(microsecond=0), name.strip(), note.strip(), close)
+    keys = {episode.key for episode in chosen}
+    unraised = [episode for episode in chosen if episode.handling == Handling.NOT_RAISED]
+
+    def sign(episode: Episode) -> Episode:
+        handling = Handling.CLOSED if close or episode.handling == Handling.CLOSED else Handling.ACKNOWLEDGED
+        return replace(episode, handling=handling, signatures=(*episode.signatures, signature))
+
+    return tuple(sign(episode) if episode.key in keys else episode for episode in (*history, *unraised))

@@ -1,22 +1,17 @@
-"""Pit checks: the designer's limits on value and rate."""
+"""Pit checks: the designer's limits on value and rate are the only rules, so they must be there and must have run."""
 
-from dataclasses import replace
+from crestline.i18n import N_, msg
+from crestline.monitoring.evidence import not_assessed
+from crestline.monitoring.results import Assessment, Status
 
-from crestline.i18n import msg
-from crestline.monitoring.movement import concluded, has_bounds, latest, limits_for, staleness
-from crestline.monitoring.results import Assessment, Finding, Status
-from crestline.settings.checks import Checks
-from crestline.site import Point
-from crestline.statistics.record import Record
+NORMAL = N_("Within its limits.")
 
 
-def assess_pit(point: Point, record: Record, as_of: float, checks: Checks) -> Assessment:
-    limits = limits_for(point, checks)
-    found, unknown = latest(point, record, limits), None
-    if limits is None or not has_bounds(limits):
-        unknown = msg("No limit is set for this point.")
-    elif limits.rate is not None and found.rate is None:
-        unknown = msg("A rate needs two readings.")
-    if unknown:
-        found = replace(found, findings=(*found.findings, Finding(Status.NOT_ASSESSED, unknown)))
-    return concluded(found, staleness(record, as_of, checks), Finding(Status.NORMAL, msg("Within its limits.")))
+def assess_pit(found: Assessment) -> Assessment:
+    if any(finding.status == Status.NOT_ASSESSED for finding in found.findings):
+        return found
+    if found.limits is None:
+        return not_assessed(found, msg("No limit is set for this point."))
+    if found.limits.rate is not None and found.rate is None:
+        return not_assessed(found, msg("A rate needs two readings."))
+    return found

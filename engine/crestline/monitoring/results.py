@@ -1,15 +1,16 @@
 """What checks and forecasts return. None stands for a figure that is not known."""
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date, datetime
 from enum import StrEnum
 
 from crestline.arrays import Floats, Mask, Times
 from crestline.evaluation.results import Drift
-from crestline.i18n import N_, Message
-from crestline.settings.checks import Checks, Limits
-from crestline.site import Kind, Readings
+from crestline.i18n import N_, Message, msg
+from crestline.settings.checks import Checks
+from crestline.site import Kind, Readings, Unread
 
 
 class Status(StrEnum):
@@ -33,6 +34,105 @@ STATUS_LABELS = {
 class Finding:
     status: Status
     text: Message  # a whole sentence
+    earlier: bool = False  # it comes from an episode before the latest reading
+
+
+def worst_first(findings: Iterable[Finding]) -> tuple[Finding, ...]:
+    return tuple(sorted(findings, key=lambda finding: list(Status).index(finding.status)))
+
+
+@dataclass(frozen=True)
+class PointLimits:
+    """The designer's limits as they hold for one point, in its unit. `settings.checks.Limits` explains the fields."""
+
+    upper: float | None = None
+    lower: float | None = None
+    size: float | None = None
+    rate: float | None = None
+    adverse: str = "both"
+    from_first: bool = False
+    warning: float = 0.8
+    persistence: int = 3
+
+    @property
+    def signs(self) -> tuple[int, ...]:
+        """The adverse directions."""
+        return {"both": (1, -1), "positive": (1,), "negative": (-1,)}[self.adverse]
+
+    @property
+    def bounds(self) -> list[tuple[int, float]]:
+        """The tightest limit on the value in each direction that has one, after the sign of that direction."""
+        bounds = []
+        for sign, given in ((1, self.upper), (-1, self.lower)):
+            sized = sign * self.size if self.size and sign in self.signs else None
+            if candidates := [sign * bound for bound in (given, sized) if bound is not None]:
+                bounds.append((sign, sign * min(candidates)))
+        return bounds
+
+
+class Rule(StrEnum):
+    """What an episode broke, which also says what its peak is."""
+
+    LIMIT = "limit"
+    RATE = "rate"
+    DEPARTURE = "departure"
+    READING = "reading"  # an alarm of one reading, from a project of format 1
+
+
+RULE_LABELS = {
+    Rule.LIMIT: N_("Cumulative"),
+    Rule.RATE: N_("Rate per day"),
+    Rule.DEPARTURE: N_("Departure from expected"),
+    Rule.READING: N_("Reading"),
+}
+
+
+class Handling(StrEnum):
+    OPEN = "open"
+    ACKNOWLEDGED = "acknowledged"
+    CLOSED = "closed"
+    NOT_RAISED = "not-raised"  # brief, or over before the checks began
+
+
+HANDLING_LABELS = {
+    Handling.OPEN: N_("Not acknowledged"),
+    Handling.ACKNOWLEDGED: N_("Acknowledged"),
+    Handling.CLOSED: N_("Closed"),
+    Handling.NOT_RAISED: N_("Over before the checks began"),
+}
+
+
+@dataclass(frozen=True)
+class Signature:
+    """Who acknowledged or closed an episode, when, and what they found or did."""
+
+    time: datetime
+    name: str
+    note: str
+    closes: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class Episode:
+    """One breach of one rule at one point. Once it is in a project's history, it outlives its readings."""
+
+    point_id: str
+    label: str
+    unit: str
+    rule: Rule
+    start: datetime  # the first reading in breach
+    peak_time: datetime
+    peak: float
+    end: datetime  # the last reading in breach
+    ongoing: bool  # that is the latest reading that could be judged
+    reasons: tuple[Message, ...]  # at the peak
+    brief: bool = False  # a lone spike, or a slight departure that soon came back
+    handling: Handling = Handling.NOT_RAISED
+    signatures: tuple[Signature, ...] = ()
+
+    @property
+    def key(self) -> tuple[str, Rule, datetime, datetime]:
+        return self.point_id, self.rule, self.start, self.peak_time
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,7 +170,12 @@ class Assessment:
     change: float | None = None  # since the reading before
     cumulative: float | None = None
     rate: float | None = None  # per day
-    limits: Limits | None = None
+    limits: PointLimits | None = None
+    remark: str = ""  # written beside the latest reading
+    unread: Unread | None = None  # the newest entry, if it gave no reading
+    episodes: tuple[
+        Episode, ...
+    ] = ()  # as the readings show them, oldest first; a project's history knows their handling
     neighbours: Message | None = None  # whether they moved too
     # Dams only:
     expected: float | None = None
@@ -101,24 +206,28 @@ class Overview:
     as_of: datetime
     checks: Checks  # with a dam's reference period filled in
     assessments: tuple[Assessment, ...]  # worst first
+    latest: date  # the day of the site's latest reading
+    fresh_until: date | None = None  # after this day the whole site counts as no longer read
+    latest_only: bool = False  # made by a version that judged each point's latest reading alone
+
+    @property
+    def is_current(self) -> bool:
+        """Whether it saw every reading, unlike a check as of an earlier day."""
+        return self.as_of.date() >= self.latest
+
+    def silence(self, today: date) -> Message | None:
+        """How old the data is, if the whole site has stopped reporting."""
+        if self.fresh_until is None or not self.is_current or today <= self.fresh_until:
+            return None
+        return msg(
+            "The latest reading, of {date}, is {days} days old. These statuses say nothing about today.",
+            date=self.latest,
+            days=(today - self.latest).days,
+        )
 
     @property
     def counts(self) -> Counter[Status]:
         return Counter(assessment.status for assessment in self.assessments)
-
-
-@dataclass(frozen=True)
-class Alarm:
-    """An entry in the alarm history. It outlives the reading that raised it."""
-
-    point_id: str
-    label: str
-    time: datetime  # of the reading
-    value: float
-    unit: str
-    reasons: tuple[Message, ...]
-    acknowledged: datetime | None = None
-    note: str = ""
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

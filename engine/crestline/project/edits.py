@@ -1,6 +1,6 @@
 """The engineer's corrections. Each gives a new site with a line in its log; raw readings stay as they are."""
 
-from dataclasses import fields, replace
+from dataclasses import replace
 from datetime import date, datetime
 from typing import Any
 
@@ -8,7 +8,7 @@ import numpy as np
 
 from crestline.errors import CrestlineError
 from crestline.i18n import Message, msg
-from crestline.site import KIND_LABELS, ROLE_LABELS, Exclusion, Kind, Load, LogEntry, Point, Reset, Role, Series, Site
+from crestline.site import KIND_LABELS, ROLE_LABELS, Exclusion, Kind, Load, LogEntry, Point, Reset, Role, Site
 
 
 def logged(site: Site, text: Message, **changes: Any) -> Site:
@@ -107,9 +107,9 @@ def describe(site: Site, series_id: str, **details: Any) -> Site:
 
 def set_role(site: Site, series_id: str, role: Role) -> Site:
     old = site.series[series_id]
-    shared = {field.name: getattr(old, field.name) for field in fields(Series)}
-    new = Load(**shared, role=role) if role != Role.POINT else old if isinstance(old, Point) else Point(**shared)
-    return _replaced(site, msg("{series}: role set to {role}.", series=old.label, role=msg(ROLE_LABELS[role])), new)
+    return _replaced(
+        site, msg("{series}: role set to {role}.", series=old.label, role=msg(ROLE_LABELS[role])), old.in_role(role)
+    )
 
 
 def _replaced(site: Site, text: Message, new: Point | Load) -> Site:

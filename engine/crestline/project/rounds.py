@@ -7,11 +7,10 @@ import numpy as np
 from crestline.errors import CrestlineError
 from crestline.i18n import Message, msg
 from crestline.project.edits import logged, with_series
-from crestline.project.update import Change, changed_text, merged
+from crestline.project.merging import merged
+from crestline.project.plausibility import queries
+from crestline.project.update import Change, changed_text
 from crestline.site import Readings, Series, Site
-
-RECENT = 100  # readings whose changes say what is plausible
-MARGIN = 1.5
 
 
 def previous(series: Series, time: datetime) -> tuple[datetime, float] | None:
@@ -30,17 +29,12 @@ def query(site: Site, series_id: str, time: datetime, value: float) -> Message |
     series = site.series[series_id]
     if (old := _existing(series, time)) is not None and old != value:
         return msg("This replaces the reading {old} of the same time.", old=old)
-    before, accepted = previous(series, time), site.accepted(series)
-    changes = np.abs(np.diff(accepted.values[accepted.times < np.datetime64(time)][-RECENT:]))
-    if before is None or len(changes) < 3 or abs(value - before[1]) <= MARGIN * np.quantile(changes, 0.98):
-        return None
-    if abs(value + before[1]) <= changes.max():
-        return msg("Far from the previous reading. Is the sign right?")
-    return msg(
-        "A change of {change} is far above the usual {usual}.",
-        change=f"{value - before[1]:+.3g}",
-        usual=f"{changes.mean():.2g}",
-    )
+    before = series.readings[~site.excluded(series) & (series.readings.times < np.datetime64(time))]
+    return queries(before, _one(time, value)).get(0)
+
+
+def _one(time: datetime, value: float) -> Readings:
+    return Readings(np.array([time], "datetime64[s]"), np.array([value], float))
 
 
 def enter(site: Site, time: datetime, values: dict[str, float]) -> Site:
@@ -54,6 +48,5 @@ def enter(site: Site, time: datetime, values: dict[str, float]) -> Site:
         series = site.series[key]
         if (old := _existing(series, time)) is not None and old != value:
             site = logged(site, changed_text(Change(series.label, time, old, value)))
-        typed = Readings(np.array([time], "datetime64[s]"), np.array([value], float))
-        changed[key] = merged(series, Series(id=key, name="", label="", readings=typed), overwrite=True)
+        changed[key] = merged(series, Series(id=key, name="", label="", readings=_one(time, value)), overwrite=True)
     return logged(with_series(site, changed), msg("Readings typed for {date}: {n}.", date=time, n=len(values)))

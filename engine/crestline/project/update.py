@@ -1,20 +1,27 @@
-"""Adding a later workbook to a project: only what is new, and old values only once they are accepted."""
+"""Adding a later workbook to a project: only what is new, and nothing doubtful until the user has answered."""
 
-from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from datetime import datetime
+from itertools import count
 
 import numpy as np
 
-from crestline.arrays import Ints, Mask
 from crestline.errors import CrestlineError
 from crestline.i18n import Message, msg
 from crestline.importing.result import Imported
+from crestline.importing.unread import NEXT_MOMENT
+from crestline.project import questions
 from crestline.project.contents import Project
 from crestline.project.edits import logged, with_series
-from crestline.site import Load, Origins, Point, Readings, Series, Site, Source
+from crestline.project.matching import Pair, matches
+from crestline.project.merging import Overlap, merged, with_rows
+from crestline.project.plausibility import queries
+from crestline.project.questions import Answer, Doubt, Question
+from crestline.project.redating import Redating, redatings, with_overtaken_marked
+from crestline.site import Load, Point, Readings, Series, Site, Source, Unread
 
-MOST_LOGGED = 200  # changed values that get a line each
+MOST_LOGGED = 200  # changed values, and corrected dates, that get a line each
 
 
 @dataclass(frozen=True)
@@ -26,135 +33,167 @@ class Change:
 
 
 @dataclass(frozen=True, eq=False)
+class Addition:
+    """The new readings of one series."""
+
+    series: str  # label
+    unit: str
+    readings: Readings
+    queries: dict[int, Message]  # on the implausible ones, by their place in `readings`
+
+
+@dataclass(frozen=True, eq=False)
 class Update:
-    """What a workbook would do to a site. Readings that it lacks are never removed."""
+    """What a workbook would do to a site. A reading that it lacks is removed only where it gives it another date."""
 
     incoming: Imported
-    matches: dict[str, str]  # the site's id for each incoming id
-    added: int  # readings
-    new_series: tuple[str, ...]  # labels
-    absent: tuple[str, ...]  # the site's points that the workbook lacks
+    answers: Mapping[str, Answer]  # by the workbook's series id
+    questions: tuple[Question, ...]  # still to be answered; their series are left out of all that follows
+    continuing: dict[str, Series]  # by the project's id: what is worked into that series
+    separate: tuple[Point | Load, ...]  # series that the project lacks
+    additions: tuple[Addition, ...]
     changes: tuple[Change, ...]
+    redated: dict[str, list[Redating]]  # by the project's id
+    unread: dict[str, Unread]  # by label: newest entries that gave no reading
+    absent: tuple[str, ...]  # the labels of the points that the workbook lacks
+    is_empty: bool  # it would alter nothing
+
+    @property
+    def added(self) -> int:
+        return sum(len(addition.readings) for addition in self.additions)
+
+    @property
+    def new_series(self) -> tuple[str, ...]:
+        return tuple(series.label for series in self.separate)
 
 
-def _match(site: Site, incoming: Site) -> dict[str, str]:
-    """By id or, since a month's sheet may have a new name, by a name that only one series on each side has."""
-    matches = {key: key for key in incoming.series if key in site.series}
-
-    def unique(side: Site) -> dict[tuple[object, ...], str]:
-        keys = {
-            s.id: (s.name, s.group if isinstance(s, Point) and s.depth is not None else "")
-            for s in side.series.values()
-        }
-        counts = Counter(keys.values())
-        return {key: series_id for series_id, key in keys.items() if counts[key] == 1 and series_id not in matches}
-
-    mine, renamed = unique(site), {}
-    for key, new_id in unique(incoming).items():
-        if key in mine:
-            old, new = site.series[mine[key]], incoming.series[new_id]
-            shared, _, differs = _overlap(old, new)
-            if differs.sum() <= len(shared) / 2:
-                renamed[new_id] = old.id
-    return matches | renamed
-
-
-def _overlap(old: Series, new: Series) -> tuple[Ints, Ints, Mask]:
-    _, mine, theirs = np.intersect1d(old.readings.times, new.readings.times, True, return_indices=True)
-    return mine, theirs, ~np.isclose(old.readings.values[mine], new.readings.values[theirs], rtol=1e-12, atol=1e-12)
-
-
-def compare(site: Site, incoming: Imported) -> Update:
+def compare(site: Site, incoming: Imported, answers: Mapping[str, Answer] | None = None) -> Update:
     if site.dated != incoming.site.dated:
         raise CrestlineError(
             msg("One of the project and the workbook has dates, and the other counts days or surveys.")
         )
-    matches, changes, added = _match(site, incoming.site), [], 0
-    for new in incoming.site.series.values():
-        added += len(new.readings)
-        if new.id not in matches:
-            continue
-        old = site.series[matches[new.id]]
-        if old.unit and new.unit and old.unit.casefold() != new.unit.casefold():
-            text = msg(
-                "{series} is in {old} in the project but in {new} in the workbook.",
-                series=old.label,
-                old=old.unit,
-                new=new.unit,
-            )
-            raise CrestlineError(text)
-        mine, theirs, differs = _overlap(old, new)
-        before, after = old.readings[mine[differs]], new.readings[theirs[differs]]
-        changes += [
-            Change(old.label, *row)
-            for row in zip(before.times.tolist(), before.values.tolist(), after.values.tolist(), strict=True)
-        ]
-        added -= len(mine)
-    new_series, found = (
-        tuple(s.label for s in incoming.site.series.values() if s.id not in matches),
-        set(matches.values()),
-    )
+    answers = answers or {}
+    pairs = matches(list(site.series.values()), list(incoming.site.series.values()))
+    matched = {series for pair in pairs for series in pair}
+    pairs += matches([point for point in site.points if point not in matched], incoming.wordy)
+    continuing, apart, unanswered = _settled(pairs, answers)
+    separate = [new for new in incoming.site.series.values() if new not in matched or new in apart]
+    sheets = {sheet.source: sheet for sheet in incoming.sheets}
+    additions, changes, redated, unread = [], [], {}, {}
+    is_empty = not separate
+    for key, new in continuing.items():
+        old = site.series[key]
+        if moved := redatings(old, new, sheets):
+            redated[key] = moved
+            old = _without(old, moved)
+        continuing[key] = new = with_overtaken_marked(old, new)
+        overlap = Overlap.of(old.readings, new.readings)
+        changes += _changes(old, new, overlap)
+        additions += _addition(old, new.readings[overlap.added(new.readings)])
+        result = merged(old, new, overwrite=True)
+        is_empty &= result is site.series[key]
+        if isinstance(old, Point) and (entry := result.newest_unread):
+            unread[old.label] = entry
+    named = _named_apart(site, separate)
+    asked = {question.series_id for question in unanswered}
+    seen = continuing.keys() | {old.id for old, new in pairs if new.id in asked}
     return Update(
-        incoming, matches, added, new_series, tuple(p.label for p in site.points if p.id not in found), tuple(changes)
+        incoming=incoming,
+        answers=answers,
+        questions=tuple(unanswered),
+        continuing=continuing,
+        separate=tuple(named),
+        additions=(*additions, *(Addition(new.label, new.unit, new.readings, {}) for new in named)),
+        changes=tuple(changes),
+        redated=redated,
+        unread=unread,
+        absent=tuple(point.label for point in site.points if point.id not in seen),
+        is_empty=is_empty,
     )
 
 
-def _origins(series: Series) -> Origins:
-    none = np.zeros(len(series.readings), np.int64)
-    return series.origins or Origins((Source(""),), none, none, none)
+def _settled(pairs: list[Pair], answers: Mapping[str, Answer]) -> tuple[dict[str, Series], set[Series], list[Question]]:
+    """What continues each of the project's series, what is to be kept apart, and the questions that remain."""
+    points = [(old, new) for old, new in pairs if isinstance(old, Point) and len(new.readings)]
+    all_zero = all(new.readings.values[-1] == 0 for _, new in points)
+    round_of_zeros = all_zero and any(questions.filler_zeros(old, new) for old, new in points)
+    continuing, apart, unanswered = {}, set(), []
+    for old, new in pairs:
+        question = questions.question(old, new, round_of_zeros)
+        answer = answers.get(new.id) if question else Answer.APPEND
+        if answer == Answer.APPEND:
+            continuing[old.id] = questions.converted(old, new) if len(new.readings) else new
+        elif answer == Answer.SEPARATE:
+            apart.add(new)
+        elif question and answer is None:
+            unanswered.append(question)
+        elif question and question.doubt != Doubt.MEASURE:
+            continuing[old.id] = questions.left_out(old, new, question.doubt)
+    return continuing, apart, unanswered
 
 
-def merged(old: Point | Load, new: Series, overwrite: bool) -> Point | Load:
-    mine, theirs, differs = _overlap(old, new)
-    kept, taken = np.ones(len(old.readings), bool), np.ones(len(new.readings), bool)
-    kept[mine], taken[theirs] = ~(differs & overwrite), differs & overwrite
-    if not taken.any():
-        return old
-    order = np.argsort(np.concatenate([old.readings.times[kept], new.readings.times[taken]]))
+def _without(series: Point | Load, moved: list[Redating]) -> Point | Load:
+    times = [redating.old for redating in moved]
+    series = with_rows(series, ~np.isin(series.readings.times, np.array(times, "datetime64[s]")))
+    # A doubt that was placed just after such a reading goes with it.
+    gone = {*times, *(time + NEXT_MOMENT for time in times)}
+    return replace(series, unread=tuple(entry for entry in series.unread if entry.time not in gone))
 
-    def joined(first: np.ndarray, second: np.ndarray) -> np.ndarray:
-        return np.concatenate([first[kept], second[taken]])[order]
 
-    a, b = _origins(old), _origins(new)
-    sources = tuple(dict.fromkeys(a.sources + b.sources))
-    renumbered = np.array([sources.index(source) for source in b.sources])[b.source]
-    return replace(
-        old,
-        readings=Readings(
-            joined(old.readings.times, new.readings.times), joined(old.readings.values, new.readings.values)
-        ),
-        origins=Origins(sources, joined(a.source, renumbered), joined(a.row, b.row), joined(a.column, b.column)),
-    )
+def _changes(old: Series, new: Series, overlap: Overlap) -> list[Change]:
+    before = old.readings[overlap.old[overlap.differs]]
+    after = new.readings[overlap.new[overlap.differs]]
+    rows = zip(before.times.tolist(), before.values.tolist(), after.values.tolist(), strict=True)
+    return [Change(old.label, *row) for row in rows]
+
+
+def _addition(old: Series, added: Readings) -> list[Addition]:
+    if not len(added):
+        return []
+    before = old.readings[old.readings.times < added.times[0]]
+    return [Addition(old.label, old.unit, added, queries(before, added) if isinstance(old, Point) else {})]
+
+
+def _named_apart(site: Site, separate: list[Point | Load]) -> list[Point | Load]:
+    """With ids and labels that no series of the site has."""
+    ids = set(site.series)
+    labels = {series.label for series in site.series.values()}
+
+    def free(taken: set[str], *names: str) -> str:
+        name = next((name for name in names if name not in taken), None)
+        name = name or next(text for k in count(2) if (text := f"{names[0]} ({k})") not in taken)
+        taken.add(name)
+        return name
+
+    return [replace(new, id=free(ids, new.id), label=free(labels, new.label, new.id)) for new in separate]
 
 
 def apply(project: Project, update: Update, accept_changes: bool) -> Project:
     """The Data panel then shows the workbook's sheets in place of earlier ones with their names."""
-    site, incoming, changes = project.site, update.incoming, update.changes if accept_changes else ()
-    if not update.added and not changes:
+    if update.questions:
+        raise CrestlineError(update.questions[0].text)
+    site, incoming = project.site, update.incoming
+    changed: dict[str, Point | Load] = {new.id: new for new in update.separate}
+    for key, new in update.continuing.items():
+        old = _without(site.series[key], update.redated[key]) if key in update.redated else site.series[key]
+        changed[key] = merged(old, new, accept_changes)
+    if all(series is site.series.get(key) for key, series in changed.items()):
         return project
-    changed: dict[str, Point | Load] = {}
-    labels = {series.label for series in site.series.values()}
-    for new in incoming.site.series.values():
-        if key := update.matches.get(new.id):
-            changed[key] = merged(site.series[key], new, accept_changes)
-        else:
-            label = next(
-                x for x in (new.label, new.id, *(f"{new.label} ({k})" for k in range(2, 999))) if x not in labels
-            )
-            changed[new.id] = replace(new, label=label)
-            labels.add(label)
-    files = ", ".join(dict.fromkeys(sheet.source.file for sheet in incoming.sheets))
+    changes = update.changes if accept_changes else ()
     text = msg(
         "Updated from {files}. Readings added: {added}; changed: {changed}.",
-        files=files,
+        files=", ".join(dict.fromkeys(sheet.source.file for sheet in incoming.sheets)),
         added=update.added,
         changed=len(changes),
     )
     site = logged(with_series(site, changed), text)
-    for change in changes[:MOST_LOGGED]:
-        site = logged(site, changed_text(change))
-    names = {sheet.source.sheet or sheet.source.file for sheet in incoming.sheets}
-    sheets = tuple(sheet for sheet in project.sheets if (sheet.source.sheet or sheet.source.file) not in names)
+    moved = [redating for own in update.redated.values() for redating in own]
+    for line in (*map(changed_text, changes[:MOST_LOGGED]), *map(redated_text, moved[:MOST_LOGGED])):
+        site = logged(site, line)
+    replaced = {_sheet_name(sheet.source) for sheet in incoming.sheets}
+    columns = tuple(entry for entry in site.unread_columns if _sheet_name(entry.source) not in replaced)
+    site = replace(site, unread_columns=columns + incoming.site.unread_columns)
+    sheets = tuple(sheet for sheet in project.sheets if _sheet_name(sheet.source) not in replaced)
     shown = {sheet.source for sheet in sheets}
     return replace(
         project.with_site(site),
@@ -162,6 +201,10 @@ def apply(project: Project, update: Update, accept_changes: bool) -> Project:
         skipped=tuple(entry for entry in project.skipped if entry.source in shown) + incoming.skipped,
         notices=tuple(entry for entry in project.notices if entry.source in shown) + incoming.notices,
     )
+
+
+def _sheet_name(source: Source) -> str:
+    return source.sheet or source.file
 
 
 def changed_text(change: Change) -> Message:
@@ -172,3 +215,10 @@ def changed_text(change: Change) -> Message:
         old=change.old,
         new=change.new,
     )
+
+
+def redated_text(moved: Redating) -> Message:
+    values = {"series": moved.series, "value": moved.value, "old": moved.old}
+    if moved.new is None:
+        return msg("{series}: {value} was taken out, since its date {old} is out of sequence.", **values)
+    return msg("{series}: the date of {value} was corrected from {old} to {new}.", new=moved.new, **values)

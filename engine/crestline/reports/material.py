@@ -12,7 +12,8 @@ from crestline.arrays import Times
 from crestline.errors import CrestlineError
 from crestline.evaluation.results import PointResult, Run
 from crestline.i18n import msg, tr
-from crestline.monitoring.results import Alarm, Assessment, Forecast, Overview
+from crestline.monitoring.history import with_unraised
+from crestline.monitoring.results import Assessment, Episode, Forecast, Handling, Overview
 from crestline.settings.report import SECTIONS, ReportOptions, Section
 from crestline.site import Kind, Point, Readings, Series, Site
 
@@ -26,7 +27,7 @@ class Material:
     run: Run | None = None
     overview: Overview | None = None
     forecasts: Sequence[Forecast] = ()
-    alarms: Sequence[Alarm] = ()
+    episodes: Sequence[Episode] = ()  # a project's alarm history
 
 
 def by_group(points: Iterable[Point]) -> dict[str, list[Point]]:
@@ -135,18 +136,20 @@ class Scope:
         return whole + names
 
     @cached_property
-    def alarms(self) -> list[Alarm]:
-        """Those raised in the period, and earlier ones that were still unacknowledged when it began."""
+    def episodes(self) -> list[Episode]:
+        """Those that reach into the period, and earlier ones that are still unacknowledged. Oldest first."""
         start, end = self.period
-        alarms = (a for a in self.material.alarms if a.point_id in self.points or not self.options.points)
-        return sorted(
-            (a for a in alarms if a.time.date() <= end and start <= max(a.time.date(), _closed(a))),
-            key=lambda a: a.time,
-        )
+        return [
+            episode
+            for episode in with_unraised(self.material.episodes, self.material.overview)
+            if (episode.point_id in self.points or not self.options.points)
+            and episode.start.date() <= end
+            and (episode.end.date() >= start or episode.ongoing or episode.handling == Handling.OPEN)
+        ]
 
-
-def _closed(alarm: Alarm) -> date:
-    return alarm.acknowledged.date() if alarm.acknowledged else date.max
+    @property
+    def unacknowledged(self) -> int:
+        return sum(episode.handling == Handling.OPEN for episode in self.episodes)
 
 
 def _extent(records: Iterable[Times]) -> tuple[date, date]:

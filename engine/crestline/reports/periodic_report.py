@@ -52,11 +52,8 @@ def _opening(scope: Scope, records: Table) -> str:
         texts.append(
             tr("Points beyond their earlier extremes: {count} ({names}).", count=len(records.rows), names=names)
         )
-    if scope.alarms:
-        waiting = sum(alarm.acknowledged is None for alarm in scope.alarms)
-        texts.append(
-            tr("Alarms on record: {count}; not yet acknowledged: {waiting}.", count=len(scope.alarms), waiting=waiting)
-        )
+    if scope.episodes:
+        texts.append(tr("{summary}.", summary=sections.episode_summary(scope)))
     return sentences(texts)
 
 

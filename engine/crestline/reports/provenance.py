@@ -11,11 +11,14 @@ from crestline.reports.document import Document
 from crestline.reports.formats import Cell, cell_text, fixed, listed, model_label, precise, span
 from crestline.reports.material import Scope
 from crestline.reports.table import Row, Table, columns, facts
+from crestline.reports.unchecked import unchecked_sheet, unchecked_table
 from crestline.settings.base import Settings
 from crestline.settings.checks import CHOICE_LABELS
 from crestline.settings.recipe import MODEL_LABELS, USED_BY, Recipe
 from crestline.settings.report import SECTION_LABELS
 from crestline.site import KIND_LABELS, Kind, Series
+
+MOST_UNCHECKED = 60  # names on a page; the Excel report has them all
 
 
 def _series(scope: Scope) -> dict[str, Series]:
@@ -39,6 +42,8 @@ def _setting(value: object) -> Cell:
             return tr("Yes") if value else tr("No")
         case tuple():
             return listed([cell_text(_setting(item)) for item in value])
+        case "":
+            return None
         case str():
             return model_label(value) if value in MODEL_LABELS else tr(CHOICE_LABELS.get(value, value))
         case float():
@@ -101,6 +106,9 @@ def add_sources(document: Document, scope: Scope) -> None:
     ]
     document.heading(tr("Sources and settings"))
     document.table(facts("", [*source_facts(scope), *joined]))
+    if scope.options.kind != "model":
+        document.table(unchecked_table(scope.site, MOST_UNCHECKED))
+        document.sheet(unchecked_sheet(scope.site), tr("Not checked"))
     rows: list[Row] = [(title, name, value) for title, values in parts for name, value in values]
     document.sheet(Table(tr("Settings"), columns(part=tr("Section"), name=tr("Setting"), value=tr("Value")), rows))
 

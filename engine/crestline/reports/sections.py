@@ -5,21 +5,23 @@ from dataclasses import replace
 from datetime import date
 
 from crestline.i18n import moment, tr
-from crestline.monitoring.results import Alarm
+from crestline.monitoring.results import Handling, Status
 from crestline.reports.chart import Chart
 from crestline.reports.document import Document, Letterhead, Sheet, Slide
+from crestline.reports.episode_tables import by_borehole, episode_table
 from crestline.reports.formats import Cell, amount, listed, printable, sentences, span
 from crestline.reports.material import Scope
 from crestline.reports.provenance import source_facts
 from crestline.reports.site_charts import forecast_charts
-from crestline.reports.site_tables import alarm_table, forecast_table
+from crestline.reports.site_tables import forecast_table
 from crestline.reports.table import Row, Table, columns, facts
+from crestline.reports.unchecked import unchecked_names
 from crestline.reports.writers.pictures import as_logo
 from crestline.settings.report import REPORT_LABELS, SECTION_LABELS
 from crestline.site import Point
 
 MOST_SLIDES = 5  # on single points
-MOST_ALARMS = 30  # that are listed one by one
+MOST_EPISODES = 30  # beyond this, the depths of a borehole share a row
 
 
 def _line(text: str) -> str:
@@ -47,6 +49,32 @@ def _notices(scope: Scope) -> list[str]:
             points=listed(scope.names(changed), 6),
         )
         notices.append(text)
+    if scope.options.kind == "model":
+        return [*notices, *_alarm_notices(scope)]
+    if unchecked := unchecked_names(scope.site):
+        text = tr(
+            "Columns of numbers that were not checked: {count} ({names}).",
+            count=len(unchecked),
+            names=listed(unchecked, 3),
+        )
+        notices.append(text)
+    overview = scope.material.overview
+    if overview and scope.options.end is None and (silence := overview.silence(date.today())):
+        notices.append(str(silence))
+    return notices
+
+
+def _alarm_notices(scope: Scope) -> list[str]:
+    """Good scores must not pass for an all-clear."""
+    overview = scope.material.overview
+    ids = {episode.point_id for episode in scope.material.episodes if episode.handling == Handling.OPEN}
+    ids |= {a.point_id for a in (overview.assessments if overview else ()) if a.status == Status.ALARM}
+    notices = [tr("This report scores models; it does not say whether the site is behaving normally.")]
+    if alarming := [point for point in scope.site.points if point.id in ids]:
+        names = listed(scope.names(alarming), 8)
+        notices.append(
+            tr("Points in alarm: {count} ({names}). See the periodic report.", count=len(alarming), names=names)
+        )
     return notices
 
 
@@ -91,42 +119,35 @@ def closing_slides(scope: Scope) -> list[Slide]:
     return [Slide(tr("Remarks"), text=brief), sources] if remarks else [sources]
 
 
-def _condensed(scope: Scope) -> list[Alarm]:
-    """A pit past its limit raises an alarm at every depth, every day."""
-    if len(scope.alarms) <= MOST_ALARMS:
-        return scope.alarms
-    boreholes = {point.id: point.group for point in scope.points.values() if point.depth is not None}
-    waiting = sorted((a for a in scope.alarms if not a.acknowledged), key=lambda a: (a.time, abs(a.value)))
-    latest = set({boreholes.get(a.point_id, (a.point_id,)): a for a in waiting}.values())
-    return [alarm for alarm in scope.alarms if alarm.acknowledged or alarm in latest]
+def episode_summary(scope: Scope) -> str:
+    return tr(
+        "Alarms on record: {count}; not yet acknowledged: {waiting}",
+        count=len(scope.episodes),
+        waiting=scope.unacknowledged,
+    )
 
 
 def add_alarms(document: Document, scope: Scope) -> None:
-    if scope.wants("alarms") and scope.alarms:
-        table = alarm_table(scope.alarms)
-        document.heading(tr(SECTION_LABELS["alarms"]))
-        document.text(
-            tr(
-                "Alarms raised in the period or still open in it. An alarm stays even if its reading is later excluded."
-            ),
-            small=True,
+    if not (scope.wants("alarms") and scope.episodes):
+        return
+    document.heading(tr(SECTION_LABELS["alarms"]))
+    text = tr(
+        "Every breach in the period, whether or not the site was checked that day, and earlier ones that are not "
+        "acknowledged. An alarm stays even if its reading is later excluded."
+    )
+    document.text(text, small=True)
+    shown = scope.episodes
+    if len(shown) > MOST_EPISODES:
+        shown = by_borehole(
+            shown, {point.id: point.group for point in scope.points.values() if point.depth is not None}
         )
-        shown = alarm_table(_condensed(scope))
-        if len(shown.rows) < len(table.rows):
-            note = tr(
-                "Of the unacknowledged alarms of a point or borehole, the latest is shown. The Excel report lists all."
-            )
-            shown = replace(shown, notes=(note,))
-        document.table(shown)
-        document.sheet(table)
-        waiting = sum(alarm.acknowledged is None for alarm in scope.alarms)
-        message = tr(
-            "Alarms on record: {count}; not yet acknowledged: {waiting}",
-            count=len(scope.alarms),
-            waiting=waiting,
-        )
-        latest = alarm_table(sorted(_condensed(scope), key=lambda alarm: alarm.time, reverse=True))
-        document.slides.append(Slide(message, replace(latest, notes=shown.notes).without("reason")))
+    note = tr("Depths of a borehole that were in breach together are shown by the worst. The Excel report lists all.")
+    notes = (note,) if len(shown) < len(scope.episodes) else ()
+    document.table(replace(episode_table(shown), notes=notes).without("rule", "peak", "unit"))
+    document.sheet(episode_table(scope.episodes))
+    pressing = sorted(shown, key=lambda episode: (episode.handling == Handling.OPEN, episode.end), reverse=True)
+    slide = replace(episode_table(pressing), notes=notes).without("reason", "peak_time", "note")
+    document.slides.append(Slide(episode_summary(scope), slide))
 
 
 def add_forecasts(document: Document, scope: Scope, points: Sequence[Point], drawn: Sequence[Point]) -> None:

@@ -7,13 +7,12 @@ import numpy as np
 
 from crestline.arrays import Floats, Mask, Times
 from crestline.i18n import moment, tr
-from crestline.monitoring.results import Assessment, Forecast
+from crestline.monitoring.results import Assessment, Forecast, PointLimits
 from crestline.reports import palette
 from crestline.reports.chart import Chart, Panel, Rule, Trace
 from crestline.reports.formats import axis_label, listed, model_label, with_unit
 from crestline.reports.material import Scope
 from crestline.reports.profiles import Alignment, profiles, spread_out, survey_days
-from crestline.settings.checks import Limits
 from crestline.site import ROLE_LABELS, Kind, Point, Readings, Role, Site
 
 _CONTEXT = timedelta(4 * 365)  # what a history plot shows before the period
@@ -95,7 +94,7 @@ def history_charts(scope: Scope, points: Iterable[Point]) -> list[Chart]:
 
 def _limit_rules(assessment: Assessment, datum: float) -> tuple[Rule, ...]:
     """A limit on size that holds both ways is drawn on the side to which the point has moved."""
-    limits = assessment.limits or Limits()
+    limits = assessment.limits or PointLimits()
     negative = (assessment.cumulative or 0) < 0 if limits.adverse == "both" else limits.adverse == "negative"
     values = [limits.lower, limits.upper, limits.size and (-limits.size if negative else limits.size)]
     return tuple(

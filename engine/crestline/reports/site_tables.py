@@ -8,10 +8,9 @@ import numpy as np
 
 from crestline.i18n import moment, tr
 from crestline.monitoring.characteristic import Characteristic, Comparison, by_year, compare
-from crestline.monitoring.results import Alarm, Assessment, Forecast, Reach, Status
+from crestline.monitoring.results import Assessment, Forecast, PointLimits, Reach, Status
 from crestline.reports.formats import Cell, cell_text, fixed, model_label, precise, reading_digits, sentences, span
 from crestline.reports.table import Row, Table, columns
-from crestline.settings.checks import Limits
 from crestline.site import Kind, Point, Readings, Series, Site
 
 
@@ -27,7 +26,7 @@ def _overview_row(kind: Kind, a: Assessment) -> Row:
     def shown(*values: float | None, extra: int = 0) -> list[Cell]:
         return [fixed(value, digits + extra) for value in values]
 
-    limits = a.limits or Limits()
+    limits = a.limits or PointLimits()
     if kind == Kind.DAM:
         drift = (a.drift.per_year, a.drift.margin) if a.drift else (None, None)
         middle = [*shown(a.value, a.expected, a.lower, a.upper), *shown(a.rate, extra=1), *shown(*drift)]
@@ -137,27 +136,6 @@ def yearly_table(site: Site, series: Iterable[Series], until: date = date.max) -
         columns("unit", point=tr("Point"), unit=tr("Unit"), year=tr("Year"), **_extreme_titles()),
         rows,
     )
-
-
-def alarm_table(alarms: Iterable[Alarm]) -> Table:
-    rows: list[Row] = [
-        (
-            *(alarm.label, alarm.time, fixed(alarm.value, reading_digits(alarm.unit, alarm.value)), alarm.unit),
-            *(sentences(alarm.reasons), alarm.acknowledged or tr("Not acknowledged"), alarm.note),
-        )
-        for alarm in alarms
-    ]
-    heads = columns(
-        "unit note",
-        point=tr("Point"),
-        time=tr("Date"),
-        value=tr("Reading"),
-        unit=tr("Unit"),
-        reason=tr("Reason"),
-        acknowledged=tr("Acknowledged"),
-        note=tr("Note"),
-    )
-    return Table(tr("Alarm history"), heads, rows)
 
 
 def forecast_table(forecasts: Sequence[Forecast], last_only: bool = False) -> Table:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from crestline.i18n import Message, moment, tr
+from crestline.i18n import Message, tr
 from crestline.monitoring.results import Assessment, Status
 from crestline.reports import sections
 from crestline.reports.chart import Chart
@@ -73,10 +73,11 @@ def _merged(texts: Sequence[Message]) -> str:
 
 def unassessed_table(scope: Scope, most_names: int) -> Table:
     """A row for each reason, whatever the numbers in it."""
-    alike: dict[str, list[Assessment]] = {}
+    alike: dict[object, list[Assessment]] = {}
     for a in scope.assessments.values():
         if a.status == Status.NOT_ASSESSED:
-            alike.setdefault(a.findings[0].text.template, []).append(a)
+            cause = a.unread and (a.unread.source, a.unread.reason)  # so that each row can name its cells
+            alike.setdefault((a.findings[0].text.template, cause), []).append(a)
     rows: list[Row] = [
         (
             listed(scope.names(p for p in scope.points.values() if p.id in ids), most_names),
@@ -110,14 +111,19 @@ def _headline(counts: Counter[Status]) -> str:
 def _basis(scope: Scope) -> str:
     """What the statuses mean, for a reader who has only this page."""
     overview = scope.material.overview
+    limited = sum(assessment.limits is not None for assessment in scope.assessments.values())
+    texts = []
     if scope.kind == Kind.DAM and overview and overview.checks.reference_until:
-        basis = tr(
-            "Each point is compared with how it behaved up to {date}, and with any designer's limits.",
-            date=moment(overview.checks.reference_until),
+        texts.append(
+            tr("Each point is compared with how it behaved up to {date}.", date=overview.checks.reference_until)
         )
+    if not limited:
+        texts.append(tr("No designer's limits apply."))
+    elif limited == len(scope.assessments):
+        texts.append(tr("Each point is compared with the designer's limits."))
     else:
-        basis = tr("Each point is compared with the designer's limits.")
-    return sentences([basis, tr("Not assessed does not mean normal.")])
+        texts.append(tr("The designer's limits apply to {count} of the points.", count=limited))
+    return sentences([*texts, tr("Not assessed does not mean normal.")])
 
 
 def add_status(document: Document, scope: Scope, text: str) -> list[Chart]:

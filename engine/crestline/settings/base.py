@@ -15,6 +15,7 @@ _CAUSES = {
     "less_than": N_("it must be below {lt}"),
     "literal_error": N_("it must be one of {expected}"),
     "enum": N_("it must be one of {expected}"),
+    "date_from_datetime_parsing": N_("it must be a date such as 2024-03-15"),
     "extra_forbidden": N_("there is no such setting"),
 }
 

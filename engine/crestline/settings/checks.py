@@ -9,9 +9,14 @@ from crestline.i18n import N_
 from crestline.settings.base import Settings
 from crestline.settings.recipe import ModelName
 
+BOUNDS = frozenset({"upper", "lower", "size", "rate"})  # the fields of Limits that have a unit
+
 
 class Limits(Settings):
-    """The designer's limits for a group or a point. Crestline ships none."""
+    """The designer's limits for all points, a group or a point. Crestline ships none.
+
+    A point takes each field that is not given from its group, and then from the limits for all points.
+    """
 
     upper: float | None = Field(None, title=N_("Upper limit"), description=N_("The highest allowed cumulative value."))
     lower: float | None = Field(None, title=N_("Lower limit"), description=N_("The lowest allowed cumulative value."))
@@ -21,19 +26,25 @@ class Limits(Settings):
     rate: float | None = Field(
         None, gt=0, title=N_("Limit per day"), description=N_("The largest allowed rate in the adverse direction.")
     )
-    adverse: Literal["both", "positive", "negative"] = Field(
-        "both", title=N_("Adverse direction"), description=N_("The sign of the movement that the limits guard against.")
+    unit: str = Field(
+        "",
+        max_length=20,
+        title=N_("Unit"),
+        description=N_("The unit of these limits, which are converted to each point's. If empty, the points' own."),
     )
-    from_first: bool = Field(
-        False,
+    adverse: Literal["both", "positive", "negative"] | None = Field(
+        None, title=N_("Adverse direction"), description=N_("The sign of the movement that the limits guard against.")
+    )
+    from_first: bool | None = Field(
+        None,
         title=N_("Count from the first reading"),
         description=N_("For readings that are not yet cumulative, such as elevations."),
     )
-    warning: float = Field(
-        0.8, gt=0, le=1, title=N_("Warning fraction"), description=N_("A point is watched from this share of a limit.")
+    warning: float | None = Field(
+        None, gt=0, le=1, title=N_("Warning fraction"), description=N_("A point is watched from this share of a limit.")
     )
-    persistence: int = Field(
-        3,
+    persistence: int | None = Field(
+        None,
         ge=1,
         le=30,
         title=N_("Persistence"),

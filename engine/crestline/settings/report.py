@@ -1,7 +1,7 @@
 """What a report says of itself, and what goes into it."""
 
 from datetime import date
-from typing import Literal, get_args
+from typing import Literal, Self, get_args
 
 from pydantic import Field
 
@@ -100,3 +100,7 @@ class ReportOptions(Settings):
     language: Literal["auto", "en", "zh"] = Field(
         "auto", title=N_("Language"), description=N_("The language in which the report is written.")
     )
+
+    def undated(self) -> Self:
+        """For the next report: yesterday's dates would give it yesterday's alarms."""
+        return self.model_copy(update={"start": None, "end": None})

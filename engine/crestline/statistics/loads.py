@@ -70,7 +70,8 @@ Loads = dict[Role, DailyLoad]
 
 def site_loads(site: Site) -> tuple[Loads, tuple[Message, ...]]:
     """One daily series per role, and what the user should know about how it was made."""
-    loads, notes = {}, []
+    loads: Loads = {}
+    notes = []
     for role in USED_ROLES:
         series = [(load.label, readings) for load in site.loads_of(role) if len(readings := site.accepted(load))]
         if not series:
@@ -95,6 +96,10 @@ def site_loads(site: Site) -> tuple[Loads, tuple[Message, ...]]:
                 continue
             days, source = np.unique(np.r_[days, more_days], return_index=True)
             values = np.r_[values, more][source]
+        if role == Role.RAINFALL and Role.LEVEL in loads and values.all() and loads[Role.LEVEL].last > days[-1]:
+            # Only wet days are written, so the record runs on, dry, for as long as the level's does.
+            days = np.append(days, min(loads[Role.LEVEL].last, days[-1] + DRY_SPELL))
+            values = np.append(values, 0.0)
         load = _bridged(days, values, role)
         exact = to_days(readings.times)
         if role == Role.LEVEL and len(exact) > 1 and np.median(np.diff(exact)) < 0.75:

@@ -68,13 +68,19 @@ class Record:
         return digest.hexdigest()
 
 
-def record_of(site: Site, point: Point, loads: Loads, before: float = np.inf) -> tuple[Record, tuple[Message, ...]]:
-    """The point's accepted readings. Temperature and rain are used only if they cover nearly all of them."""
+def record_of(
+    site: Site, point: Point, loads: Loads, before: float = np.inf, reference_end: float | None = None
+) -> tuple[Record, tuple[Message, ...]]:
+    """The point's accepted readings. Temperature and rain are used only if they cover nearly all of them.
+
+    For a check, only the readings before `reference_end` decide that, so that later gaps cannot change a frozen model.
+    """
     readings, kind = site.accepted(point), site.chosen_kind()
     readings = readings[to_days(readings.times) < before]
     days, used, notes = to_days(readings.times), {}, []
+    deciding = days[days < reference_end] if reference_end is not None and (days < reference_end).any() else days
     for role, load in loads.items() if kind == Kind.DAM and len(days) else ():
-        covers = load.covers(days)
+        covers = load.covers(deciding)
         if role == Role.LEVEL or (covers.mean() >= 0.9 and covers[-1]):
             used[role] = load
         else:

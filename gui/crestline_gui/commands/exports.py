@@ -22,7 +22,8 @@ def adopt(state: State, before: Project, completed: Project) -> None:
         state.keep_run(completed.runs[-1])
     if (
         completed.overview
-        and not state.project.overview
+        and completed.overview is not before.overview
+        and state.project.overview is before.overview
         and (state.site, state.project.checks) == (before.site, before.checks)
     ):
         state.update(state.project.with_overview(completed.overview))

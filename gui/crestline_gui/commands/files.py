@@ -15,6 +15,7 @@ from crestline.project.store import SUFFIX, ProjectFile
 from crestline.settings.mapping import Mapping
 from crestline.site import KIND_LABELS, Kind
 from crestline_gui.appearance import preferences
+from crestline_gui.commands.jobs import check
 from crestline_gui.dialogs import messages, paths
 from crestline_gui.dialogs.base import Dialog
 from crestline_gui.dialogs.updating import ask_update
@@ -91,6 +92,8 @@ class Files:
             self.state.open(project, file)
             self.state.sources = () if file else tuple(files)
             self.state.wanted.emit("overview" if project.overview else "results" if project.runs else "data")
+            if project.overview and project.overview.latest_only:
+                check(self.state)
 
         failed = self._asking(mapping, lambda settled: self._read(files, settled, kind))
         self.state.tasks.start(lambda job: open_project(files, mapping, job), done, failed)

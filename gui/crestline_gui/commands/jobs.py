@@ -64,7 +64,7 @@ def check(state: State) -> None:
 def recheck(state: State, updated: Project) -> None:
     """Take in new readings, and judge them at once if the site has been checked before."""
     project = state.project
-    checked = project.overview or project.checks.reference_until or project.checks.limits
+    checked = project.is_monitored
     project = replace(project, sheets=updated.sheets, skipped=updated.skipped, notices=updated.notices)
     state.commit(project.with_site(updated.site))
     state.told.emit(str(updated.site.log[-1].text) if updated.site.log else "")

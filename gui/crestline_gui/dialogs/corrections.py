@@ -4,8 +4,7 @@ from datetime import datetime
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QDateTime, Qt, QTimeZone
-from PySide6.QtWidgets import QDateTimeEdit, QFormLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
 
 from crestline.analysis.keeping import Step
 from crestline.i18n import moment, tr
@@ -21,19 +20,15 @@ from crestline_gui.panels.series import number
 from crestline_gui.plots.view import ChartView
 from crestline_gui.state import State
 from crestline_gui.widgets.basics import Choice, label
+from crestline_gui.widgets.dates import DayEdit
 
 AROUND = 15  # readings shown on each side of a step
 
 
-class _Moment(QDateTimeEdit):
-    """On the site's clock, which has no summer time."""
-
-    def __init__(self, time: datetime) -> None:
-        super().__init__(calendarPopup=True, displayFormat="yyyy-MM-dd HH:mm:ss", timeZone=QTimeZone.utc())
-        self.setDateTime(QDateTime.fromString(f"{time.isoformat()}Z", Qt.DateFormat.ISODate))
-
-    def moment(self) -> datetime:
-        return datetime.fromisoformat(self.dateTime().toString(Qt.DateFormat.ISODate)[:19])
+def _moment_edit(time: datetime) -> DayEdit:
+    edit = DayEdit()
+    edit.set_day(time.replace(microsecond=0))
+    return edit
 
 
 def _series_choice(state: State) -> Choice:
@@ -43,7 +38,10 @@ def _series_choice(state: State) -> Choice:
 
 
 def _last(state: State) -> datetime:
-    return state.point.readings.times[-1].item() if state.point else datetime.now()
+    """The time of the point's newest entry, read or not."""
+    if state.point and state.point.newest_unread:
+        return state.point.newest_unread.time
+    return state.point.readings.times[-1].item() if state.point and len(state.point.readings) else datetime.now()
 
 
 def _form(*rows: tuple[str, QWidget]) -> QFormLayout:
@@ -63,7 +61,7 @@ def ask_exclusion(
     if state.point is None:
         return
     dialog = Dialog(parent, tr("Restore readings") if restoring else tr("Exclude readings"))
-    series, reason, (start, end) = _series_choice(state), QLineEdit(), map(_Moment, period or (_last(state),) * 2)
+    series, reason, (start, end) = _series_choice(state), QLineEdit(), map(_moment_edit, period or (_last(state),) * 2)
     edit = edits.restore if restoring else edits.exclude
     dialog.offer(
         tr("Restore") if restoring else tr("Exclude"),
@@ -80,7 +78,7 @@ def ask_reset(parent: QWidget, state: State, time: datetime | None) -> None:
     if state.point is None:
         return
     dialog = Dialog(parent, tr("Record an instrument reset"))
-    series, when, offset, reason = _series_choice(state), _Moment(time or _last(state)), QLineEdit(), QLineEdit()
+    series, when, offset, reason = _series_choice(state), _moment_edit(time or _last(state)), QLineEdit(), QLineEdit()
     dialog.offer(
         tr("Record"),
         lambda: _commit(

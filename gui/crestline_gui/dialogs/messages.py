@@ -6,13 +6,11 @@ from typing import TypeVar
 
 from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QDesktopServices
-from PySide6.QtWidgets import QLineEdit, QMessageBox, QWidget
+from PySide6.QtWidgets import QMessageBox, QWidget
 
 from crestline.errors import CrestlineError
 from crestline.i18n import tr
 from crestline.logs import log_path
-from crestline_gui.dialogs.base import Dialog
-from crestline_gui.widgets.basics import label
 
 T = TypeVar("T")
 Role = QMessageBox.ButtonRole
@@ -66,12 +64,6 @@ def choose(parent: QWidget, text: str, answers: Sequence[tuple[T, str]]) -> T | 
 
 def confirm(parent: QWidget, text: str, answer: str) -> bool:
     return bool(choose(parent, text, [(True, answer)]))
-
-
-def ask_text(parent: QWidget, title: str, question: str, text: str, keep: Callable[[str], None]) -> None:
-    dialog, line = Dialog(parent, title), QLineEdit(text)
-    dialog.offer(tr("Save"), lambda: keep(line.text().strip()))
-    dialog.present(label(question), line)
 
 
 def offer(parent: QWidget, text: str, name: str, act: Callable[[], object]) -> None:

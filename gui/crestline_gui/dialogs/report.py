@@ -1,5 +1,6 @@
 """Choosing, previewing and saving a report."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import Qt, QUrl
@@ -28,9 +29,10 @@ MOST_PREVIEWED = 60_000  # characters of HTML; laying out more would stall the w
 class ReportDialog(Dialog):
     def __init__(self, parent: QWidget, state: State) -> None:
         super().__init__(parent, tr("Report"))
-        self.state, options = state, state.project.report
+        self.state, options = state, state.project.report.undated()
         if options == ReportOptions() and not state.project.runs:
             options = options.changed({"kind": "periodic" if state.site.kind == Kind.DAM else "daily"})
+        self.options = options
         self.form = Form(options, ["kind", "language", "title", "organisation", "author", "reviewer", "start", "end"])
         self.form.edited.connect(self._arrange)
         self.points = Choice(
@@ -92,21 +94,27 @@ class ReportDialog(Dialog):
             "remarks": self.remarks.toPlainText(),
         }
         try:
-            self.state.set(report=self.form.settings.changed(more))
+            self.options = self.form.settings.changed(more)
         except CrestlineError as error:
             self.problem.say(error.message)
             return False
+        self.state.set(report=self.options.undated())
         self.problem.say()
         return valid
 
     def _save(self) -> None:
         if self._remember():
-            save_report(self, self.state, self.state.project.report, self.format.value)
+            save_report(self, self.state, self.options, self.format.value)
 
     def _preview(self) -> None:
         if not self._remember():
             return
-        state, project, run_id, ratio = self.state, self.state.project, self.state.run_id, self.devicePixelRatioF()
+        state, project, run_id, ratio = (
+            self.state,
+            replace(self.state.project, report=self.options),
+            self.state.run_id,
+            self.devicePixelRatioF(),
+        )
 
         def work(job: Job) -> tuple[Project, str, dict[str, QImage]]:
             ready = publishing.completed(project, job.part(0, 0.4))

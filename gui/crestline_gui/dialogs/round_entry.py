@@ -2,7 +2,7 @@
 
 from datetime import date, datetime, time
 
-from PySide6.QtCore import QDate, QTimer
+from PySide6.QtCore import QTime, QTimer
 from PySide6.QtWidgets import QAbstractItemDelegate, QTimeEdit, QWidget
 
 from crestline.errors import CrestlineError
@@ -17,7 +17,8 @@ from crestline_gui.dialogs.messages import confirm
 from crestline_gui.panels.points import group_options
 from crestline_gui.panels.series import number
 from crestline_gui.state import State
-from crestline_gui.widgets.basics import Choice, DayEdit, label, row
+from crestline_gui.widgets.basics import Choice, label, row
+from crestline_gui.widgets.dates import DayEdit
 from crestline_gui.widgets.table import TableView
 
 ENTRY = 4  # the column that is typed in
@@ -27,13 +28,14 @@ class RoundDialog(Dialog):
     def __init__(self, parent: QWidget, state: State) -> None:
         super().__init__(parent, tr("Type a round of readings"))
         self.state, self.typed, self.series = state, dict[str, str](), list[Point | Load]()
-        self.day, self.clock, self.table = DayEdit(""), QTimeEdit(), TableView(by_rows=False)
+        self.day, self.clock, self.table = DayEdit(), QTimeEdit(), TableView(by_rows=False)
         self.clock.setDisplayFormat("HH:mm")
-        self.day.setDate(QDate.currentDate())
+        self.day.set_day(date.today())
+        self.clock.setTime(QTime.currentTime())  # midnight would put this round before one made earlier today
         self.group = Choice(group_options(state.site.points), self._fill)
         self._soon = QTimer(self, singleShot=True, interval=0)
         self._soon.timeout.connect(self._fill)
-        self.day.dateChanged.connect(self._fill)
+        self.day.changed.connect(self._fill)
         self.clock.timeChanged.connect(self._fill)
         self.table.setSortingEnabled(False)
         self.table.source.editable, self.table.source.edit = lambda _, key: key == "value", self._type
@@ -103,6 +105,7 @@ class RoundDialog(Dialog):
         site, values = self.state.site, {key: number(text) for key, text in self.typed.items() if text}
         if not values:
             raise CrestlineError(msg("No reading has been typed."))
+        self.day.moment()  # refuses a text that is no date
         entered = rounds.enter(site, self.time, values)
         doubts = [site.series[key].label for key, value in values.items() if rounds.query(site, key, self.time, value)]
         if doubts and not confirm(

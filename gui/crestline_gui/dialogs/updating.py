@@ -1,15 +1,19 @@
 """What a later workbook would add and change, shown before it is accepted."""
 
+from functools import partial
+from itertools import islice
+
 from PySide6.QtWidgets import QTabWidget, QWidget
 
 from crestline.i18n import tr
 from crestline.project.contents import Project
-from crestline.project.update import Update, apply
+from crestline.project.questions import ANSWER_LABELS, Answer
+from crestline.project.update import Update, apply, compare, redated_text
 from crestline.reports.formats import listed
-from crestline.reports.table import Table, columns
+from crestline.reports.table import Row, Table, columns
 from crestline_gui.commands.jobs import recheck
 from crestline_gui.dialogs.base import Dialog
-from crestline_gui.dialogs.messages import inform
+from crestline_gui.dialogs.messages import confirm, inform
 from crestline_gui.state import State
 from crestline_gui.widgets.basics import label
 from crestline_gui.widgets.table import TableView
@@ -18,35 +22,104 @@ MOST_LISTED = 5000
 
 
 def ask_update(parent: QWidget, state: State, update: Update) -> None:
-    if not update.added and not update.changes:
+    if update.questions:
+        _ask_questions(parent, state, update)
+    elif update.is_empty:
         inform(parent, tr("There is nothing new in this workbook."))
-        return
+    else:
+        _ask_to_add(parent, state, update)
 
-    def accept(changes: bool) -> None:
-        project = state.project
 
-        def done(updated: Project) -> None:
-            recheck(state, updated) if state.site is project.site else accept(changes)  # keep an edit made meanwhile
+def _ask_questions(parent: QWidget, state: State, update: Update) -> None:
+    """Those of one kind together. An answer holds for the selected ones, and the rest are asked again."""
+    asked = [question for question in update.questions if question.doubt == update.questions[0].doubt]
+    dialog = Dialog(parent, tr("Update from a workbook"))
+    view = TableView()
+    view.show_table(Table("", columns(text=tr("Query")), [(str(question.text),) for question in asked]))
+    view.selectAll()
 
-        state.tasks.start(lambda _: apply(project, update, changes), done)
+    def answer(given: Answer) -> None:
+        chosen = [asked[row] for row in view.selected] or asked
+        answers = {**update.answers, **{question.series_id: given for question in chosen}}
+        site = state.site
+        state.tasks.start(lambda _: compare(site, update.incoming, answers), partial(ask_update, parent, state))
 
-    lines = [tr("New readings: {n}", n=update.added), tr("Old values that have changed: {n}", n=len(update.changes))]
-    lines += [tr("New: {names}", names=listed(update.new_series, 8))] if update.new_series else []
-    lines += [tr("Not in this workbook: {names}", names=listed(update.absent, 8))] if update.absent else []
+    for given, text in ANSWER_LABELS.items():
+        dialog.offer(tr(text), partial(answer, given))
+    text = tr(
+        "These series match the project's by name, but may not continue them. Your answer holds for those selected."
+    )
+    dialog.resize(860, 340)
+    dialog.present(label(text, wrap=True), view, grow=view)
+
+
+def _new_readings(update: Update) -> Table:
+    """The queried ones first, and then the newest of each series."""
+    each = max(MOST_LISTED // max(len(update.additions), 1), 1)
+    queried: list[Row] = []
+    others: list[Row] = []
+    for addition in update.additions:
+        times, values = addition.readings.times, addition.readings.values
+        for at in sorted({*addition.queries, *range(len(times))[-each:]}, reverse=True):
+            query = addition.queries.get(at)
+            row = (
+                addition.series,
+                times[at].item(),
+                round(float(values[at]), 9),
+                addition.unit,
+                f"⚠ {query}" if query else "",
+            )
+            (queried if query else others).append(row)
+    heads = columns(
+        "unit query", name=tr("Series"), time=tr("Date"), value=tr("Reading"), unit=tr("Unit"), query=tr("Query")
+    )
+    return Table(tr("New readings"), heads, [*queried, *others]).compact()
+
+
+def _tables(update: Update) -> list[Table]:
     heads = columns(name=tr("Series"), time=tr("Date"), old=tr("In the project"), new=tr("In the workbook"))
     changes = Table(
         tr("Changed values"), heads, [(c.series, c.time, c.old, c.new) for c in update.changes[:MOST_LISTED]]
     )
+    moved = islice((moved for own in update.redated.values() for moved in own), MOST_LISTED)
+    dates = Table(tr("Corrected dates"), columns(text=tr("Note")), [(str(redated_text(one)),) for one in moved])
+    rows: list[Row] = [(name, str(entry.message)) for name, entry in update.unread.items()]
+    unread = Table(tr("Entries not read"), columns(name=tr("Series"), text=tr("Reason")), rows)
     heads = columns(source=tr("Sheet"), cells=tr("Cells"), text=tr("Note"))
     notes = Table(
         tr("Notes"), heads, [(str(n.source), str(n.cells or ""), str(n.text)) for n in update.incoming.notices]
     )
-    dialog, tabs = Dialog(parent, tr("Update from a workbook")), QTabWidget()
-    for table in (changes, notes):
-        if table.rows:
-            tabs.addTab(view := TableView(), table.title)
-            view.show_table(table)
-            dialog.resize(680, 440)
+    return [table for table in (_new_readings(update), changes, dates, unread, notes) if table.rows]
+
+
+def _ask_to_add(parent: QWidget, state: State, update: Update) -> None:
+    dialog = Dialog(parent, tr("Update from a workbook"))
+    queried = [addition.series for addition in update.additions if addition.queries]
+
+    def add(changes: bool) -> None:
+        project = state.project
+
+        def done(updated: Project) -> None:
+            recheck(state, updated) if state.site is project.site else add(changes)  # keep an edit made meanwhile
+
+        state.tasks.start(lambda _: apply(project, update, changes), done)
+
+    def accept(changes: bool) -> bool:
+        text = tr("Readings of {names} are queried. A real breach looks the same. Add them?", names=listed(queried, 10))
+        if queried and not confirm(dialog, text, tr("Add")):
+            return False
+        add(changes)
+        return True
+
+    lines = [tr("New readings: {n}", n=update.added), tr("Old values that have changed: {n}", n=len(update.changes))]
+    lines += [tr("Newest entry not read: {names}", names=listed(list(update.unread), 8))] if update.unread else []
+    lines += [tr("New: {names}", names=listed(update.new_series, 8))] if update.new_series else []
+    lines += [tr("Not in this workbook: {names}", names=listed(update.absent, 8))] if update.absent else []
+    tabs = QTabWidget()
+    for table in _tables(update):
+        tabs.addTab(view := TableView(), table.title)
+        view.show_table(table)
+        dialog.resize(780, 480)
     dialog.offer(tr("Add new readings only") if update.changes else tr("Add"), lambda: accept(False))
     if update.changes:
         dialog.offer(tr("Add, and accept the changes"), lambda: accept(True))

@@ -10,7 +10,8 @@ from crestline.reports.table import Row, Table, columns
 from crestline.site import KIND_LABELS, Source
 from crestline_gui.panels.base import Panel
 from crestline_gui.panels.series import SeriesTable, series_table
-from crestline_gui.widgets.basics import Banner, Choice, DayEdit, column, holding, label, row, split, tip
+from crestline_gui.widgets.basics import Banner, Choice, column, holding, label, row, split, tip
+from crestline_gui.widgets.dates import DayEdit
 from crestline_gui.widgets.sheet import SheetTable
 from crestline_gui.widgets.table import TableView
 
@@ -27,8 +28,8 @@ class DataPanel(Panel):
         self.kind = Choice([(kind, tr(text)) for kind, text in KIND_LABELS.items()], self._set_kind)
         self.kind.setPlaceholderText(tr("Choose"))
         self.start = DayEdit(tr("At the first reading"))
-        self.start.setToolTip(tip(tr("Ageing is counted from this date. Press Delete to clear it.")))
-        self.start.editingFinished.connect(self._set_start)
+        self.start.setToolTip(tip(tr("Ageing is counted from this date.")))
+        self.start.changed.connect(self._set_start)
         self.sheets, self.layout_text, self.banner = Choice(chosen=self._show_sheet), label(muted=True), Banner()
         self.layout_text.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.sheet, self.series, self.skipped = SheetTable(), SeriesTable(self.state), TableView()
@@ -84,7 +85,7 @@ class DataPanel(Panel):
         self.state.edit(lambda site: edits.set_kind(site, self.kind.value))
 
     def _set_start(self) -> None:
-        if self.start.day() != self.state.site.start:
+        if not self.start.refused and self.start.day() != self.state.site.start:
             self.state.edit(lambda site: edits.set_start(site, self.start.day()))
 
     def _show_sheet(self) -> None:
@@ -101,7 +102,7 @@ class DataPanel(Panel):
 
     def _show_series(self, place: int) -> None:
         series = self.series.series[place]
-        if origins := series.origins:
+        if (origins := series.origins) and len(series.readings):
             at = int(origins.row[0]), int(origins.column[0])
             self._reveal(origins.sources[origins.source[0]], Cells(*at, *at))
         if series in self.state.site.points:

@@ -1,26 +1,26 @@
 """Every point's status, worst first, with the reasons and the alarm history."""
 
-from dataclasses import replace
+from datetime import date
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel, QTabWidget
 
 from crestline.i18n import moment, tr
-from crestline.monitoring.history import acknowledged
-from crestline.monitoring.results import STATUS_LABELS, Assessment, Overview, Status
+from crestline.monitoring.results import STATUS_LABELS, Assessment, Handling, Overview, Status
 from crestline.reports import site_charts, site_tables
-from crestline.reports.formats import amount, precise
+from crestline.reports.formats import amount, listed, precise
 from crestline.reports.material import Material, Scope
 from crestline.reports.palette import STATUS_COLOURS
 from crestline.reports.table import Table
+from crestline.reports.unchecked import unchecked_names
 from crestline.settings.report import ReportOptions
 from crestline.site import Kind
 from crestline_gui.appearance import colour
 from crestline_gui.commands.jobs import check
-from crestline_gui.dialogs.checks import ask_checks, ask_limits
-from crestline_gui.dialogs.messages import ask_text
+from crestline_gui.dialogs.checks import LimitsDialog, ask_checks
 from crestline_gui.icons import STATUS_MARKS
 from crestline_gui.panels.base import Panel
+from crestline_gui.panels.episodes import EpisodeList, listed_episodes
 from crestline_gui.panels.points import group_options
 from crestline_gui.plots.view import ChartView
 from crestline_gui.widgets.basics import Banner, Choice, button, column, holding, label, row, scrolling, split
@@ -64,23 +64,25 @@ class OverviewPanel(Panel):
         self.counts, self.dates = QLabel(textFormat=Qt.TextFormat.RichText), label(muted=True)
         self.group, self.banner = Choice(chosen=self.refresh), Banner()
         self.limits = button(
-            tr("Limits…"), lambda: ask_limits(self, state), tr("The designer's limits on value and rate.")
+            tr("Limits…"), lambda: LimitsDialog(self, state), tr("The designer's limits on value and rate.")
         )
         self.options = button(
             tr("Options…"), lambda: ask_checks(self, state), tr("The reference period and the rules.")
         )
-        self.table, self.alarms, self.chart = TableView(), TableView(), ChartView()
+        self.table, self.chart = TableView(), ChartView()
+        self.episodes = EpisodeList(state)
+        self.age = Banner()
         self.shown: list[Assessment] = []
         self.table.chosen.connect(lambda place: state.select((self.shown[place].point_id,)))
         self.heading, self.details = label(bold=True, wrap=True), label(wrap=True)
-        self.acknowledge = button(tr("Acknowledge…"), self._acknowledge)
-        self.alarms.chosen.connect(lambda _: self.acknowledge.setEnabled(True))
         self.tabs = QTabWidget(documentMode=True)
         reasons = scrolling(holding(column(self.heading, self.details, None), 6), 300)
         self.tabs.addTab(holding(row(self.chart, reasons, grow=self.chart)), tr("Selected point"))
-        self.tabs.addTab(holding(row(self.alarms, column(self.acknowledge, None))), "")
+        self.tabs.addTab(self.episodes, "")
         top = row(self.check, self.counts, None, self.group, self.limits, self.options)
-        self.setLayout(column(top, self.dates, self.banner, body := split(self.table, self.tabs, 0.48), grow=body))
+        self.setLayout(
+            column(self.age, top, self.dates, self.banner, body := split(self.table, self.tabs, 0.48), grow=body)
+        )
 
     def refresh(self) -> None:
         project, overview = self.state.project, self.state.project.overview
@@ -93,11 +95,10 @@ class OverviewPanel(Panel):
             self.later(
                 "table", lambda: _rows(overview, group) if overview else ([], Table("", (), [])), self._show_rows
             )
-        if self.changed("alarms", project.alarms):
-            self.alarms.show_table(site_tables.alarm_table(project.alarms[::-1]))
-            waiting = sum(alarm.acknowledged is None for alarm in project.alarms)
+        if self.changed("episodes", project.episodes, overview):
+            self.later("episodes", lambda: listed_episodes(project), self.episodes.show_episodes)
+            waiting = sum(episode.handling == Handling.OPEN for episode in project.episodes)
             self.tabs.setTabText(1, tr("Alarm history ({n} not acknowledged)", n=waiting))
-            self.acknowledge.setEnabled(self.alarms.current is not None)
         if self.changed("point", overview, self.state.point):
             self._show_point(overview)
 
@@ -110,6 +111,8 @@ class OverviewPanel(Panel):
                 for s in (Status if overview else ())
             )
         )
+        self.age.say(overview and overview.silence(date.today()))
+        unchecked = unchecked_names(self.state.site) if overview else []
         self.banner.say(
             overview
             and overview.kind == Kind.PIT
@@ -118,6 +121,12 @@ class OverviewPanel(Panel):
             overview
             and (n := len(self.state.project.notices))
             and tr("Notes on doubtful dates or readings: {n}. See them under Data.", n=n),
+            unchecked
+            and tr(
+                "Columns of numbers that were not checked: {count} ({names}).",
+                count=len(unchecked),
+                names=listed(unchecked, 3),
+            ),
         )
         if overview is None:
             self.dates.setText(tr("Not checked since the data last changed. Press Check site (F6)."))
@@ -151,17 +160,3 @@ class OverviewPanel(Panel):
         scope = Scope(Material(self.state.site, overview=overview), ReportOptions(kind="daily"))
         self.chart.show_chart(site_charts.check_charts(scope, found) if found else [])
         self._follow()
-
-    def _acknowledge(self) -> None:
-        alarm = self.state.project.alarms[::-1][self.alarms.current or 0]
-
-        def keep(note: str) -> None:
-            self.state.update(replace(self.state.project, alarms=acknowledged(self.state.project.alarms, alarm, note)))
-
-        ask_text(
-            self,
-            tr("Acknowledge the alarm of {point}", point=alarm.label),
-            tr("What was found or done"),
-            alarm.note,
-            keep,
-        )

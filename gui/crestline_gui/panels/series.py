@@ -21,7 +21,7 @@ _CHOICES: dict[str, dict[Any, str]] = {"role": ROLE_LABELS, "quantity": QUANTITY
 
 def _row(series: Point | Load) -> Row:
     times = series.readings.times
-    span = (len(times), times[0].item().date(), times[-1].item().date())
+    span = (len(times), times[0].item().date(), times[-1].item().date()) if len(times) else (0, None, None)
     if isinstance(series, Load):
         return series.label, tr(ROLE_LABELS[series.role]), series.unit, *span, *[None] * 6
     details = (

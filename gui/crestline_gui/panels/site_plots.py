@@ -17,7 +17,8 @@ from crestline.site import Point, Role, Site
 from crestline_gui.panels.base import Panel
 from crestline_gui.plots.residual_map import MapView
 from crestline_gui.plots.view import ChartView
-from crestline_gui.widgets.basics import Choice, DayEdit, button, column, holding, label, row, split
+from crestline_gui.widgets.basics import Choice, button, column, holding, label, row, split
+from crestline_gui.widgets.dates import DayEdit
 from crestline_gui.widgets.table import TableView
 
 MOST_DAYS = 5000
@@ -44,6 +45,11 @@ def _line_name(line: Alignment) -> str:
     )
 
 
+def _latest_day(site: Site) -> date:
+    days: list[date] = [point.readings.times[-1].item().date() for point in site.points if len(point.readings)]
+    return max(days, default=date.today())
+
+
 class SitePlotsPanel(Panel):
     def build(self) -> None:
         self.scatter, self.profile, self.map = ChartView(), ChartView(), MapView()
@@ -59,7 +65,7 @@ class SitePlotsPanel(Panel):
         self.yearly, self.period = TableView(), TableView()
         self.start, self.end = DayEdit(tr("A year before")), DayEdit(tr("Latest reading"))
         for edit in (self.start, self.end):
-            edit.dateChanged.connect(self.refresh)
+            edit.changed.connect(self.refresh)
         dates = row(
             label(tr("Every point, from"), bold=True),
             self.start,
@@ -139,7 +145,7 @@ class SitePlotsPanel(Panel):
         if self.changed("yearly", site, point):
             self.later("yearly", lambda: site_tables.yearly_table(site, [point]).compact(), self.yearly.show_table)
         if self.changed("period", site, self.start.day(), self.end.day()):
-            end: date = self.end.day() or max(p.readings.times[-1] for p in site.points).item().date()
+            end: date = self.end.day() or _latest_day(site)
             start = self.start.day() or date.fromordinal(end.toordinal() - 364)
             self.later(
                 "period",

@@ -2,16 +2,14 @@
 
 import html
 from collections.abc import Callable, Iterable
-from datetime import date
 from typing import Any
 
-from PySide6.QtCore import QDate, QEvent, QObject, QSignalBlocker, Qt
+from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Qt
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import (
     QBoxLayout,
     QCheckBox,
     QComboBox,
-    QDateEdit,
     QLabel,
     QLayout,
     QPushButton,
@@ -22,8 +20,6 @@ from PySide6.QtWidgets import (
 
 from crestline.reports import palette
 from crestline_gui.appearance import colour
-
-NO_DATE = QDate(1900, 1, 1)
 
 
 def tip(text: str) -> str:
@@ -120,43 +116,6 @@ class Choice(QComboBox):
         if value in self._values:
             with QSignalBlocker(self):
                 self.setCurrentIndex(self._values.index(value))
-
-
-class DayEdit(QDateEdit):
-    """A date that may be empty; Delete empties it."""
-
-    def __init__(self, empty: str) -> None:
-        super().__init__()
-        self.setCalendarPopup(True)
-        self.setDisplayFormat("yyyy-MM-dd")
-        self.setMinimumDate(NO_DATE)
-        self.setKeyboardTracking(False)
-        self.setSpecialValueText(empty)
-        self.setMinimumWidth(max(120, self.fontMetrics().horizontalAdvance(empty) + 45))
-        guard_wheel(self)
-        self.set_day(None)
-
-    def day(self) -> date | None:
-        return None if self.date() == NO_DATE else date(self.date().year(), self.date().month(), self.date().day())
-
-    def set_day(self, day: date | None) -> None:
-        with QSignalBlocker(self):
-            self.setDate(QDate(day.year, day.month, day.day) if day else NO_DATE)
-
-    def mousePressEvent(self, event: Any) -> None:
-        super().mousePressEvent(event)
-        if self.day() is None:
-            self.calendarWidget().showToday()
-
-    def keyPressEvent(self, event: Any) -> None:
-        if event.key() == Qt.Key.Key_Delete:
-            self.setDate(NO_DATE)
-            return
-        if self.day() is None and event.text().isdigit():
-            with QSignalBlocker(self):
-                self.setDate(QDate.currentDate())
-            self.selectAll()
-        super().keyPressEvent(event)
 
 
 Item = QWidget | QLayout | str | None  # text is a label, and None is spare room

@@ -12,7 +12,8 @@ from crestline.errors import CrestlineError
 from crestline.i18n import tr
 from crestline.settings import checks, recipe, report
 from crestline.settings.base import Settings
-from crestline_gui.widgets.basics import Banner, Choice, DayEdit, guard_wheel, holding, label, row, tip
+from crestline_gui.widgets.basics import Banner, Choice, guard_wheel, holding, label, row, tip
+from crestline_gui.widgets.dates import DayEdit
 
 S = TypeVar("S", bound=Settings)
 Editor = tuple[QWidget, Callable[[Any], object]]  # a control, and how to show a value in it
@@ -56,16 +57,16 @@ def _editor(name: str, field: FieldInfo, changed: Changed) -> Editor:
         guard_wheel(spin)
         spin.valueChanged.connect(changed)
         return spin, spin.setValue
-    if get_origin(kind) is Literal or bool in options:
+    words = next((get_args(option) for option in (kind, *options) if get_origin(option) is Literal), ())
+    if words or bool in options:
         labels = recipe.MODEL_LABELS if name == "model" else _LABELS
-        answers = [(None, tr("Automatic")), (True, tr("Yes")), (False, tr("No"))]
-        choice: Choice = Choice(
-            answers if bool in options else [(o, tr(labels[o])) for o in options], lambda: changed(choice.value)
-        )
+        answers: list[tuple[object, str]] = [(None, tr("Automatic"))] if type(None) in options else []
+        answers += [(word, tr(labels[word])) for word in words] or [(True, tr("Yes")), (False, tr("No"))]
+        choice: Choice = Choice(answers, lambda: changed(choice.value))
         return choice, choice.choose
     if date in options:
         day = DayEdit(tr("Automatic"))
-        day.dateChanged.connect(lambda _: changed(day.day()))
+        day.changed.connect(lambda: changed(f"“{day.text()}”" if day.refused else day.day()))
         return day, day.set_day
     if get_origin(kind) is tuple and Ellipsis not in options:
         return _pair(changed)

@@ -3,8 +3,10 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
+import numpy as np
 from PySide6.QtCore import (
     QAbstractTableModel,
+    QItemSelection,
     QItemSelectionModel,
     QItemSelectionRange,
     QModelIndex,
@@ -16,6 +18,7 @@ from PySide6.QtCore import (
 from PySide6.QtGui import QAction, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QAbstractItemView, QApplication, QTableView
 
+from crestline.arrays import stretches
 from crestline.i18n import tr
 from crestline.monitoring.results import Status
 from crestline.reports.csv_files import csv_text
@@ -138,6 +141,11 @@ class TableView(QTableView):
     def current(self) -> int | None:
         return self.source.order[self.currentIndex().row()] if self.currentIndex().isValid() else None
 
+    @property
+    def selected(self) -> list[int]:
+        shown = {row for part in selected_ranges(self) for row in range(part.top(), part.bottom() + 1)}
+        return sorted(self.source.order[row] for row in shown)
+
     def _moved(self) -> None:
         if self.current is not None and not self._quiet:
             self.chosen.emit(self.current)
@@ -149,6 +157,12 @@ class TableView(QTableView):
             flags = QItemSelectionModel.SelectionFlag.ClearAndSelect | QItemSelectionModel.SelectionFlag.Rows
             self.selectionModel().setCurrentIndex(self.source.index(self.source.order.index(row), 0), flags)
             self._quiet = False
+
+    def select_rows(self, rows: set[int]) -> None:
+        selection = QItemSelection()
+        for first, last in stretches(np.array([row in rows for row in self.source.order], bool)):
+            selection.select(self.source.index(first, 0), self.source.index(last, self.source.columnCount() - 1))
+        self.selectionModel().select(selection, QItemSelectionModel.SelectionFlag.ClearAndSelect)
 
     def show_table(self, table: Table) -> None:
         header, metrics = self.horizontalHeader(), self.fontMetrics()

@@ -9,6 +9,7 @@ from collections import namedtuple
 from pathlib import Path
 
 import numpy as np
+import openpyxl
 import pytest
 
 from crestline import __version__, synthetic
@@ -52,7 +53,18 @@ def crestline(tmp_path, monkeypatch, capsys):
 
 def test_version_and_help(crestline):
     assert crestline("--version").out.strip() == __version__
-    for command in ("inspect", "readings", "update", "run", "forecast", "check", "values", "report", "self-test"):
+    for command in (
+        "inspect",
+        "readings",
+        "update",
+        "run",
+        "forecast",
+        "check",
+        "alarms",
+        "acknowledge",
+        "report",
+        "self-test",
+    ):
         assert command in crestline("--help").out and "--lang" in crestline(f"{command} --help").out
 
 
@@ -104,7 +116,9 @@ def test_the_parent_of_a_run_never_loads_torch(crestline):
 
 
 def test_check_tells_a_scheduler_what_it_found(crestline):
-    out = crestline("check dam.csv").out
+    out, err = crestline("check dam.csv", 3)[1:]
+    assert {row["status"] for row in rows(out)} == {"normal", "watch"} and "2021-12-27" in err and "days old" in err
+    assert crestline("check dam.csv --as-of 2021-12-28")[1:] == (out, "")
     assert out.startswith("point,status,") and len(rows(out)) == 3
     write_csv(shifted(DAM, 4.0 * (days_left(DAM) == 0), 1), Path("jump.csv"))
     first = rows(crestline("check jump.csv --lang zh", 1).out)[0]
@@ -112,14 +126,14 @@ def test_check_tells_a_scheduler_what_it_found(crestline):
     crestline("check jump.csv --as-of 2021-11-01 --reference-until 2021-01-01")
     assert {row["status"] for row in rows(crestline("check dam.csv --as-of 2023-01-01", 3).out)} == {"not-assessed"}
     crestline("check pit.csv --kind pit", 3)
-    crestline("check pit.csv --kind pit --limit size=90,rate=9")
+    crestline("check pit.csv --kind pit --limit size=90,rate=9 --as-of 2024-05-09")
     assert rows(crestline("check pit.csv --kind pit --limit DB-2:size=1", 1).out)[0]["point"] == "DB-2"
 
 
 def test_a_project_grows_month_by_month(crestline):
     write_csv(until(DAM, np.datetime64("2021-11-01")), Path("october.csv"))
     crestline("update site.crestline october.csv")
-    crestline("check site.crestline")
+    crestline("check site.crestline", 3)
     reference = ProjectFile("site.crestline").load().checks.reference_until
     assert "added: 0;" not in crestline("update site.crestline dam.csv").out
     assert "added: 0;" in crestline("update site.crestline dam.csv").out
@@ -132,13 +146,47 @@ def test_a_project_grows_month_by_month(crestline):
     crestline("check site.crestline", 1)
     project = ProjectFile("site.crestline").load()
     assert reference and project.checks.reference_until == reference
-    assert [alarm.label for alarm in project.alarms] == ["EX-1"] and len(project.site.points) == 3
+    assert [alarm.label for alarm in project.episodes] == ["EX-1"] and len(project.site.points) == 3
 
 
 def test_an_update_says_that_it_skipped_cells(crestline):
     crestline("update site.crestline pit.csv --kind pit")
-    Path("more.csv").write_text("date,DB-1,DB-2\n2024-06-01,-1,-2\n2024-06-02,-1.5,broken\n2024-06-03,-2,-3\n")
+    Path("more.csv").write_text("date,DB-1,DB-2\n2024-06-01,-10,-17\n2024-06-02,-10.5,broken\n2024-06-03,-11,-18\n")
     assert "Cells skipped: 1" in crestline("update site.crestline more.csv").err
+
+
+def test_alarms_are_listed_acknowledged_and_closed(crestline):
+    def write(values):
+        lines = [f"2024-06-{day:02},{value},{day / 10}" for day, value in enumerate(values, 1)]
+        Path("wall.csv").write_text("\n".join(["date,A (mm),B (mm)", *lines]))
+
+    values = [20 + day / 10 for day in range(30)]
+    write(values[:8])
+    crestline("check wall.csv --kind pit --limit size=3cm --as-of 2024-06-08 --save site.crestline")
+    write([*values[:8], 35, 36, *values[10:]])
+    out = crestline("update site.crestline wall.csv").out
+    assert "22.9 on 2024-06-30" in out and "Queried, but taken: A, 2024-06-09, 35." in out
+    assert "2024-06-09 is not acknowledged" in crestline("check site.crestline", 1).out
+    (row,) = rows(crestline("alarms site.crestline").out)
+    assert (row["point"], row["peak"], row["end"], row["handling"]) == ("A", "36.0", "2024-06-10T00:00:00", "open")
+    crestline("report site.crestline --out a.xlsx --jobs 1")
+    crestline("report site.crestline --type model --out b.xlsx --jobs 1")
+    summaries = [str(list(openpyxl.load_workbook(name).active.values)) for name in ("a.xlsx", "b.xlsx")]
+    assert "1 in alarm" in summaries[0] and "Points in alarm: 1 (A)" in summaries[1]
+    crestline("acknowledge site.crestline --point B --name Li --note inspected", 2)
+    crestline("acknowledge site.crestline --point A --name Li --note inspected")
+    crestline("check site.crestline --as-of 2024-06-30")
+    crestline("acknowledge site.crestline --all --close --name Wu --note repaired")
+    assert [(r["handling"], r["name"]) for r in rows(crestline("alarms site.crestline").out)] == [("closed", "Wu")]
+
+
+def test_an_update_stops_for_a_question_and_takes_its_answer(crestline):
+    Path("a.csv").write_text("date,A (mm),开挖深度(m)\n2024-06-01,20,3\n2024-06-02,21,4\n", "utf-8")
+    Path("b.csv").write_text("date,A (m)\n2024-06-03,0.045\n")
+    assert "Not checked: 开挖深度." in crestline("check a.csv --kind pit --limit size=30 --save site.crestline", 3).err
+    assert "in mm in the project but in m in" in crestline("update site.crestline b.csv", 2).err
+    crestline("update site.crestline b.csv --append all")
+    assert rows(crestline("check site.crestline", 1).out)[0]["value"] == "45.0"
 
 
 def test_forecast(crestline):
@@ -191,6 +239,8 @@ def test_report(crestline):
         ("check dam.csv --as-of yesterday", "yesterday"),
         ("check dam.csv --limit size=-1", "above 0"),
         ("check dam.csv --limit Nowhere:size=1", "Nowhere"),
+        ("check dam.csv --limit size=3cm,rate=2kN", "kN cannot be converted to cm"),
+        ("check dam.csv --limit rate=2mm/h", "per day"),
         ("forecast dam.csv --level soon=high", "soon"),
         ("forecast dam.csv --days 0", "at least 1"),
         ("values dam.csv --start 2020-01-01", "--end"),

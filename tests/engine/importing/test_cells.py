@@ -238,7 +238,7 @@ def test_bad_file_is_named(content, write, read):
 def test_printing(write, read, capsys):
     imported = read(write('date,"测点,1 (mm)"\n2024-03-04,0.1\n2024-03-05,x\n'))
     print_readings(imported)
-    assert capsys.readouterr().out.splitlines()[1:] == ['site.csv,"测点,1",point,mm,2024-03-04T00:00:00,0.1']
+    assert capsys.readouterr().out.splitlines()[1:] == ['site.csv,"测点,1",point,mm,2024-03-04T00:00:00,0.1,']
     print_inspection(imported)
     assert "B3  x" in capsys.readouterr().out
 

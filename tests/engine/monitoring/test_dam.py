@@ -9,7 +9,6 @@ from crestline import synthetic
 from crestline.analysis.checking import check
 from crestline.arrays import YEAR, to_days
 from crestline.monitoring import customary, rules
-from crestline.monitoring.history import acknowledged
 from crestline.monitoring.results import Status
 from crestline.project import edits
 from crestline.project.contents import Project
@@ -67,9 +66,10 @@ def test_a_return_to_the_expected_value_is_no_new_step():
 
 
 def test_the_cumulative_sum_needs_a_lasting_departure_and_recovers():
-    assert rules.cumulative_sum(np.r_[np.zeros(20), 100], 10) < 0.5
-    assert rules.cumulative_sum(np.full(20, -2.5), 10) >= 1
-    assert rules.cumulative_sum(np.r_[np.full(200, 4), np.zeros(20)], 10) == 0
+    assert rules.cumulative_sum(np.r_[np.zeros(20), 100], 10)[0][-1] < 0.5
+    shares, onsets = rules.cumulative_sum(np.r_[np.zeros(5), np.full(20, -2.5)], 10)
+    assert (shares[12], onsets[11], onsets[12], onsets[-1]) == (1, -1, 5, 5)
+    assert rules.cumulative_sum(np.r_[np.full(200, 4), np.zeros(20)], 10)[0][-1] == 0
 
 
 @pytest.mark.parametrize(
@@ -104,7 +104,7 @@ def test_loads_outside_the_reference_range_are_watched():
 
 UNKNOWN = {
     "days old": (SITE, None, LAST.date() + timedelta(40)),
-    "load is missing": (with_load(SITE, Role.LEVEL, lambda r: r[r.times < RAW.times[-3]]), None, None),
+    "Reservoir level is missing": (with_load(SITE, Role.LEVEL, lambda r: r[r.times < RAW.times[-3]]), None, None),
     "needs a reservoir level": (replace(SITE, loads=()), None, None),
     "needs a year": (with_readings(SITE, RAW[-70:]), None, None),
     "never change": (with_readings(SITE, Readings(RAW.times, 0 * RAW.values)), None, None),
@@ -181,13 +181,15 @@ def test_neighbours_tell_an_instrument_from_a_movement():
 def test_an_alarm_stays_in_the_history_when_its_reading_is_excluded():
     site = shifted(SITE, 3.0 * (LEFT == 0))
     project = Project(site=site).with_overview(check(site)).with_overview(check(site))
-    (alarm,) = project.alarms
-    assert (alarm.time, alarm.value, alarm.acknowledged) == (LAST, RAW.values[-1] + 3, None)
-    project = replace(project, alarms=acknowledged(project.alarms, alarm, "wire was knocked"))
-    project = project.with_site(edits.exclude(site, alarm.point_id, LAST, LAST, "knocked"))
+    (episode,) = project.episodes
+    assert (episode.start, episode.end, episode.handling) == (LAST, LAST, "open")
+    assert episode.peak == pytest.approx(RAW.values[-1] + 3 - project.overview.assessments[0].expected)
+    project = project.with_site(edits.exclude(site, episode.point_id, LAST, LAST, "knocked"))
     project = project.with_overview(check(project.site, project.checks))
+    assert project.overview.counts[Status.ALARM] == 1
+    project = project.acknowledged(project.episodes, "Duty engineer", "wire was knocked")
     assert project.overview.counts[Status.ALARM] == 0
-    assert [(entry.note, entry.acknowledged is not None) for entry in project.alarms] == [("wire was knocked", True)]
+    assert [entry.signatures[0].note for entry in project.episodes] == ["wire was knocked"]
 
 
 def test_new_readings_do_not_move_the_reference_period():

@@ -9,7 +9,8 @@ from crestline import synthetic
 from crestline.analysis import checking, forecasting, keeping, training
 from crestline.monitoring.results import Reach
 from crestline.project import edits, rounds
-from crestline.project.store import FORMAT, ProjectFile
+from crestline.project.schema import FORMAT
+from crestline.project.store import ProjectFile
 from crestline.settings.checks import Checks, Limits, Scenario
 from crestline.settings.recipe import Recipe
 
@@ -20,10 +21,12 @@ def whole_project():
     readings = dict(zip(point.times.tolist(), point.values, strict=True))
     rows = [f"{t:%Y-%m-%d},{h},{readings.get(t, '')}" for t, h in zip(level.times.tolist(), level.values, strict=True)]
     rows = [row for k, row in enumerate(rows) if k % 7 == 0 or not row.endswith(",")]
+    rows[max(k for k, row in enumerate(rows) if not row.endswith(","))] += "(暴雨后)"
     with TemporaryDirectory() as folder:
         path = Path(folder, "synthetic.csv")
         path.write_text("\n".join(["date,level,测点1", rows[0] + "#N/A", rows[2], rows[1], *rows[3:]]), "utf-8")
-        project, _ = keeping.open_project([path])
+        Path(folder, "scratch.csv").write_text("x,y\n1.5,7\n0.5,9\n2.5,8", "utf-8")
+        project, _ = keeping.open_project([path, Path(folder, "scratch.csv")])
     key, times = project.site.points[0].id, point.times.tolist()
     site = edits.exclude(edits.set_start(project.site, date(2017, 1, 1)), key, times[3], times[4], "fog")
     site = edits.confirm_movement(edits.record_reset(site, key, times[20], 0.25, "new wire"), key, times[9])
@@ -36,7 +39,8 @@ def whole_project():
     scenario = Scenario(model="hst", days=5, loads="levels", levels=((date(2020, 1, 9), 140),))
     forecasts = forecasting.forecast(site, scenario)
     project = replace(project, site=site, recipe=recipe, checks=checks, scenario=scenario, forecasts=forecasts)
-    return project.with_run(training.run(site, recipe)).with_overview(overview)
+    project = project.with_run(training.run(site, recipe)).with_overview(overview)
+    return project.acknowledged(project.episodes, "Duty engineer", "wire freed")
 
 
 if __name__ == "__main__":

@@ -13,7 +13,8 @@ from crestline.analysis.keeping import open_project, plan_update
 from crestline.errors import CrestlineError
 from crestline.evaluation.results import Mode
 from crestline.project import edits, rounds
-from crestline.project.update import Change, apply
+from crestline.project.questions import Answer
+from crestline.project.update import Change, apply, compare
 from crestline.settings.mapping import Mapping
 from crestline.site import Kind, Readings, Role
 from engine.sites import assert_same, pit_of, series, shifted, small_site, with_load
@@ -87,14 +88,11 @@ def test_points_that_share_a_name_stay_apart_whatever_the_order_of_the_sheets(bo
         readings(updated(project, book(range(9, 13), ["East", "West"]))),
         readings(open_project(book(range(1, 13), ["East", "West"]))[0]),
     )
-    swapped = updated(project, book(range(9, 13), ["West", "East"]))
-    assert [r.values[-1] for r in readings(swapped)] == pytest.approx([111.44, 121.44, 11.44, 21.44])
-
-
-def test_an_update_in_another_unit_is_refused(book):
-    project = open_project(book(range(1, 9), names=["A1 (mm)"]))[0]
-    with pytest.raises(CrestlineError, match="in mm in the project but in m in"):
-        plan_update(project, book(range(9, 13), names=["A1 (m)"]))
+    swapped = plan_update(project, book(range(9, 13), ["West", "East"]))
+    assert [question.label for question in swapped.questions] == ["West A1", "West A2"]
+    swapped = compare(project.site, swapped.incoming, dict.fromkeys(["West/A1", "West/A2"], Answer.APPEND))
+    last = [r.values[-1] for r in readings(apply(project, swapped, False))]
+    assert last == pytest.approx([111.44, 121.44, 11.44, 21.44])
 
 
 @pytest.mark.parametrize("sheet", ["May", "Renamed"])

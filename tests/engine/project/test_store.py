@@ -2,7 +2,7 @@ import shutil
 import sqlite3
 import zlib
 from contextlib import closing
-from dataclasses import fields, is_dataclass, replace
+from dataclasses import replace
 from datetime import date, datetime
 from pathlib import Path
 
@@ -17,7 +17,6 @@ from crestline.project import store
 from crestline.project.contents import Project
 from crestline.project.schema import codec
 from crestline.project.store import ChangedElsewhere, ProjectFile
-from crestline.settings.base import Settings
 from engine.project.make_stored_project import whole_project
 from engine.sites import assert_same, pit_of, series
 
@@ -38,15 +37,6 @@ def large(project):
     return project.with_site(pit_of(series(np.random.default_rng(0).random(50_000))))
 
 
-def types_in(value):
-    inner = ()
-    if is_dataclass(value):
-        inner = [getattr(value, field.name) for field in fields(value)]
-    elif isinstance(value, tuple | list | dict | Settings):
-        inner = value.items() if isinstance(value, dict) else value
-    return {type(value)}.union(*map(types_in, inner))
-
-
 def test_everything_comes_back_with_the_same_numbers(path):
     project = whole_project()
     ProjectFile(path).save(project)
@@ -61,7 +51,7 @@ def test_a_stored_file_of_format_1_opens_whole_and_unchanged(path):
     assert (result.n_excluded, result.n_resets) == (2, 1)
     assert result.models["auto"].curves[Mode.LONG_RANGE].test.rmse == 10.407078319420219
     assert project.forecasts[0].predicted[-1] == 13.493069219547195
-    assert (project.overview.assessments[0].status, project.alarms[0].time) == (Status.ALARM, datetime(2020, 1, 5))
+    assert (project.overview.assessments[0].status, project.episodes[0].start) == (Status.ALARM, datetime(2020, 1, 5))
     assert project.checks.reference_until == date(2019, 1, 5)
     assert project.sheets[0].text(0, 2) == "测点1" and project.skipped[0].text == "#N/A"
     assert "fog" in str(project.site.log[1].text)
@@ -79,7 +69,7 @@ def test_saving_again_keeps_what_is_unchanged_and_frees_what_is_gone(path):
 
 def test_a_second_instance_cannot_overwrite_the_firsts_save(path):
     first, second = ProjectFile(path), ProjectFile(path)
-    mine, theirs = replace(first.load(), alarms=()), second.load()
+    mine, theirs = replace(first.load(), episodes=()), second.load()
     first.save(mine)
     with pytest.raises(ChangedElsewhere):
         second.save(replace(theirs, runs=()))

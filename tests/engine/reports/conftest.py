@@ -11,7 +11,7 @@ from crestline import synthetic
 from crestline.analysis import checking, forecasting, reporting, training
 from crestline.analysis.reporting import Material
 from crestline.i18n import msg
-from crestline.monitoring.results import Alarm
+from crestline.monitoring.results import Episode, Handling, Rule, Signature
 from crestline.settings.checks import Checks, Limits
 from crestline.site import Exclusion, LogEntry, Origins, Reset, Source
 
@@ -37,7 +37,21 @@ def dam():
         log=(LogEntry(datetime(2021, 1, 5, 9, 30), msg("{cause}", cause="Excluded after inspection")),),
     )
     reasons = (msg("{cause}", cause="Sudden jump"),)
-    alarm = Alarm("EX-1", "EX-1", datetime(2020, 3, 10), 9.87, "mm", reasons, datetime(2020, 3, 11, 8), "Wire freed")
+    day = datetime(2020, 3, 10)
+    alarm = Episode(
+        point_id="EX-1",
+        label="EX-1",
+        unit="mm",
+        rule=Rule.DEPARTURE,
+        reasons=reasons,
+        start=day,
+        peak_time=day,
+        end=day,
+        peak=9.87,
+        ongoing=False,
+        handling=Handling.CLOSED,
+        signatures=(Signature(datetime(2020, 3, 11, 8), "Duty engineer", "Wire freed", True),),
+    )
     run = training.run(site, points=["EX-1", "LD-3"])
     return Material(site, run, checking.check(site), forecasting.forecast(site, points=["EX-1"]), (alarm,))
 

@@ -1,6 +1,8 @@
 """Large sites make short reports that lose nothing, and a PDF holds its figures pixel for pixel."""
 
+from collections import Counter
 from dataclasses import replace
+from datetime import date, datetime
 
 import numpy as np
 import pypdf
@@ -8,15 +10,17 @@ from PIL import Image
 
 from crestline.analysis import checking
 from crestline.analysis.reporting import Material
+from crestline.i18n import msg
 from crestline.reports import model_report
 from crestline.reports.chart import Chart
-from crestline.reports.document import Document, Heading, Letterhead
+from crestline.reports.document import Document, Heading, Letterhead, Text
 from crestline.reports.material import Scope
 from crestline.reports.publishing import compose, write
 from crestline.reports.table import Table
 from crestline.settings.checks import Checks, Limits
 from crestline.settings.report import ReportOptions
-from crestline.site import Kind, Point, Readings, Site
+from crestline.site import Kind, Point, Readings, Role, Site, Source, Unread
+from engine.sites import pit_of, series
 
 
 def composed(material, **options):
@@ -42,6 +46,30 @@ def test_groups_no_longer_read_take_a_row_each_and_share_a_reason():
     assert table(document, "Table 2").cells("point") == ["C1"]
     assert table(document, "not read on this day").cells("point") == ["A2", "B1"]
     assert len(next(sheet for sheet in document.sheets if sheet.name == "Status").rows) == 4
+
+
+def texts(document):
+    return " ".join(block.text for block in document.blocks if isinstance(block, Text))
+
+
+def test_a_report_lists_every_episode_of_its_period_and_a_borehole_shares_its_rows():
+    values = np.r_[np.tile([20, 21, 35, 36, 22], 9), [20] * 20]
+    points = [series(values + depth, name=f"CX-{depth}m", group="CX", depth=float(depth)) for depth in (1, 2, 3, 4)]
+    site = pit_of(*points, series(values, name="DB"))
+    material = Material(site, overview=checking.check(site, Checks(limits={"*": Limits(size=30)})))
+    document = composed(material, kind="periodic", start=date(2024, 5, 7))
+    assert Counter(table(document, "Alarm history").cells("point")) == {"CX-4m": 8, "DB": 8}
+    assert len(next(sheet for sheet in document.sheets if sheet.name == "Alarm history").rows) == 40
+
+
+def test_page_1_says_what_was_not_judged_and_cites_no_limit_that_is_not_set():
+    entry = Unread(datetime(2024, 5, 4), Source("pit.xlsx"), "B5", "buried", msg("text, not a number"))
+    site = pit_of(series([0, 1, 2], unread=(entry,)))
+    site = replace(site, loads=(series([3, 4, 5], name="Depth dug").in_role(Role.OTHER),))
+    document = composed(Material(site, overview=checking.check(site)), kind="daily")
+    assert "No designer's limits apply" in texts(document) and "compared with the designer" not in texts(document)
+    assert "were not checked: 1 (Depth dug)" in texts(document) and "2024-05-03, is" in texts(document)
+    assert "“buried” in pit.xlsx cell B5" in table(document, "were not assessed").cells("reason")[0]
 
 
 def test_chapters_are_limited_unless_the_points_are_chosen(pit, monkeypatch):

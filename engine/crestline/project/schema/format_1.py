@@ -27,4 +27,26 @@ def upgrade(name: str, content: Any) -> dict[str, Any]:
         case "Message":
             wording = content.pop("template")
             content |= {"id": _message_ids()[wording]} if wording in _message_ids() else {"wording": wording}
+        case "Alarm":
+            return {"episode": _episode(content)}
+        case "Assessment" if content["limits"]:
+            content["limits"] = {"point-limits": content["limits"]["limits"]}
+        case "Overview":
+            content |= {"latest": {"date": content["as_of"]["datetime"][:10]}, "latest_only": True}
+        case "Project":
+            content["episodes"] = content.pop("alarms")
     return {_tag(name): content}
+
+
+def _episode(alarm: dict[str, Any]) -> dict[str, Any]:
+    """Format 1 kept an alarm for each reading. The next check joins those of one breach."""
+    signature = {"time": alarm["acknowledged"], "name": "", "note": alarm["note"], "closes": False}
+    return {
+        **{name: alarm[name] for name in ("point_id", "label", "unit", "reasons")},
+        **dict.fromkeys(("start", "peak_time", "end"), alarm["time"]),
+        "rule": {"rule": "reading"},
+        "peak": alarm["value"],
+        "ongoing": False,
+        "handling": {"handling": "acknowledged" if alarm["acknowledged"] else "open"},
+        "signatures": [{"signature": signature}] if alarm["acknowledged"] else [],
+    }

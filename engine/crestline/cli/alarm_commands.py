@@ -1,0 +1,96 @@
+"""`alarms` and `acknowledge`."""
+
+from datetime import datetime
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from crestline.analysis.keeping import is_project
+from crestline.cli.options import Session, day_option, session
+from crestline.cli.output import print_csv
+from crestline.errors import CrestlineError
+from crestline.i18n import msg, speaking, tr
+from crestline.monitoring.history import with_unraised
+from crestline.monitoring.results import Episode, Handling
+from crestline.project.store import SUFFIX
+from crestline.reports.formats import sentences
+
+ProjectPath = Annotated[Path, Argument(help="The project file.")]
+_HEADER = (
+    "point",
+    "rule",
+    "start",
+    "peak_time",
+    "peak",
+    "unit",
+    "end",
+    "ongoing",
+    "handling",
+    "name",
+    "note",
+    "reason",
+)
+
+
+def _opened(project: Path) -> Session:
+    if not is_project(project):
+        raise CrestlineError(msg("Name the project first; its name ends in {suffix}.", suffix=SUFFIX))
+    return session([project], {})
+
+
+def _row(episode: Episode) -> tuple[object, ...]:
+    last = episode.signatures[-1] if episode.signatures else None
+    return (
+        *(episode.label, episode.rule.value, episode.start, episode.peak_time, episode.peak, episode.unit),
+        *(episode.end, int(episode.ongoing), episode.handling.value),
+        *((last.name, last.note) if last else ("", "")),
+        sentences(episode.reasons),
+    )
+
+
+def alarms(project: ProjectPath) -> None:
+    """Print the episodes that the project's checks have found, as CSV."""
+    opened = _opened(project).project
+    with speaking("en"):
+        print_csv(_HEADER, map(_row, with_unraised(opened.episodes, opened.overview)))
+
+
+def acknowledge(
+    project: ProjectPath,
+    name: Annotated[str, Option(help="Who signs.")],
+    note: Annotated[str, Option(help="What was found or done.")],
+    point: Annotated[list[str] | None, Option(metavar="NAME", help="Repeatable: a point or a group.")] = None,
+    every: Annotated[bool, Option("--all", help="The episodes of every point.")] = False,
+    start: Annotated[datetime | None, day_option("Only the episodes that began on this day.")] = None,
+    close: Annotated[bool, Option("--close", help="Close them as dealt with.")] = False,
+) -> None:
+    """Acknowledge or close the episodes that the project's checks have raised."""
+    if bool(point) == every:
+        raise CrestlineError(msg("Give either --point or --all."))
+    opened = _opened(project)
+    site = opened.project.site
+    ids = set()
+    for key in point or ():
+        ids |= {one.id for one in site.points if one.group == key} or {site.point(key).id}
+    waiting = (Handling.OPEN, Handling.ACKNOWLEDGED) if close else (Handling.OPEN,)
+    chosen = [
+        episode
+        for episode in opened.project.episodes
+        if episode.handling in waiting
+        and (every or episode.point_id in ids)
+        and (start is None or episode.start.date() == start.date())
+    ]
+    if not chosen:
+        raise CrestlineError(msg("No such episode is waiting. crestline alarms lists those that a check has found."))
+    opened.keep(opened.project.acknowledged(chosen, name, note, close))
+    for episode in chosen:
+        print(
+            tr(
+                "{point}, from {date}: {reason}",
+                point=episode.label,
+                date=episode.start,
+                reason=sentences(episode.reasons),
+            )
+        )
+    print(tr("Episodes closed: {n}.", n=len(chosen)) if close else tr("Episodes acknowledged: {n}.", n=len(chosen)))

@@ -1,0 +1,113 @@
+"""`update`."""
+
+import sys
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+from crestline.analysis.keeping import is_project, plan_update
+from crestline.cli.options import KindOption, mention_skipped, session
+from crestline.errors import CrestlineError
+from crestline.i18n import msg, tr
+from crestline.project.questions import Answer, Question
+from crestline.project.store import SUFFIX
+from crestline.project.update import Update, apply, changed_text, compare, redated_text
+from crestline.reports.formats import listed
+
+MOST_SHOWN = 12  # new readings of one series that are printed; queried ones always are
+EVERY = ("all", "*")
+
+
+def _names(option: str, text: str) -> Any:
+    return Option(option, metavar="NAME|all", help=f"Repeatable: {text}", rich_help_panel="Answers to its questions")
+
+
+def update(
+    project: Annotated[Path, Argument(help="The project file. It is made if it does not exist.")],
+    files: Annotated[list[Path], Argument(metavar="FILE...", help="The later workbooks.")],
+    mapping: dict[str, Any],
+    accept: Annotated[
+        bool | None, Option("--accept-changes/--keep-old", help="What to do about old values that have changed.")
+    ] = None,
+    append: Annotated[list[str] | None, _names("--append", "it is the same series; a unit is converted.")] = None,
+    separate: Annotated[list[str] | None, _names("--separate", "it is another series.")] = None,
+    leave_out: Annotated[list[str] | None, _names("--leave-out", "do not take the doubtful readings.")] = None,
+    kind: KindOption = None,
+) -> None:
+    """Add what is new in a workbook to a project, and list it. Changed values and doubtful series are asked about."""
+    if not is_project(project):
+        raise CrestlineError(msg("Name the project first; its name ends in {suffix}.", suffix=SUFFIX))
+    if not project.exists():
+        points = session(files, mapping, kind, project).project.site.points
+        print(tr("Made {name}. Points: {points}.", name=project.name, points=len(points)))
+        return
+    opened = session([project], {}, kind)
+    old = opened.project.mapping
+    merged = {name: getattr(old, name) | mapping[name] for name in ("roles", "units") if name in mapping}
+    current = replace(opened.project, mapping=old.changed(mapping | merged))
+    plan = plan_update(current, files)
+    given = {Answer.APPEND: append or [], Answer.SEPARATE: separate or [], Answer.LEAVE_OUT: leave_out or []}
+    if answers := {q.series_id: answer for q in plan.questions if (answer := _answer(q, given))}:
+        plan = compare(current.site, plan.incoming, answers)
+    mention_skipped(plan.incoming)
+    for question in plan.questions:
+        print(question.text, file=sys.stderr)
+    if plan.questions:
+        text = msg(
+            "Series in doubt: {n}. Nothing was saved; answer with --append, --separate or --leave-out, "
+            "followed by the series' name or all.",
+            n=len(plan.questions),
+        )
+        raise CrestlineError(text)
+    for change in plan.changes:
+        print(changed_text(change))
+    if plan.changes and accept is None:
+        text = msg(
+            "Old values that have changed: {n}. Nothing was saved; add --accept-changes or --keep-old.",
+            n=len(plan.changes),
+        )
+        raise CrestlineError(text)
+    opened.keep(apply(current, plan, bool(accept)))
+    _print_outcome(plan, len(plan.changes) if accept else 0)
+
+
+def _answer(question: Question, given: dict[Answer, list[str]]) -> Answer | None:
+    """The answer that names the series, or else the one for all."""
+    for wanted in ((question.label.casefold(), question.series_id.casefold()), EVERY):
+        for answer, names in given.items():
+            if any(name.casefold() in wanted for name in names):
+                return answer
+    return None
+
+
+def _print_outcome(plan: Update, changed: int) -> None:
+    for addition in plan.additions:
+        shown = addition.readings[-MOST_SHOWN:]
+        pairs = zip(shown.times.tolist(), shown.values.tolist(), strict=True)
+        texts = [tr("{value} on {date}", value=value, date=time) for time, value in pairs]
+        earlier = len(addition.readings) - len(shown)
+        texts = [tr("{count} earlier ones", count=earlier), *texts] if earlier else texts
+        name = f"{addition.series} ({addition.unit})" if addition.unit else addition.series
+        print(tr("{name}: {value}", name=name, value=listed(texts)))
+    for addition in plan.additions:
+        for at, query in addition.queries.items():
+            values = {"date": addition.readings.times[at].item(), "value": float(addition.readings.values[at])}
+            print(
+                tr(
+                    "Queried, but taken: {series}, {date}, {value}. {query}",
+                    series=addition.series,
+                    query=query,
+                    **values,
+                )
+            )
+    for moved in (moved for own in plan.redated.values() for moved in own):
+        print(redated_text(moved))
+    for label, entry in plan.unread.items():
+        print(tr("{name}: {value}", name=label, value=entry.message))
+    print(tr("Readings added: {added}; changed: {changed}.", added=plan.added, changed=changed))
+    if plan.new_series:
+        print(tr("New: {names}", names=listed(plan.new_series, 20)))
+    if plan.absent:
+        print(tr("Not in this workbook: {names}", names=listed(plan.absent, 20)))

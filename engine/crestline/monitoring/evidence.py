@@ -1,0 +1,60 @@
+"""Whether there is evidence for a status. Normal means that the newest entry was read, is fresh, and met every rule."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from crestline.i18n import Message, msg
+from crestline.monitoring.results import Assessment, Finding, Status, worst_first
+from crestline.settings.checks import Checks
+from crestline.site import Unread
+from crestline.statistics.record import Record
+
+RECENT_DAYS = 11  # days with readings that show the usual interval
+LONGEST_SCHEDULE = 31  # days; a longer last interval is a gap, not a new schedule
+LOGGER_READINGS = 4  # a day; a logger is missed after hours, not days
+LOGGER_INTERVAL = 1 / 3  # days
+
+
+def fresh_until(record: Record, checks: Checks) -> float:
+    """The day up to which the latest reading still speaks for the point."""
+    days, counts = np.unique(np.floor(record.days), return_counts=True)
+    steps = np.diff(days[-RECENT_DAYS:])
+    usual = float(np.median(steps)) if len(steps) else 1.0
+    if usual == 1 and np.median(counts[-RECENT_DAYS:]) >= LOGGER_READINGS:
+        usual = LOGGER_INTERVAL
+    elif len(steps):
+        usual = max(usual, min(float(steps[-1]), LONGEST_SCHEDULE) / 2)
+    return float(record.days[-1]) + checks.stale_after * usual
+
+
+def newest_unread(found: Assessment, unread: Sequence[Unread]) -> Unread | None:
+    """The point's newest entry, if it gave no reading."""
+    return unread[-1] if unread and (found.time is None or unread[-1].time >= found.time) else None
+
+
+def not_assessed(found: Assessment, reason: Message) -> Assessment:
+    return replace(found, findings=(*found.findings, Finding(Status.NOT_ASSESSED, reason)))
+
+
+def only_alarms(findings: Sequence[Finding]) -> list[Finding]:
+    """What an older reading still says about today."""
+    return [finding for finding in findings if finding.status == Status.ALARM]
+
+
+def concluded(found: Assessment, age: float | None, normal: Message) -> Assessment:
+    """With its findings complete and in order. `age` is that of the latest reading in days, if it is stale."""
+    doubts = [found.unread.message] if found.unread else []
+    if found.time is None:
+        doubts.append(msg("There is no reading."))
+    elif age is not None:
+        doubts.append(msg("The latest reading is {days} days old.", days=int(age)))
+    findings = list(found.findings)
+    if doubts:
+        findings = [*only_alarms(findings), *(Finding(Status.NOT_ASSESSED, doubt) for doubt in doubts)]
+    elif all(finding.status == Status.NORMAL for finding in findings):
+        findings.insert(0, Finding(Status.NORMAL, normal))
+    if found.remark:
+        findings.append(Finding(Status.NORMAL, msg("Remark on the latest reading: {remark}.", remark=found.remark)))
+    return replace(found, findings=worst_first(findings))

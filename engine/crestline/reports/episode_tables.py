@@ -1,0 +1,76 @@
+"""The alarm history, as tables."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+
+from crestline.i18n import tr
+from crestline.monitoring.results import HANDLING_LABELS, RULE_LABELS, Episode, Handling, Signature
+from crestline.reports.formats import fixed, reading_digits, sentences
+from crestline.reports.table import Row, Table, columns
+
+
+def _handling(episode: Episode) -> str:
+    brief = episode.brief and episode.handling == Handling.NOT_RAISED
+    return tr("Brief, and came back") if brief else tr(HANDLING_LABELS[episode.handling])
+
+
+def signature_text(signature: Signature) -> str:
+    name = signature.name or tr("Not recorded")
+    values = {"date": signature.time.date(), "name": name, "note": signature.note}
+    if signature.closes:
+        return tr("Closed on {date} by {name}: {note}", **values)
+    return tr("Acknowledged on {date} by {name}: {note}", **values)
+
+
+def episode_table(episodes: Iterable[Episode]) -> Table:
+    rows: list[Row] = [
+        (
+            episode.label,
+            _handling(episode),
+            episode.start,
+            tr("Ongoing") if episode.ongoing else episode.end,
+            episode.peak_time,
+            tr(RULE_LABELS[episode.rule]),
+            fixed(episode.peak, reading_digits(episode.unit, episode.peak)),
+            episode.unit,
+            sentences(episode.reasons),
+            "\n".join(map(signature_text, episode.signatures)),
+        )
+        for episode in episodes
+    ]
+    heads = columns(
+        "unit note",
+        point=tr("Point"),
+        handling=tr("Handling"),
+        start=tr("From"),
+        end=tr("To"),
+        peak_time=tr("Peak on"),
+        rule=tr("Peak of"),
+        peak=tr("Peak"),
+        unit=tr("Unit"),
+        reason=tr("At the peak"),
+        note=tr("What was found or done"),
+    )
+    return Table(tr("Alarm history"), heads, rows)
+
+
+def by_borehole(episodes: Sequence[Episode], boreholes: Mapping[str, str]) -> list[Episode]:
+    """One episode for the depths of a borehole that broke a rule together: the worst, from the first to the last.
+
+    `episodes` are in order of their starts, and `boreholes` gives each depth's borehole by point id.
+    """
+    joined: list[Episode] = []
+    latest: dict[object, int] = {}  # the place in `joined`
+    for episode in episodes:
+        notes = tuple(signature.note for signature in episode.signatures)
+        key = boreholes.get(episode.point_id), episode.rule, episode.handling, notes
+        at = latest.get(key) if episode.point_id in boreholes else None
+        if at is None or joined[at].end < episode.start:
+            latest[key] = len(joined)
+            joined.append(episode)
+            continue
+        before = joined[at]
+        worst = max(before, episode, key=lambda one: abs(one.peak))
+        ongoing = before.ongoing or episode.ongoing
+        joined[at] = replace(worst, start=before.start, end=max(before.end, episode.end), ongoing=ongoing)
+    return joined

@@ -1,0 +1,43 @@
+"""The columns of numbers that no check has looked at."""
+
+from crestline.i18n import tr
+from crestline.reports.formats import listed
+from crestline.reports.table import Row, Table, columns
+from crestline.site import ROLE_LABELS, Site
+
+
+def _unchecked(site: Site) -> list[tuple[str, str]]:
+    """The name of each, and the reason."""
+    outside = tr("It stands outside the tables of readings that were found.")
+    return [
+        *(
+            (load.label, tr("Its role is {role}. If it is a point, correct its role.", role=tr(ROLE_LABELS[load.role])))
+            for load in site.unchecked()
+        ),
+        *(
+            (tr("column {letter} of {source}", letter=letter, source=entry.source), outside)
+            for entry in site.unread_columns
+            for letter in entry.letters
+        ),
+    ]
+
+
+def unchecked_names(site: Site) -> list[str]:
+    return [name for name, _ in _unchecked(site)]
+
+
+def unchecked_table(site: Site, most_names: int | None = None) -> Table:
+    """A row for each reason."""
+    by_reason: dict[str, list[str]] = {}
+    for name, reason in _unchecked(site):
+        by_reason.setdefault(reason, []).append(name)
+    rows: list[Row] = [
+        (listed(names, most_names or len(names)), len(names), reason) for reason, names in by_reason.items()
+    ]
+    heads = columns(names=tr("Columns"), n=tr("Count"), reason=tr("Reason"))
+    return Table(tr("Columns of numbers that were not checked"), heads, rows)
+
+
+def unchecked_sheet(site: Site) -> Table:
+    """A row for each column."""
+    return Table("", columns(name=tr("Columns"), reason=tr("Reason")), _unchecked(site))

@@ -1,0 +1,76 @@
+"""The alarm history, in which several episodes can be acknowledged or closed at once."""
+
+from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
+
+from crestline.i18n import tr
+from crestline.monitoring.history import with_unraised
+from crestline.monitoring.results import Episode, Handling
+from crestline.project.contents import Project
+from crestline.reports.episode_tables import episode_table
+from crestline.reports.formats import listed
+from crestline.reports.table import Table
+from crestline_gui.appearance import preferences
+from crestline_gui.dialogs.base import Dialog
+from crestline_gui.state import State
+from crestline_gui.widgets.basics import button, column, label, row
+from crestline_gui.widgets.table import TableView
+
+
+def listed_episodes(project: Project) -> tuple[list[Episode], Table]:
+    """The unacknowledged ones first, and then the newest."""
+    episodes = with_unraised(project.episodes, project.overview)
+    episodes.sort(key=lambda episode: (episode.handling == Handling.OPEN, episode.end), reverse=True)
+    return episodes, episode_table(episodes).without("reason").compact()
+
+
+class EpisodeList(QWidget):
+    def __init__(self, state: State) -> None:
+        super().__init__()
+        self.state = state
+        self.episodes: list[Episode] = []
+        self.table = TableView()
+        self.table.selectionModel().selectionChanged.connect(self._enable)
+        self.waiting = button(tr("Select unacknowledged"), self._select_waiting)
+        self.acknowledge = button(tr("Acknowledge…"), lambda: self._ask(close=False))
+        self.closing = button(tr("Close as dealt with…"), lambda: self._ask(close=True))
+        self.setLayout(layout := row(self.table, column(self.waiting, self.acknowledge, self.closing, None)))
+        layout.setContentsMargins(0, 0, 0, 0)
+        self._enable()
+
+    def show_episodes(self, shown: tuple[list[Episode], Table]) -> None:
+        self.episodes = shown[0]
+        self.table.clearSelection()
+        self.table.show_table(shown[1])
+        self._enable()
+
+    def _enable(self) -> None:
+        self.waiting.setEnabled(any(episode.handling == Handling.OPEN for episode in self.episodes[:1]))
+        for control in (self.acknowledge, self.closing):
+            control.setEnabled(self.table.selectionModel().hasSelection())
+
+    def _select_waiting(self) -> None:
+        self.table.select_rows({row for row, episode in enumerate(self.episodes) if episode.handling == Handling.OPEN})
+
+    def _ask(self, close: bool) -> None:
+        chosen = [self.episodes[row] for row in self.table.selected]
+        dialog = Dialog(self, tr("Close alarms") if close else tr("Acknowledge alarms"))
+        name = QLineEdit(str(preferences().value("signer", "")))
+        note = QLineEdit()
+
+        def sign() -> None:
+            self.state.update(self.state.project.acknowledged(chosen, name.text(), note.text(), close))
+            preferences().setValue("signer", name.text().strip())
+
+        form = QFormLayout()
+        form.addRow(label(tr("Full name")), name)
+        form.addRow(label(tr("What was found or done")), note)
+        points = listed(list(dict.fromkeys(episode.label for episode in chosen)), 8)
+        hint = tr("A point whose latest reading is still in breach stays in alarm.")
+        dialog.offer(tr("Sign"), sign)
+        dialog.resize(520, 0)
+        dialog.present(
+            label(tr("Episodes: {n} ({points})", n=len(chosen), points=points), wrap=True),
+            form,
+            label(hint, wrap=True, muted=True),
+        )
+        (note if name.text() else name).setFocus()

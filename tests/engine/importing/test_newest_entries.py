@@ -1,0 +1,203 @@
+"""A point's newest entry is either read, or kept as unread with its cell and the reason."""
+
+from datetime import datetime, timedelta
+
+import pytest
+
+from crestline.site import Role
+
+DAYS = [datetime(2024, 3, 1) + timedelta(k) for k in range(20)]
+VALUES = [round(-0.4 * k - 0.07 * (k % 3), 2) for k in range(20)]
+
+
+def table(values=VALUES, days=DAYS, heading="S1 (mm)"):
+    return [
+        ["Date", heading, "S2 (mm)"],
+        *([day, value, 1 + k / 7] for k, (day, value) in enumerate(zip(days, values, strict=True))),
+    ]
+
+
+def across(rows):
+    return [["Point", *(row[0] for row in rows[1:])], *([row[c] for row in rows] for c in (1, 2))]
+
+
+def long(rows):
+    return [["Date", "Point", "Value (mm)"], *([row[0], f"S{c}", row[c]] for c in (1, 2) for row in rows[1:])]
+
+
+def newest_first(rows):
+    return [rows[0], *rows[:0:-1]]
+
+
+LAYOUTS = {"down": lambda rows: rows, "across": across, "long": long, "newest first": newest_first}
+LAST_CELL = {"down": "B21", "across": "U2", "long": "C21", "newest first": "B2"}
+layouts = pytest.mark.parametrize("layout", LAYOUTS)
+
+
+@layouts
+@pytest.mark.parametrize(
+    ("text", "value", "remark"),
+    [
+        ("-45.2(报警)", -45.2, "报警"),
+        ("－45.2（超限50%）", -45.2, "超限50%"),
+        ("-45.2↑", -45.2, "↑"),
+        ("-45.2 mm, after the storm", -45.2, "after the storm"),
+        ("-45报警", -45, "报警"),
+        ("45 [checked twice]", 45, "checked twice"),
+    ],
+)
+def test_a_number_with_a_remark_is_a_reading(write, read, layout, text, value, remark):
+    point = read(write(LAYOUTS[layout](table([*VALUES[:-1], text])))).site.point("S1")
+    assert (point.readings.times[-1].item(), point.readings.values[-1]) == (DAYS[-1], value)
+    assert [(r.time, r.text) for r in point.remarks] == [(DAYS[-1], remark)] and not point.unread
+
+
+@layouts
+@pytest.mark.parametrize(
+    ("text", "remark"),
+    [
+        ("2024-03-20(暴雨后)", "暴雨后"),
+        ("2024年3月20日 暴雨后", "暴雨后"),
+        ("20/03/2024 after the storm", "after the storm"),
+    ],
+)
+def test_a_date_with_a_remark_is_a_date(write, read, layout, text, remark):
+    point = read(write(LAYOUTS[layout](table(days=[*DAYS[:-1], text])))).site.point("S1")
+    assert point.readings.times.tolist() == DAYS and point.remarks[0].text == remark
+
+
+def test_a_remarked_number_is_spelt_as_the_rest_of_its_file(write, read):
+    text = "Date;S1\n2024-03-01;0,5\n2024-03-02;0,75\n2024-03-03;1,250 (alarm)\n"
+    assert read(write(text)).site.points[0].readings.values.tolist() == [0.5, 0.75, 1.25]
+
+
+def test_a_title_that_begins_with_a_date_stays_a_title(write, read):
+    site = read(write([["2024年3月20日监测日报"], *table()])).site
+    assert [len(point.readings) for point in site.points] == [20, 20] and not site.points[0].remarks
+
+
+@layouts
+@pytest.mark.parametrize(
+    "text",
+    ["blocked", "/", "#REF!", -9999, ">50", "2号点被破坏", "0(损坏)", "-4.2(复测-45.2)", "-0.045 m", "25.0(超量程)", 0],
+)
+def test_an_entry_that_is_no_reading_is_kept_with_its_cell(write, read, layout, text):
+    first, second = read(write(LAYOUTS[layout](table([*VALUES[:-1], text])))).site.points
+    entry = first.newest_unread
+    assert (entry.time, entry.cell, entry.text) == (DAYS[-1], LAST_CELL[layout], str(text))
+    assert first.readings.values.tolist() == VALUES[:-1] and second.newest_unread is None
+
+
+@pytest.mark.parametrize(
+    ("text", "bounds"),
+    [
+        (">50", (50, None)),
+        ("＜-50.5", (None, -50.5)),
+        ("50以上", (50, None)),
+        (">-50", (None, -50)),
+        ("<45", (None, 45)),
+    ],
+)
+def test_an_entry_off_the_scale_keeps_its_bound(write, read, text, bounds):
+    entry = read(write(table([*VALUES[:-1], text]))).site.point("S1").newest_unread
+    assert (entry.at_least, entry.at_most) == bounds
+
+
+@pytest.mark.parametrize("layout", ["down", "across", "newest first"])
+@pytest.mark.parametrize(
+    "day", [None, "2024-03-32", datetime(2023, 3, 20), datetime(2024, 2, 20), datetime(2094, 3, 20)]
+)
+def test_a_last_row_with_no_sound_date_is_unread(write, read, layout, day):
+    point = read(write(LAYOUTS[layout](table([*VALUES[:-1], -45], [*DAYS[:-1], day])))).site.point("S1")
+    assert (point.newest_unread.cell, point.newest_unread.text) == (LAST_CELL[layout], "-45")
+    assert point.readings.times[-1].item() == DAYS[-2]
+
+
+def test_a_long_tables_row_with_no_sound_date_or_no_name_is_unread(write, read):
+    first, second = read(write([*long(table()), ["21 Marhc", "S2", -45]])).site.points
+    assert first.newest_unread is None and second.newest_unread.cell == "C42"
+    points = read(write([*long(table()), [DAYS[-1] + timedelta(1), None, -45]])).site.points
+    assert [point.newest_unread.cell for point in points] == ["C42", "C42"]
+
+
+def test_a_point_that_the_latest_survey_could_not_read_is_unread(write, read):
+    def survey(day, last):
+        return [
+            [f"Survey date: {day:%Y-%m-%d}"],
+            ["Point", "Settlement (mm)"],
+            ["S1", -1.5],
+            ["S2", -2.5],
+            ["S3", last],
+        ]
+
+    site = read(write({"a": survey(DAYS[0], -3.5), "a (2)": survey(DAYS[1], "destroyed")})).site
+    assert [p.newest_unread and p.newest_unread.cell for p in site.points] == [None, None, "B5"]
+
+
+def test_a_column_with_no_reading_at_all_is_still_a_point_but_one_of_notes_is_not(write, read):
+    rows = [["Date", "S1 (mm)", "North wall (mm)", "Crew"], *([day, 0.5, "buried", "day shift"] for day in DAYS)]
+    points = read(write(rows)).site.points
+    assert [(point.label, len(point.readings)) for point in points] == [("S1", 20), ("North wall", 0)]
+
+
+@layouts
+def test_an_older_entry_that_is_no_reading_does_not_count(write, read, layout):
+    point = read(write(LAYOUTS[layout](table([*VALUES[:9], "blocked", *VALUES[10:]])))).site.point("S1")
+    assert point.newest_unread is None and [entry.time for entry in point.unread] == [DAYS[9]]
+
+
+@layouts
+def test_a_date_typed_too_late_does_not_hide_the_rows_after_it(write, read, layout):
+    imported = read(write(LAYOUTS[layout](table(days=[*DAYS[:12], datetime(2024, 5, 13), *DAYS[13:]]))))
+    point = imported.site.point("S1")
+    assert point.readings.times.tolist() == [*DAYS[:12], *DAYS[13:]] and point.newest_unread is None
+    assert "2024-05-13" in str(imported.notices[0].text)
+
+
+@pytest.mark.parametrize("note", ["Maximum flood", "超警戒水位", "Max", "最高水位", "Alarm", "Total station moved"])
+@pytest.mark.parametrize("is_long", [False, True])
+def test_a_dated_row_is_data_whatever_note_stands_beside_it(write, read, note, is_long):
+    rows = long(table()) if is_long else table()
+    noted = [["Event", *rows[0]], *([note if row[0] == DAYS[-1] else None, *row] for row in rows[1:])]
+    assert [point.readings.times.tolist() for point in read(write(noted)).site.points] == [DAYS, DAYS]
+
+
+def test_a_summary_that_gives_an_earlier_date_again_is_not_data(write, read):
+    rows = [[None, *row] for row in table()] + [["2024年最大值", DAYS[3], 9, 9], ["Minimum", DAYS[-1], -9, -9]]
+    point = read(write(rows)).site.point("S1")
+    assert point.readings.values.tolist() == VALUES and not point.unread
+
+
+@pytest.mark.parametrize("values", [[0.0] * 20, [*[0.1, 0, -0.1, 0.1] * 4, 0.1, 0, 0, 0], [*[1] * 17, 0, 0, 0]])
+def test_zeros_that_a_point_can_really_read_are_data(write, read, values):
+    assert read(write(table(values))).site.point("S1").readings.values.tolist() == values
+
+
+@pytest.mark.parametrize(
+    "heading",
+    [
+        *("桩号0+120沉降(mm)", "开挖面(mm)", "信号塔(m)", "信号塔沉降", "Battery room (mm)", "N (mm)", "Ta (mm)"),
+        *("Temp (mm)", "Data (mm)", "Step (mm)", "Target (mm)", "Base heave (mm)", "City limit (mm)", "水位(mm)"),
+    ],
+)
+def test_a_column_in_a_unit_of_length_is_a_point(write, read, heading):
+    site = read(write(table(heading=heading))).site
+    assert [point.readings.values.tolist() for point in site.points[:1]] == [VALUES] and len(site.points) == 2
+
+
+@pytest.mark.parametrize(
+    ("heading", "values", "role"),
+    [
+        ("开挖深度(m)", VALUES, Role.OTHER),
+        ("距掌子面距离(m)", VALUES, Role.OTHER),
+        ("报警值(mm)", [30] * 20, Role.OTHER),
+        ("Rainfall (mm)", VALUES, Role.RAINFALL),
+    ],
+)
+def test_the_works_a_limit_and_rain_are_lengths_but_no_points(write, read, heading, values, role):
+    assert [load.role for load in read(write(table(values, heading=heading))).site.loads] == [role]
+
+
+def test_columns_of_numbers_outside_every_table_are_listed(write, read):
+    site = read(write({"Data": table(), "Scratch": [["x", "y"], [1.5, 7], [0.5, 9], [2.5, 8]]})).site
+    assert [(entry.source.sheet, entry.letters) for entry in site.unread_columns] == [("Scratch", ("A", "B"))]
