@@ -21,7 +21,7 @@ from crestline.site import ROLE_LABELS, Role
 from crestline.statistics.metrics import rms
 from crestline.statistics.record import Record
 
-NORMAL = N_("It behaves as in the reference period.")
+NORMAL = N_("The latest reading behaves as in the reference period.")
 FEWEST_REFERENCE = 20  # readings
 TOO_WIDE = 0.6  # the band's half-width, against the range of the reference readings
 Z_95 = 1.96  # standard deviations in the half-width of a 95 % band

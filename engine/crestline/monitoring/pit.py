@@ -4,7 +4,7 @@ from crestline.i18n import N_, msg
 from crestline.monitoring.evidence import not_assessed
 from crestline.monitoring.results import Assessment, Status
 
-NORMAL = N_("Within its limits.")
+NORMAL = N_("The latest reading is within its limits.")
 
 
 def assess_pit(found: Assessment) -> Assessment:

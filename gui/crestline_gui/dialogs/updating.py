@@ -12,7 +12,7 @@ from crestline.project.update import Update, apply, compare, redated_text
 from crestline.reports.formats import listed
 from crestline.reports.table import Row, Table, columns
 from crestline_gui.commands.jobs import recheck
-from crestline_gui.dialogs.base import Dialog
+from crestline_gui.dialogs.base import Buttons, Dialog
 from crestline_gui.dialogs.messages import confirm, inform
 from crestline_gui.state import State
 from crestline_gui.widgets.basics import label
@@ -46,6 +46,7 @@ def _ask_questions(parent: QWidget, state: State, update: Update) -> None:
 
     for given, text in ANSWER_LABELS.items():
         dialog.offer(tr(text), partial(answer, given))
+    dialog.buttons.button(Buttons.Cancel).setDefault(True)  # Enter must not answer unread
     text = tr(
         "These series match the project's by name, but may not continue them. Your answer holds for those selected."
     )

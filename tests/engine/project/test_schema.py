@@ -81,7 +81,7 @@ def test_format_1_keeps_its_alarm_and_limits_and_the_next_check_joins_them(tmp_p
     )
     assert project.overview.latest_only and project.overview.assessments[0].limits == PointLimits(size=50)
     with speaking("zh"):
-        assert str(project.site.log[0].text) == "始测日期为 2017-01-01。"
+        assert str(project.site.log[0].text) == "始测日期设为 2017-01-01。"
     project = project.acknowledged([alarm], "Duty engineer", "inspected")
     episode = project.with_overview(check(project.site, project.checks)).episodes[-1]
     assert (episode.rule, episode.handling, episode.signatures[0].note) == (Rule.DEPARTURE, "acknowledged", "inspected")
