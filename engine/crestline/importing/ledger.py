@@ -3,10 +3,10 @@
 import numpy as np
 
 from crestline.i18n import msg
-from crestline.importing.extraction import MOST_NOTICES
 from crestline.importing.grid import NUMBER, letters
+from crestline.importing.layout.sheet import Sheet
+from crestline.importing.meaning.extraction import MOST_NOTICES
 from crestline.importing.result import REASONS, Cells, Fate, Notice, Skipped
-from crestline.importing.sheet import Sheet
 from crestline.site import UnreadColumns
 
 _MOST_ENTRIES = 2000  # for one reason on one sheet; beyond, an entry spans all such cells of its columns

@@ -9,16 +9,18 @@ import numpy as np
 
 from crestline.errors import CrestlineError
 from crestline.i18n import N_, Message, msg
-from crestline.importing import limits, screening, spelling, years
-from crestline.importing.assembly import assemble
-from crestline.importing.extraction import FAR_DATE, Run, extract
-from crestline.importing.files import list_files, read_grids
+from crestline.importing import screening, spelling
 from crestline.importing.grid import DATE, NUMBER, UNSAVED, moment_of
+from crestline.importing.layout import years
+from crestline.importing.layout.sheet import Sheet, interpret
+from crestline.importing.layout.tables import Table, find_counted, find_dated
 from crestline.importing.ledger import notices_of, skipped_cells, unread_columns
+from crestline.importing.meaning.assembly import assemble
+from crestline.importing.meaning.extraction import FAR_DATE, Run, extract
+from crestline.importing.meaning.unread import misdated_cell
+from crestline.importing.readers import limits
+from crestline.importing.readers.files import list_files, read_pages
 from crestline.importing.result import REASONS, Fate, Imported, Notice, SheetView, Skipped
-from crestline.importing.sheet import Sheet, interpret
-from crestline.importing.tables import Table, find_counted, find_dated
-from crestline.importing.unread import misdated_cell
 from crestline.settings.mapping import Mapping
 from crestline.site import Kind, Load, Point, Role, Site, Source
 
@@ -74,11 +76,11 @@ def read_site(paths: Sequence[Path], mapping: Mapping) -> Imported:
 
 def _sheets(paths: Sequence[Path], mapping: Mapping) -> list[Sheet]:
     sheets, cells = [], 0
-    for path, name in list_files(paths).items():
+    for path, name in list_files(paths).files.items():
         grids = []
-        for source, grid, epoch in read_grids(path, name, mapping.decimal_comma):
-            limits.check_cells(source, cells := cells + grid.kinds.size)
-            grids.append((source, grid, epoch))
+        for page in read_pages(path, name, mapping):
+            limits.check_cells(page.source, cells := cells + page.grid.kinds.size)
+            grids.append((page.source, page.grid, page.epoch))
         found = interpret(grids, mapping)
         years.date_sheet_names(found, mapping)
         sheets += found

@@ -9,8 +9,8 @@ import numpy as np
 
 from crestline.errors import CrestlineError
 from crestline.i18n import Message, msg
+from crestline.importing.meaning.unread import NEXT_MOMENT
 from crestline.importing.result import Imported
-from crestline.importing.unread import NEXT_MOMENT
 from crestline.project import questions
 from crestline.project.contents import Project
 from crestline.project.edits import logged, with_series

@@ -10,6 +10,18 @@ from crestline.site import Role
 
 
 class Mapping(Settings):
+    encoding: str = Field(
+        "",
+        max_length=40,
+        title=N_("Text encoding"),
+        description=N_("Such as utf-8 or gbk. If empty, the file decides."),
+    )
+    separator: str = Field(
+        "",
+        max_length=5,
+        title=N_("Separator"),
+        description=N_("The mark between the cells of a text file, or tab or space. If empty, the file decides."),
+    )
     day_first: bool | None = Field(
         None, title=N_("Day before month"), description=N_("Whether 03/04/2024 is 3 April. If empty, the file decides.")
     )

@@ -12,7 +12,7 @@ from openpyxl.utils.datetime import CALENDAR_MAC_1904
 
 from crestline.cli.inspecting import print_inspection, print_readings
 from crestline.errors import CrestlineError
-from crestline.importing import limits
+from crestline.importing.readers import limits
 from crestline.importing.result import Ambiguous, Fate
 
 DAY = date(2025, 10, 30)

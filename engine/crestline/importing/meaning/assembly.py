@@ -11,10 +11,10 @@ import numpy as np
 from crestline.arrays import Floats, Ints, to_days
 from crestline.i18n import msg
 from crestline.importing import screening, words
-from crestline.importing.extraction import MOST_NOTICES, Run
-from crestline.importing.headers import chainage, metres
+from crestline.importing.layout.headers import chainage, metres
+from crestline.importing.meaning.extraction import MOST_NOTICES, Run
+from crestline.importing.meaning.unread import unread_cell
 from crestline.importing.result import Fate
-from crestline.importing.unread import unread_cell
 from crestline.settings.mapping import Mapping
 from crestline.site import Load, Origins, Point, Quantity, Readings, Role, Series, Unread
 from crestline.units import is_length

@@ -11,9 +11,9 @@ import numpy as np
 from crestline.i18n import msg
 from crestline.importing import words
 from crestline.importing.grid import NUMBER, letters
-from crestline.importing.headers import Header, Heading, metres
-from crestline.importing.records import Records
-from crestline.importing.tables import Table
+from crestline.importing.layout.headers import Header, Heading, metres
+from crestline.importing.layout.records import Records
+from crestline.importing.layout.tables import Table
 from crestline.measures import measures_in
 from crestline.site import Quantity, Role
 from crestline.units import is_length

@@ -8,12 +8,12 @@ from crestline.arrays import Floats, Ints, Mask, Times, to_times
 from crestline.i18n import N_, msg
 from crestline.importing import screening, words
 from crestline.importing.grid import NUMBER, moment_of
-from crestline.importing.headers import Header, read_header
-from crestline.importing.naming import Column, describe, load_role
-from crestline.importing.records import Records, read_records
+from crestline.importing.layout.headers import Header, read_header
+from crestline.importing.layout.records import Records, read_records
+from crestline.importing.layout.tables import Table
+from crestline.importing.meaning.naming import Column, describe, load_role
+from crestline.importing.meaning.unread import unread_entries
 from crestline.importing.result import Fate
-from crestline.importing.tables import Table
-from crestline.importing.unread import unread_entries
 from crestline.settings.mapping import Mapping
 from crestline.site import Remark, Role, Unread
 from crestline.units import is_length

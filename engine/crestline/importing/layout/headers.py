@@ -7,9 +7,9 @@ import numpy as np
 
 from crestline.importing import words
 from crestline.importing.grid import BLANK, DATE, NUMBER, ORDINAL, TEXT
+from crestline.importing.layout.tables import Table
 from crestline.importing.result import Fate
 from crestline.importing.spelling import embedded_dates, normal
-from crestline.importing.tables import Table
 
 _DEEPEST = 30  # header rows
 _PAIR = re.compile(r"([^\s:,;]+(?: [a-z]+\.?| ID| No\.?)?)\s*:\s*(.*?)(?=[\s,;]+[^\s:,;]+\s*:|$)")

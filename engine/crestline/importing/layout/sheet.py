@@ -8,8 +8,9 @@ import numpy as np
 
 from crestline.arrays import Floats, Ints, Mask
 from crestline.i18n import Message
-from crestline.importing import remarks, spelling
+from crestline.importing import spelling
 from crestline.importing.grid import BLANK, DATE, NUMBER, TEXT, UNSAVED, Box, Codes, Grid, address
+from crestline.importing.layout import remarks
 from crestline.importing.result import Cells, Fate, Notice
 from crestline.settings.mapping import Mapping
 from crestline.site import Source

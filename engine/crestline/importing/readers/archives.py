@@ -14,9 +14,9 @@ from zipfile import ZipFile
 import numpy as np
 
 from crestline.arrays import Ints
-from crestline.importing import limits
-from crestline.importing.extents import ods_cells, pieces, xlsb_cells
 from crestline.importing.grid import letters
+from crestline.importing.readers import limits
+from crestline.importing.readers.extents import ods_cells, pieces, xlsb_cells
 from crestline.site import Source
 
 _DIMENSION = re.compile(rb'dimension ref="[A-Z]+\d+:([A-Z]+)(\d+)"')

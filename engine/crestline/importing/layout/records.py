@@ -7,9 +7,9 @@ import numpy as np
 from crestline.arrays import Floats, Ints, Mask
 from crestline.importing import screening, words
 from crestline.importing.grid import BLANK, CLOCK, DATE, NUMBER, TEXT
-from crestline.importing.headers import Header, Heading
+from crestline.importing.layout.headers import Header, Heading
+from crestline.importing.layout.tables import Table
 from crestline.importing.result import Fate
-from crestline.importing.tables import Table
 from crestline.units import is_length
 
 

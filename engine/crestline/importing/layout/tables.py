@@ -6,9 +6,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from crestline.arrays import Floats, Ints, Mask
-from crestline.importing import axes, screening, surveys, words, years
+from crestline.importing import screening, words
 from crestline.importing.grid import BLANK, CLOCK, DATE, NUMBER, TEXT
-from crestline.importing.sheet import Sheet
+from crestline.importing.layout import axes, surveys, years
+from crestline.importing.layout.sheet import Sheet
 from crestline.settings.mapping import Mapping
 
 

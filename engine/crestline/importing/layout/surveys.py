@@ -9,8 +9,8 @@ import numpy as np
 from crestline.i18n import msg
 from crestline.importing import spelling, words
 from crestline.importing.grid import DATE, TEXT, moment_of
-from crestline.importing.sheet import Sheet
-from crestline.importing.years import YEAR_ADDED
+from crestline.importing.layout.sheet import Sheet
+from crestline.importing.layout.years import YEAR_ADDED
 from crestline.settings.mapping import Mapping
 
 DOUBTFUL, PLAIN, STATED = range(3)  # how surely a date is the survey's

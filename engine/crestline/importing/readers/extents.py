@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from zipfile import ZipFile
 
-from crestline.importing import limits
+from crestline.importing.readers import limits
 
 _ODS = re.compile(rb"<table:(table|table-row|(?:covered-)?table-cell)(?=[ />])([^>]*)>")
 # In .xlsb, a run of blank or short cell records; the group is the last filled one's column.

@@ -10,8 +10,6 @@ import numpy as np
 import xlrd
 from python_calamine import CalamineWorkbook, CellError, SheetTypeEnum
 
-from crestline.importing import limits
-from crestline.importing.archives import Oddities, counts_from_1904, vetted
 from crestline.importing.grid import (
     BLANK,
     CLOCK,
@@ -26,6 +24,8 @@ from crestline.importing.grid import (
     Texts,
     days_of,
 )
+from crestline.importing.readers import limits
+from crestline.importing.readers.archives import Oddities, counts_from_1904, vetted
 
 _OTHER = 255
 _KINDS: dict[type, int] = {type(None): BLANK, float: NUMBER, int: NUMBER, str: TEXT}

@@ -7,9 +7,10 @@ import numpy as np
 
 from crestline.arrays import YEAR
 from crestline.i18n import N_, msg
-from crestline.importing import axes, spelling, words
+from crestline.importing import spelling, words
 from crestline.importing.grid import DATE, NUMBER, TEXT, moment_of
-from crestline.importing.sheet import Sheet
+from crestline.importing.layout import axes
+from crestline.importing.layout.sheet import Sheet
 from crestline.settings.mapping import Mapping
 
 YEAR_ADDED = N_("Dates without a year were read as {first} to {last}. Check the year.")

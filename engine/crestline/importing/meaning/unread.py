@@ -6,12 +6,13 @@ import numpy as np
 
 from crestline.arrays import Floats, Mask
 from crestline.i18n import N_, msg
-from crestline.importing import remarks, screening
+from crestline.importing import screening
 from crestline.importing.grid import NUMBER, Codes, moment_of
-from crestline.importing.records import Records
+from crestline.importing.layout import remarks
+from crestline.importing.layout.records import Records
+from crestline.importing.layout.sheet import Sheet
+from crestline.importing.layout.tables import Table
 from crestline.importing.result import REASONS, Fate
-from crestline.importing.sheet import Sheet
-from crestline.importing.tables import Table
 from crestline.site import Unread
 
 MOST_UNREAD = 100  # of one column; the newest are kept

@@ -15,9 +15,10 @@ from numpy.typing import NDArray
 from crestline.arrays import Floats, to_days
 from crestline.errors import CrestlineError
 from crestline.i18n import msg
-from crestline.importing import limits, words
+from crestline.importing import words
 from crestline.importing.grid import BLANK, DATE, NUMBER, TEXT, Codes, Grid, Texts
-from crestline.importing.spaced import spaced_rows
+from crestline.importing.readers import limits
+from crestline.importing.readers.spaced import spaced_rows
 
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "gb18030", "cp1252"]
 _HEAD = 40  # rows kept as text, since a heading such as 001 or 1E2 is not a number

@@ -8,8 +8,8 @@ import numpy as np
 from crestline.arrays import Floats, Ints
 from crestline.importing import words
 from crestline.importing.grid import BLANK, CLOCK, DATE, NUMBER, ORDINAL, TEXT, days_of
+from crestline.importing.layout.sheet import Sheet
 from crestline.importing.result import Fate
-from crestline.importing.sheet import Sheet
 from crestline.importing.spelling import day
 
 NOMINAL_FIRST_DAY = date(2000, 1, 1)

@@ -1,0 +1,1 @@
+"""Cells to tables: where the dates run, what the headings say, and whose reading each row is."""

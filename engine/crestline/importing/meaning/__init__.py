@@ -1,0 +1,1 @@
+"""Tables to series: names, roles and units, and which entries are readings."""
