@@ -7,11 +7,12 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 
 from crestline.files import safe_name
 from crestline.i18n import tr
+from crestline.importing.readers.folders import SUFFIXES
 from crestline.project.store import SUFFIX
 from crestline_gui.appearance import preferences
 from crestline_gui.dialogs.messages import confirm
 
-_DATA = "*.xlsx *.xlsm *.xlsb *.xls *.ods *.csv *.tsv *.txt *.dat"
+_DATA = " ".join(f"*{suffix}" for suffix in SUFFIXES)
 
 
 def _start() -> str:

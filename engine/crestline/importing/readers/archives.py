@@ -5,8 +5,7 @@ The reader allocates the whole rectangle that a sheet spans, and takes a formula
 
 import io
 import re
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cache
 from xml.etree import ElementTree
 from zipfile import ZipFile
@@ -14,9 +13,10 @@ from zipfile import ZipFile
 import numpy as np
 
 from crestline.arrays import Ints
-from crestline.importing.grid import letters
+from crestline.importing.grid import Box, letters
 from crestline.importing.readers import limits
-from crestline.importing.readers.extents import ods_cells, pieces, xlsb_cells
+from crestline.importing.readers.extents import ods_merges, pieces, xlsb_cells
+from crestline.importing.readers.styles import reworded_styles
 from crestline.site import Source
 
 _DIMENSION = re.compile(rb'dimension ref="[A-Z]+\d+:([A-Z]+)(\d+)"')
@@ -31,34 +31,41 @@ _1904 = {
 }
 _BYTES_PER_CELL = 20  # a sheet with less XML than this for each cell of its rectangle is mostly empty
 _SMALL = 1_000_000  # cells of a rectangle that is cheap however empty
-_STRAYS = 100
+_STRAYS = 100  # more cells than these are data, however far off
 _FAR = (2000, 200)  # empty rows or columns before a stray cell
 
 
-@dataclass
+Place = tuple[int, int]  # row and column, from 0
+
+
+@dataclass(frozen=True)
 class Oddities:
-    unsaved: list[tuple[int, int]] = field(default_factory=list)
-    strays: list[tuple[int, int]] = field(default_factory=list)
-    merged: bool = False
+    """What the reader would miss on a sheet."""
+
+    unsaved: tuple[Place, ...] = ()
+    strays: tuple[Place, ...] = ()
+    merges: tuple[Box, ...] | None = None  # None where the reader is to load them
 
 
-def vetted(file: str, data: bytes) -> tuple[bytes, dict[str, Oddities], Callable[[str], bool]]:
-    """The workbook without stray cells, what is odd on each sheet, and whether a sheet has merged cells to load."""
+def vetted(file: str, data: bytes) -> tuple[bytes, dict[str, Oddities]]:
+    """The workbook without stray cells and misleading styles, and what is odd on each sheet."""
     with ZipFile(io.BytesIO(data)) as archive:
         limits.check_bytes(file, sum(part.file_size for part in archive.infolist()), limits.UNPACKED_BYTES)
         if "content.xml" in archive.namelist():
-            limits.check_cells(file, ods_cells(archive))
-            return data, {}, lambda _: False
+            return data, {name: Oddities(merges=tuple(boxes)) for name, boxes in ods_merges(file, archive).items()}
+        replaced = reworded_styles(archive)
+        oddities = {}
         if "xl/workbook.bin" in archive.namelist():
             limits.check_cells(file, xlsb_cells(archive))
-            return data, {}, lambda _: True
-        parts = _sheet_parts(archive)
-        stated = {name: _stated(archive, part) for name, part in parts.items()}
-        limits.check_cells(file, sum(rows * columns for rows, columns in stated.values()))
-        found = {name: _scan(archive, part, stated[name], Source(file, name)) for name, part in parts.items()}
-        if strays := {parts[name]: odd.strays for name, odd in found.items() if odd.strays}:
-            data = _without(archive, strays)
-        return data, found, lambda name: name not in found or found[name].merged
+        else:
+            parts = _sheet_parts(archive)
+            stated = {name: _stated(archive, part) for name, part in parts.items()}
+            limits.check_cells(file, sum(rows * columns for rows, columns in stated.values()))
+            for name, part in parts.items():
+                oddities[name] = _scan(archive, part, stated[name], Source(file, name))
+                if strays := oddities[name].strays:
+                    replaced[part] = _without(archive.read(part), set(strays))
+        return _copy(archive, replaced) if replaced else data, oddities
 
 
 def counts_from_1904(data: bytes) -> bool:
@@ -90,7 +97,10 @@ def _stated(archive: ZipFile, part: str) -> tuple[int, int]:
     """The rows and columns that a sheet claims, or none if it is too small to fill them."""
     with archive.open(part) as stream:
         found = _DIMENSION.search(stream.read(4096))
-    rows, columns = (int(found[2]), _column(found[1]) + 1) if found else (0, 0)
+    if not found:
+        return 0, 0
+    rows = int(found[2])
+    columns = _column(found[1]) + 1
     filled = rows * columns <= max(_SMALL, archive.getinfo(part).file_size // _BYTES_PER_CELL)
     return (rows, columns) if filled else (0, 0)
 
@@ -103,25 +113,29 @@ def _wider(columns: int) -> re.Pattern[bytes]:
 
 
 def _scan(archive: ZipFile, part: str, stated: tuple[int, int], source: Source) -> Oddities:
-    odd, last_row, too_wide = Oddities(), 0, False
+    unsaved = []
+    merged = False
+    last_row = 0
+    too_wide = False
     wider = _wider(stated[1])
     for piece in pieces(archive, part):
-        odd.merged = odd.merged or b"mergeCell " in piece[piece.rfind(b"row>") + 1 :]
+        merged = merged or b"mergeCell " in piece[piece.rfind(b"row>") + 1 :]
         last_row = max(last_row, max(map(int, _ROW.findall(piece)), default=0))
         too_wide = too_wide or bool(wider.search(piece))
         for formula in _UNSAVED.finditer(piece) if b"f" in piece and b"</f>" in piece else ():
             cell = _FILLED.match(piece, piece.rfind(b"<c ", 0, formula.start()))
             if cell and b't="str"' not in cell[0]:  # a formula may well give an empty text
-                odd.unsaved.append((int(cell[2]) - 1, _column(cell[1])))
-    if too_wide or not 0 < last_row <= stated[0]:
-        odd.strays = _strays(archive, part, source)
-        odd.unsaved = [cell for cell in odd.unsaved if cell not in odd.strays]
-    return odd
+                unsaved.append((int(cell[2]) - 1, _column(cell[1])))
+    size_holds = not too_wide and 0 < last_row <= stated[0]
+    strays = () if size_holds else _strays(archive, part, source)
+    return Oddities(tuple(cell for cell in unsaved if cell not in strays), strays, merges=None if merged else ())
 
 
-def _strays(archive: ZipFile, part: str, source: Source) -> list[tuple[int, int]]:
+def _strays(archive: ZipFile, part: str, source: Source) -> tuple[Place, ...]:
     found: list[Ints] = [np.zeros((0, 2), np.int64)]
-    count = height = width = 0
+    count = 0
+    height = 0
+    width = 0
     for piece in pieces(archive, part):
         if re.search(rb"<c(?:>| (?![^>]*\br=))", piece):  # cells without an address follow one another
             height = max([height + piece.count(b"</row>"), *map(int, _ROW.findall(piece))])
@@ -130,7 +144,8 @@ def _strays(archive: ZipFile, part: str, source: Source) -> list[tuple[int, int]
         if cells := _FILLED.findall(piece):
             columns, rows = zip(*cells, strict=True)
             found.append(np.column_stack([list(map(int, rows)), list(map(_column, columns))]) - (1, 0))
-            limits.check_cells(source, count := count + len(cells))
+            count += len(cells)
+            limits.check_cells(source, count)
     places = np.concatenate(found)
     far = np.zeros(len(places), bool)
     if np.prod(places.max(axis=0, initial=0) + 1) > _SMALL:
@@ -139,18 +154,18 @@ def _strays(archive: ZipFile, part: str, source: Source) -> list[tuple[int, int]
             beyond = (along >= edge for edge in used[np.diff(used, prepend=0) > gap])
             far |= next((cells for cells in beyond if cells.sum() <= _STRAYS), False)
     limits.check_cells(source, int(np.prod(places[~far].max(axis=0, initial=0) + 1)))
-    return [(row, column) for row, column in places[far].tolist()]
+    return tuple((row, column) for row, column in places[far].tolist())
 
 
-def _without(archive: ZipFile, strays: dict[str, list[tuple[int, int]]]) -> bytes:
-    cell = re.compile(_CELL + rb".*?</(?:\w+:)?c>", re.DOTALL)
+def _without(sheet: bytes, strays: set[Place]) -> bytes:
+    whole_cell = re.compile(_CELL + rb".*?</(?:\w+:)?c>", re.DOTALL)
+    sheet = whole_cell.sub(lambda cell: b"" if (int(cell[2]) - 1, _column(cell[1])) in strays else cell[0], sheet)
+    return _DIMENSION.sub(b'dimension ref="A1"', sheet)
+
+
+def _copy(archive: ZipFile, replaced: dict[str, bytes]) -> bytes:
     result = io.BytesIO()
     with ZipFile(result, "w") as copy:
         for part in archive.namelist():
-            content = archive.read(part)
-            if part in strays:
-                far = set(strays[part])
-                content = cell.sub(lambda c: b"" if (int(c[2]) - 1, _column(c[1])) in far else c[0], content)  # noqa: B023
-                content = _DIMENSION.sub(b'dimension ref="A1"', content)
-            copy.writestr(part, content)
+            copy.writestr(part, replaced[part] if part in replaced else archive.read(part))
     return result.getvalue()

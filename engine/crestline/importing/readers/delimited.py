@@ -3,158 +3,184 @@
 import csv
 import io
 import re
-from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from itertools import chain, islice, pairwise
+from itertools import chain, islice
 
 import numpy as np
-from charset_normalizer import from_bytes
-from numpy.typing import NDArray
 
-from crestline.arrays import Floats, to_days
+from crestline.arrays import Ints
 from crestline.errors import CrestlineError
 from crestline.i18n import msg
 from crestline.importing import words
-from crestline.importing.grid import BLANK, DATE, NUMBER, TEXT, Codes, Grid, Texts
+from crestline.importing.grid import BLANK, Grid, Texts
 from crestline.importing.readers import limits
+from crestline.importing.readers.conversion import convert
+from crestline.importing.readers.guards import unguarded
+from crestline.importing.readers.separators import SPACE, guess_separator, named_separator
 from crestline.importing.readers.spaced import spaced_rows
+from crestline.importing.readers.sparse import Filled, filled_grid
+from crestline.importing.readers.splitting import Block, blocks_of_rows, blocks_of_text, csv_rows
+from crestline.settings.mapping import Mapping
 
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "gb18030", "cp1252"]
-_HEAD = 40  # rows kept as text, since a heading such as 001 or 1E2 is not a number
-_CHUNK = 50_000  # cells
-_ISO = re.compile(r"(?:[12]\d{3}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.0+)?(?:Z|[-+]\d\d:?\d\d)?)?)?,)++", re.ASCII)
-_Span = tuple[int, int, int]  # neighbouring columns, from and to, that are expected to hold one kind of cell
-
-
-def read_delimited(file: str, data: bytes, decimal_comma: bool | None) -> Grid:
-    if len(data) > limits.CELLS:
-        limits.check_cells(file, max(map(data.count, (b",", b";", b"\t", b"\n"))) // (2 if b"\0" in data[:99] else 1))
-    decoded = from_bytes(data, cp_isolation=_ENCODINGS, threshold=0.5).best()
-    text = "\0" if decoded is None else str(decoded).lstrip("\ufeff")
-    if "\0" in text or re.match(r"(?i)\s*<(?:\?xml|!doctype|html|table|meta)", text):
-        raise CrestlineError(msg("{file} is not a workbook or a text table. Save it as .xlsx or .csv.", file=file))
-    delimiter = _delimiter(head := text[:200_000].splitlines()[:200])
-    commas = r'"[-+−]?[\d.]+,\d' if delimiter == "," else r",(?<=\d,)\d"
-    plain = not decimal_comma and not re.search(commas, text)
-    lines = io.TextIOWrapper(io.BytesIO(text.encode()), "utf-8", newline="")
-    del text, decoded
-    if delimiter == " ":
-        return _grid(file, spaced_rows(file, head, lines), plain)
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
-    try:
-        return _grid(file, reader, plain)
-    except csv.Error:
-        raise CrestlineError(
-            msg("{file}, line {line}: a quotation mark is never closed.", file=file, line=reader.line_num)
-        ) from None
+_SAMPLE_LINES = 200  # from which the separator and the alignment are guessed
+_SAMPLE_CHARACTERS = 200_000
+_HEAD_ROWS = 40  # in which headings are expected
+_HEAD_CELLS = 2000  # beyond so many, a dated row ends the head early, since texts are slow to interpret
+_SHORT_DATE = len("12.31")
+_ISO_DATE = re.compile(r"[12]\d{3}-\d\d-\d\d(?:[T ]\d\d:\d\d\S*)?", re.ASCII)
+_NUMBER = re.compile(r"[-+]?[\d.]+(?:e[-+]\d+)?")
+_QUOTED_COMMA = re.compile(r'"\t?[-+−]?[\d.]+,\d')
+_COMMA = re.compile(r",(?<=\d,)\d")  # led by the comma, which is quick to search for
 
 
-def _delimiter(lines: list[str]) -> str:
-    """The mark that splits most lines into cells. Commas come last, as they may be decimal."""
-    if lines and re.fullmatch("sep=.", lines[0]):
-        return lines[0][-1]
-    lines = [re.sub('"[^"]*"', "q", line) for line in lines if re.search(r"\d", line)]
-    counts = Counter({mark: sum(mark in line for line in lines) for mark in "\t;|,，"})
-    if sum(bool(re.match(r"\s*[^\s,]+(?: +[\d:]+)? +-?\d+,\d+(?: |$)", line)) for line in lines) > len(lines) / 2:
-        counts[","] = 0
-    most = max(counts.values())
-    return next(mark for mark in counts if counts[mark] >= 0.8 * most) if most > len(lines) / 4 else " "
-
-
-def _grid(file: str, rows: Iterator[list[str]], plain: bool) -> Grid:
-    """With `plain` spelling, columns of numbers and of ISO dates skip the table of texts."""
-    texts = Texts({"": 0})
-    chunks = []
-    height = width = headed = 0
-    spans: list[_Span] = []
-    while chunk := list(islice(rows, max(_CHUNK // max(width, 1), 1) if height else _HEAD)):
-        if not height:
-            _head_the_dates(chunk)
-            headed = max((len(row) for row in chunk if row and not row[0][:1].isdigit()), default=0)
-        lengths = set(map(len, chunk))
-        width = max(width, *lengths)
-        limits.check_cells(file, (height + len(chunk)) * width)
-        if min(lengths) < width:
-            _check_shifts(file, chunk, height, headed)
-            chunk = [row + [""] * (width - len(row)) for row in chunk]
-        cells = np.fromiter(chain.from_iterable(chunk), object, len(chunk) * width).reshape(len(chunk), width)
-        kinds, values = np.full(cells.shape, TEXT, np.uint8), np.zeros(cells.shape)
-        if height:
-            _convert(cells, kinds, values, spans, plain)
-        else:
-            spans = _spans(cells)
-            kinds[~cells.astype(bool)] = BLANK
-        worded = kinds == TEXT
-        values[worded] = np.fromiter(map(texts.__getitem__, cells[worded].tolist()), float)
-        chunks.append((kinds, values))
-        height += len(chunk)
-    grid = Grid(np.zeros((height, width), np.uint8), np.zeros((height, width)), list(texts))
-    while chunks:
-        kinds, values = chunks.pop()
-        place = np.s_[height - len(kinds) : height, : kinds.shape[1]]
-        grid.kinds[place], grid.values[place] = kinds, values
-        height -= len(kinds)
+def read_delimited(file: str, text: str, mapping: Mapping) -> Grid:
+    separator = _separator(file, text, mapping)
+    head, blocks = _split(file, text, separator)
+    grid, row_lengths = _grid(file, head, blocks, _has_plain_numbers(text, separator, mapping))
+    _check_shifts(file, grid, row_lengths, head)
     return grid
 
 
-def _head_the_dates(head: list[list[str]]) -> None:
-    """Statistics programs write no heading over the first column."""
-    first, *rest = [row for row in head if row] or [[]]
-    coded = first and words.CODE.fullmatch(words.bare(first[0]))
-    if coded and rest and all(len(row) == len(first) + 1 and _ISO.fullmatch(row[0] + ",") for row in rest):
-        first[:0] = [""] if any(row[-1] for row in rest) else []
+def read_loosely(file: str, text: str, mapping: Mapping) -> Grid:
+    """As `read_delimited`, but refusing nothing except the size. What cannot be split is taken a line at a time."""
+    try:
+        separator = _separator(file, text, mapping)
+    except CrestlineError:
+        separator = guess_separator(_sample(text))
+    numbers = _has_plain_numbers(text, separator, mapping)
+    with suppress(CrestlineError):
+        head, blocks = _split(file, text, separator)
+        return _grid(file, head, blocks, numbers)[0]
+    if separator == SPACE:
+        rows = spaced_rows(file, _sample(text), io.StringIO(text), strict=False)
+    else:
+        rows = (_loose_row(line.removesuffix("\n"), separator) for line in io.StringIO(text))
+    head = list(islice(rows, _HEAD_ROWS))
+    return _grid(file, head, blocks_of_rows(chain(head, rows)), numbers)[0]
 
 
-def _check_shifts(file: str, rows: list[list[str]], top: int, headed: int) -> None:
-    """One row that outgrows the heading, as by an unquoted 1,6, has its readings under the wrong points."""
-    for at, row in enumerate(rows[1:], 1):
-        if len(row) > headed > 1 and re.fullmatch(r"[-+]?[\d.]+", row[-1]) and row[headed - 1]:
-            near = [*rows[max(at - 2, 0) : at], *rows[at + 1 : at + 2]]
-            if at > 1 and all(len(other) == headed for other in near):
-                raise CrestlineError(
-                    msg(
-                        "{file}, line {line}: there are more cells than headings. Look for a stray separator.",
-                        file=file,
-                        line=top + at + 1,
-                    )
-                )
+def _loose_row(line: str, separator: str) -> list[str]:
+    if line.count('"') % 2 == 0:
+        with suppress(csv.Error):
+            return next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+    return line.split(separator)
 
 
-def _spans(head: NDArray[np.object_]) -> list[_Span]:
+def _sample(text: str) -> list[str]:
+    return text[:_SAMPLE_CHARACTERS].split("\n")[:_SAMPLE_LINES]
+
+
+def _separator(file: str, text: str, mapping: Mapping) -> str:
+    """The named or guessed mark. A text with too many of them is refused here, before any line is split."""
+    separator = named_separator(file, mapping.separator) if mapping.separator else guess_separator(_sample(text))
+    if len(text) > limits.CELLS and separator != SPACE:
+        limits.check_cells(file, text.count(separator))
+    return separator
+
+
+def _has_plain_numbers(text: str, separator: str, mapping: Mapping) -> bool:
+    """Whether a point is sure to be decimal. If any number has a comma, the file's numbers are judged together."""
+    if mapping.decimal_comma:
+        return False
+    if separator == ",":
+        return '"' not in text or not _QUOTED_COMMA.search(text)
+    return "," not in text or not _COMMA.search(text)
+
+
+def _split(file: str, text: str, separator: str) -> tuple[list[list[str]], Iterator[Block]]:
+    """The first rows, and the whole text in blocks."""
+    data = text.encode(errors="replace")
+    stream = io.BytesIO(data)
+    if separator == SPACE:
+        rows = spaced_rows(file, _sample(text), map(bytes.decode, stream))
+        head = _with_date_heading(list(islice(rows, _HEAD_ROWS)))
+        return head, blocks_of_rows(chain(head, rows))
+    head = _with_date_heading(list(islice(csv_rows(file, stream, separator, len(data)), _HEAD_ROWS)))
+    return head, chain(blocks_of_rows(head), blocks_of_text(file, stream, separator))
+
+
+def _with_date_heading(head: list[list[str]]) -> list[list[str]]:
+    """Statistics programs write no heading over the first column. Give it a blank one."""
+    filled = [at for at, row in enumerate(head) if row]
+    if len(filled) < 2:
+        return head
+    heading = head[filled[0]]
+    body = [head[at] for at in filled[1:]]
+    one_short = all(len(row) == len(heading) + 1 and _is_dated(row) for row in body)
+    if one_short and any(row[-1] for row in body) and words.CODE.fullmatch(words.bare(unguarded(heading[0]))):
+        return [["", *row] if row is heading else row for row in head]
+    return head
+
+
+def _is_dated(row: list[str]) -> bool:
+    return bool(row and _ISO_DATE.fullmatch(unguarded(row[0])))
+
+
+def _grid(file: str, head: list[list[str]], blocks: Iterable[Block], numbers: bool) -> tuple[Grid, Ints]:
+    """The grid, and the number of cells in each of its rows."""
+    text_rows = _text_rows(head)
+    text_columns = _text_columns(head[:text_rows], head)
+    texts = Texts({"": 0})
+    parts = []
+    row_lengths = [np.zeros(0, np.int64)]
+    height = 0
+    width = 0
+    for block in blocks:
+        rows = block.rows + height
+        height += len(block.row_lengths)
+        width = max(width, int(block.row_lengths.max()))
+        limits.check_cells(file, height * width)
+        as_written = rows < text_rows
+        if text_columns:
+            as_written |= np.isin(block.columns, text_columns)
+        kinds, values = convert(block, as_written, numbers, texts)
+        parts.append(Filled(rows.astype(np.int32), block.columns.astype(np.int32), kinds, values))
+        row_lengths.append(block.row_lengths)
+    return filled_grid(parts, (height, width), list(texts)), np.concatenate(row_lengths)
+
+
+def _text_rows(head: list[list[str]]) -> int:
+    """How many rows stay as they were written, since a heading such as 1.10 is not a number."""
+    cells = 0
+    for at, row in enumerate(head):
+        if cells > _HEAD_CELLS and _is_dated(row):
+            return at
+        cells += len(row)
+    return len(head)
+
+
+def _text_columns(headings: list[list[str]], head: list[list[str]]) -> list[int]:
     """Names, and dates such as 3.10, stay text though they look like numbers."""
-    expected = []
-    for column in head.T.tolist():
-        last = next((cell for cell in reversed(column) if cell), "0")
-        worded = (cell for cell in column if cell and not cell.lstrip("-")[:1].isdigit())
-        kept = any(
-            words.heads(words.NAME, cell) or (len(last) < 6 and words.heads(words.DATE, cell)) for cell in worded
-        )
-        expected.append(TEXT if kept else DATE if _ISO.fullmatch(last + ",") else NUMBER)
-    edges = [at for at, kind in enumerate(expected) if not at or kind != expected[at - 1] or kind == DATE]
-    return [(left, right, expected[left]) for left, right in pairwise([*edges, len(expected)])]
-
-
-def _convert(cells: NDArray[np.object_], kinds: Codes, values: Floats, spans: list[_Span], plain: bool) -> None:
-    """Convert as many columns at once as will convert. The rest stay TEXT or become BLANK."""
-    spans = [*spans, (spans[-1][1] if spans else 0, cells.shape[1], NUMBER)]
-    while spans:
-        left, right, kind = spans.pop()
-        part = np.s_[:, left:right]
-        if kind == NUMBER and plain:
-            with suppress(ValueError):  # the quickest way, for columns with no blank
-                values[part] = cells[part]
-                kinds[part] = NUMBER
+    columns = set()
+    for row in headings:
+        for column, cell in enumerate(row):
+            if not cell or cell.lstrip("-")[:1].isdigit():
                 continue
-        filled = cells[part].astype(bool)
-        kinds[part][~filled] = BLANK
-        given = cells[part][filled]
-        try:
-            if kind == NUMBER and plain:
-                values[part][filled], kinds[part][filled] = given.astype(float), NUMBER
-            elif kind == DATE and _ISO.fullmatch(",".join(given.tolist()) + ","):
-                values[part][filled], kinds[part][filled] = to_days(given.astype("S19").astype("M8[s]")), DATE
-        except ValueError:
-            if (middle := (left + right) // 2) > left:
-                spans += [(left, middle, kind), (middle, right, kind)]
-    kinds[~np.isfinite(values)] = TEXT
+            heading = unguarded(cell)
+            if words.heads(words.NAME, heading):
+                columns.add(column)
+            elif words.heads(words.DATE, heading):
+                last = next(other[column] for other in reversed(head) if column < len(other) and other[column])
+                if len(unguarded(last)) <= _SHORT_DATE:
+                    columns.add(column)
+    return sorted(columns)
+
+
+def _check_shifts(file: str, grid: Grid, row_lengths: Ints, head: list[list[str]]) -> None:
+    """One row that outgrows the heading, as by an unquoted 1,6, has its readings under the wrong points."""
+    headed = max((len(row) for row in head if row and not unguarded(row[0])[:1].isdigit()), default=0)
+    if headed < 2:
+        return
+    regular = np.append(row_lengths == headed, True)  # nothing follows the last row
+    among_regular = regular[:-3] & regular[1:-2] & regular[3:]  # the two rows before, and the one after
+    for row in (np.flatnonzero((row_lengths[2:] > headed) & among_regular) + 2).tolist():
+        last = unguarded(grid.text(row, row_lengths[row] - 1))
+        if _NUMBER.fullmatch(last) and grid.kinds[row, headed - 1] != BLANK:
+            raise CrestlineError(
+                msg(
+                    "{file}, line {line}: there are more cells than headings. Look for a stray separator.",
+                    file=file,
+                    line=row + 1,
+                )
+            )

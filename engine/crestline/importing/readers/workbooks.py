@@ -1,4 +1,4 @@
-"""Workbooks into grids."""
+"""Zipped workbooks into grids."""
 
 import io
 from collections.abc import Iterator
@@ -7,8 +7,7 @@ from itertools import chain
 from typing import Any
 
 import numpy as np
-import xlrd
-from python_calamine import CalamineWorkbook, CellError, SheetTypeEnum
+from python_calamine import CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
 
 from crestline.importing.grid import (
     BLANK,
@@ -20,39 +19,50 @@ from crestline.importing.grid import (
     NUMBER,
     TEXT,
     UNSAVED,
+    Box,
     Grid,
     Texts,
     days_of,
 )
-from crestline.importing.readers import limits
 from crestline.importing.readers.archives import Oddities, counts_from_1904, vetted
+from crestline.importing.readers.page import Page
+from crestline.site import Source
 
-_OTHER = 255
+_OTHER = 255  # stands for the kinds that are converted one cell at a time
 _KINDS: dict[type, int] = {type(None): BLANK, float: NUMBER, int: NUMBER, str: TEXT}
 _KINDS |= dict.fromkeys((date, datetime, time, timedelta, bool, CellError), _OTHER)
 _CHUNK = 100_000  # cells
 
 
-def read_zipped(file: str, data: bytes) -> Iterator[tuple[str, Grid, float]]:
+def read_zipped(file: str, data: bytes) -> Iterator[Page]:
     """The sheets of an .xlsx, .xlsm, .xlsb or .ods file."""
     epoch = EPOCH_1904 if counts_from_1904(data) else EXCEL_EPOCH
-    data, oddities, has_merges = vetted(file, data)
+    data, oddities = vetted(file, data)
     with CalamineWorkbook.from_filelike(io.BytesIO(data)) as book:
         for about in book.sheets_metadata:
-            if about.typ != SheetTypeEnum.WorkSheet:
-                continue
-            sheet = book.get_sheet_by_name(about.name, load_merged_cells=has_merges(about.name))
-            merges = [(*a, *b) for a, b in sheet.merged_cell_ranges] if has_merges(about.name) else []
-            rows = sheet.to_python(skip_empty_area=False, preserve_errors=True, empty_as_none=True)
-            del sheet
-            yield about.name, _grid(rows, merges, oddities.get(about.name, Oddities())), epoch
+            if about.typ == SheetTypeEnum.WorkSheet:
+                grid = _read_sheet(book, about.name, oddities.get(about.name, Oddities()))
+                yield Page(Source(file, about.name), grid, epoch, hidden=about.visible != SheetVisibleEnum.Visible)
 
 
-def _grid(rows: list[list[Any]], merges: list[Any], oddities: Oddities) -> Grid:
+def _read_sheet(book: CalamineWorkbook, name: str, oddities: Oddities) -> Grid:
+    # Loading the merged cells takes a second pass over the sheet.
+    sheet = book.get_sheet_by_name(name, load_merged_cells=oddities.merges is None)
+    merges = oddities.merges
+    if merges is None:
+        merges = tuple((*first, *last) for first, last in sheet.merged_cell_ranges)
+    rows = sheet.to_python(skip_empty_area=False, preserve_errors=True, empty_as_none=True)
+    del sheet  # frees the library's copy before ours is made
+    return _grid(rows, merges, oddities)
+
+
+def _grid(rows: list[list[Any]], merges: tuple[Box, ...], oddities: Oddities) -> Grid:
     width = len(rows[0]) if rows else 0
     unsaved = np.array(oddities.unsaved, np.int64).reshape(-1, 2)
     shape = np.maximum((len(rows), width), unsaved.max(axis=0, initial=-1) + 1)
-    kinds, values, texts = np.zeros(shape, np.uint8), np.zeros(shape), Texts()
+    kinds = np.zeros(shape, np.uint8)
+    values = np.zeros(shape)
+    texts = Texts()
     step = max(_CHUNK // max(width, 1), 1)
     for top in range(0, len(rows) if width else 0, step):
         flat = list(chain.from_iterable(rows[top : top + step]))
@@ -64,9 +74,10 @@ def _grid(rows: list[list[Any]], merges: list[Any], oddities: Oddities) -> Grid:
         if len(others := np.flatnonzero(kind == _OTHER)):
             kind[others], value[others] = zip(*(_other(cell, texts) for cell in cells[others]), strict=True)
         place = np.s_[top : top + len(flat) // width, :width]
-        kinds[place], values[place] = kind.reshape(-1, width), value.reshape(-1, width)
+        kinds[place] = kind.reshape(-1, width)
+        values[place] = value.reshape(-1, width)
     kinds[unsaved[:, 0], unsaved[:, 1]] = UNSAVED
-    return Grid(kinds, values, list(texts), tuple(merges), tuple(oddities.strays))
+    return Grid(kinds, values, list(texts), merges, oddities.strays)
 
 
 def _other(cell: object, texts: Texts) -> tuple[int, float]:
@@ -79,32 +90,3 @@ def _other(cell: object, texts: Texts) -> tuple[int, float]:
     if isinstance(cell, timedelta):
         return CLOCK, cell / timedelta(days=1)
     return TEXT, texts[cell.value if isinstance(cell, CellError) else str(cell).upper()]
-
-
-def read_xls(file: str, data: bytes) -> Iterator[tuple[str, Grid, float]]:
-    book = xlrd.open_workbook(
-        file_contents=data, formatting_info=True, ragged_rows=True, on_demand=True, logfile=io.StringIO()
-    )
-    epoch = EPOCH_1904 if book.datemode else EXCEL_EPOCH
-    for index in range(book.nsheets):
-        sheet = book.sheet_by_index(index)
-        limits.check_cells(file, sheet.nrows * sheet.ncols)
-        types, values = np.zeros((sheet.nrows, sheet.ncols), np.uint8), np.zeros((sheet.nrows, sheet.ncols))
-        kinds, texts = np.zeros_like(types), Texts()
-        for row in range(sheet.nrows):
-            cells = sheet.row_values(row)
-            types[row, : len(cells)] = sheet.row_types(row)
-            values[row, : len(cells)] = [texts[cell] if isinstance(cell, str) else cell for cell in cells]
-        for code, spelling in ((xlrd.XL_CELL_ERROR, xlrd.error_text_from_code), (xlrd.XL_CELL_BOOLEAN, _TRUTH)):
-            values[types == code] = [texts[spelling.get(int(value), "#N/A")] for value in values[types == code]]
-        kinds[np.isin(types, (xlrd.XL_CELL_TEXT, xlrd.XL_CELL_ERROR, xlrd.XL_CELL_BOOLEAN))] = TEXT
-        kinds[(types == xlrd.XL_CELL_NUMBER) | (types == xlrd.XL_CELL_DATE)] = NUMBER
-        dated = (types == xlrd.XL_CELL_DATE) & (values >= 0) & (values < 2_900_000)
-        kinds[dated] = np.where(values[dated] < 1, CLOCK, DATE)
-        values[kinds == DATE] += epoch
-        merges = tuple((top, left, bottom - 1, right - 1) for top, bottom, left, right in sheet.merged_cells)
-        yield sheet.name, Grid(kinds, values, list(texts), merges), epoch
-        book.unload_sheet(index)
-
-
-_TRUTH = {0: "FALSE", 1: "TRUE"}
