@@ -1,4 +1,4 @@
-"""The .xlsb format, the 1904 epoch, and sheets that are far larger than they say."""
+"""Workbook formats, epochs, number formats, hidden sheets, and sheets that are far larger than they say."""
 
 import re
 import struct
@@ -7,11 +7,14 @@ from zipfile import ZipFile
 
 import openpyxl
 import pytest
+import xlrd
 import xlwt
-from odf import opendocument, table, text
+from odf import opendocument, style, table, text
 from openpyxl.utils.datetime import CALENDAR_MAC_1904
 
 from crestline.errors import CrestlineError
+from crestline.importing.readers.files import read_pages
+from crestline.settings.mapping import Mapping
 
 ROWS = [["Date", "测点1"], [45000, 1.5], [45001, -2.25]]
 LINKS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
@@ -39,13 +42,15 @@ def links(**targets):
     return f'<Relationships xmlns="{space}">{"".join(entries)}</Relationships>'
 
 
-def write_xlsb(path, rows=ROWS, dated=True, from_1904=False, stray=None, size=(2, 1)):
+def write_xlsb(path, rows=ROWS, dated=True, from_1904=False, stray=None, size=(2, 1), number_format="0.0", state=0):
     """The records of [MS-XLSB] that a workbook needs. With `dated`, the first column has a date format."""
     book = record(131) + record(153, struct.pack("<II", from_1904, 0) + wide("")) + record(143)
-    book += record(156, struct.pack("<II", 0, 1) + wide("worksheet") + wide("位移")) + record(144)
+    book += record(156, struct.pack("<II", state, 1) + wide("worksheet") + wide("位移")) + record(144)
     book += record(157, bytes(26)) + record(132)
-    formats = b"".join(record(47, struct.pack("<HH12x", 0, number)) for number in (0, 14))
-    styles = record(278) + record(617, struct.pack("<I", 2)) + formats + record(618) + record(279)
+    formats = b"".join(record(47, struct.pack("<HH12x", 0, number)) for number in (164, 14))
+    styles = record(278) + record(615, struct.pack("<I", 1))
+    styles += record(44, struct.pack("<H", 164) + wide(number_format)) + record(616)
+    styles += record(617, struct.pack("<I", 2)) + formats + record(618) + record(279)
     sheet = record(129) + record(148, struct.pack("<4I", 0, size[0], 0, size[1])) + record(145)
     cells = {r: dict(enumerate(row)) for r, row in enumerate(rows)}
     if stray:
@@ -150,3 +155,91 @@ def test_xlsx_without_cell_addresses(tmp_path, read):
     row = [f"{letter}1048576" for letter in "ABCDEFGHIJKLMNOPQRSTUVWXYZ"]
     with pytest.raises(CrestlineError, match="stray cells"):
         read(with_strays(tmp_path / "b.xlsx", row, addresses, b""))
+
+
+def pages(path):
+    return list(read_pages(path, path.name, Mapping()))
+
+
+def write_xlsx(path, number_format="General"):
+    book = openpyxl.Workbook()
+    for row in ROWS:
+        book.active.append(row)
+        book.active.cell(book.active.max_row, 2).number_format = number_format
+    book.save(path)
+    return path
+
+
+def write_xls(path, number_format="General"):
+    book = xlwt.Workbook()
+    sheet = book.add_sheet("a")
+    for r, (day, value) in enumerate(ROWS):
+        sheet.write(r, 0, day, xlwt.easyxf(num_format_str="yyyy-mm-dd"))
+        sheet.write(r, 1, value, xlwt.easyxf(num_format_str=number_format))
+    book.save(path)
+    return path
+
+
+@pytest.mark.parametrize("writer", [write_xlsx, write_xls, write_xlsb])
+@pytest.mark.parametrize("name", ["G/通用格式", "G/標準", "G/표준", "Standard", "Estándar", '[Red]G/通用格式"mm"'])
+def test_general_format_in_other_languages(name, writer, tmp_path, read):
+    path = writer(tmp_path / "a.xls", number_format=name)
+    assert readings(read(path)) == ("测点1", datetime(2023, 3, 15), [1.5, -2.25])
+
+
+@pytest.mark.parametrize("writer", [write_xlsx, write_xls, write_xlsb])
+def test_date_format_that_quotes_such_a_name(writer, tmp_path):
+    (page,) = pages(writer(tmp_path / "a.xls", number_format='yyyy-mm-dd hh:mm "Standard"'))
+    assert page.grid.text(1, 1).endswith("12:00:00")
+
+
+@pytest.mark.parametrize("writer", [write_xlsx, write_xls])
+def test_wps_file_in_a_folder(writer, tmp_path, read):
+    writer(tmp_path / "a.et")
+    assert readings(read(tmp_path))[2] == [1.5, -2.25]
+
+
+def test_xls_whose_streams_share_a_sector(tmp_path, read):
+    """As PHPExcel writes it: the root entry claims the workbook's sectors for its short streams."""
+    data = bytearray(write_xls(tmp_path / "a.xls").read_bytes())
+    root = data.index("Root Entry".encode("utf-16-le"))
+    stream = data.index("Workbook".encode("utf-16-le"))
+    data[root + 116 : root + 124] = data[stream + 116 : stream + 124]  # first sector and size
+    with pytest.raises(xlrd.compdoc.CompDocError, match="corruption"):
+        xlrd.open_workbook(file_contents=bytes(data))
+    (tmp_path / "a.xls").write_bytes(data)
+    assert readings(read(tmp_path / "a.xls"))[2] == [1.5, -2.25]
+
+
+def test_hidden_sheets(tmp_path):
+    book = openpyxl.Workbook()
+    book.create_sheet("b").sheet_state = "hidden"
+    book.create_sheet("c").sheet_state = "veryHidden"
+    book.save(tmp_path / "a.xlsx")
+    old = xlwt.Workbook()
+    for state in range(3):
+        old.add_sheet(str(state)).visibility = state
+    old.save(tmp_path / "a.xls")
+    binary = [pages(write_xlsb(tmp_path / "a.xlsb", state=state))[0] for state in range(3)]
+    for found in (pages(tmp_path / "a.xlsx"), pages(tmp_path / "a.xls"), binary):
+        assert [page.hidden for page in found] == [False, True, True]
+
+
+def test_ods_merged_cells_and_hidden_sheet(tmp_path):
+    book = opendocument.OpenDocumentSpreadsheet()
+    hidden = style.Style(name="unseen", family="table")
+    hidden.addElement(style.TableProperties(display="false"))
+    book.automaticstyles.addElement(hidden)
+    sheet = table.Table(name="位移 & <b>")
+    sheet.addElement(table.TableRow(numberrowsrepeated=2))
+    sheet.addElement(line := table.TableRow())
+    for spans in ({"numbercolumnsspanned": 3}, {"numberrowsspanned": 2}):
+        line.addElement(cell := table.TableCell(valuetype="string", **spans))
+        cell.addElement(text.P(text="J1"))
+        line.addElement(table.CoveredTableCell(numbercolumnsrepeated=2))
+    book.spreadsheet.addElement(sheet)
+    book.spreadsheet.addElement(other := table.Table(name="b", stylename=hidden))
+    other.addElement(table.TableRow())
+    book.save(str(tmp_path / "a.ods"))
+    found = [(page.grid.merges, page.hidden) for page in pages(tmp_path / "a.ods")]
+    assert found == [(((2, 0, 2, 2), (2, 3, 3, 3)), False), ((), True)]
