@@ -1,6 +1,8 @@
 """Import time and memory beside the bare library read: python tests/benchmarks/import_speed.py [CELLS ...]
 
 The bare read is python-calamine's `to_python` for .xlsx, and a list of `csv.reader` rows for .csv.
+Each figure is the least processor time of several runs in one process. The first run, which also loads the
+libraries and the encoding detector's tables, is given apart.
 """
 
 import csv
@@ -20,8 +22,12 @@ from python_calamine import CalamineWorkbook
 
 from crestline.errors import CrestlineError
 from crestline.importing.grid import letters
+from crestline.importing.readers.files import read_pages
 from crestline.importing.reading import read_site
 from crestline.settings.mapping import Mapping
+
+RUNS = 3
+CSV_SHAPES = {"wide": (2000, 1.0), "mostly blank": (1100, 0.14)}  # columns, and the share of cells that is filled
 
 
 def write_csv(path, rows, columns, filled=1.0):
@@ -66,25 +72,42 @@ def whole(path):
         return print(refusal.message)
 
 
-def timed(read, path):
-    start = time.perf_counter()
-    result = read(path)
-    seconds = time.perf_counter() - start
-    del result
+def cells_only(path):
+    return list(read_pages(path, path.name, Mapping()))
+
+
+def peak_megabytes():
     if sys.platform == "win32":
-        return seconds, psutil.Process().memory_info().peak_wset / 2**20
+        return psutil.Process().memory_info().peak_wset / 2**20
     import resource
 
-    return seconds, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
 
 
-def report(title, path, reads=(bare, whole)):
-    figures = []
-    for read in reads:
-        with ProcessPoolExecutor(1, get_context("spawn")) as pool:
-            figures.append(pool.submit(timed, read, path).result())
-    ratio = f", {figures[1][0] / figures[0][0]:.1f} times the bare read" if len(figures) > 1 else ""
-    print(f"{title}: {figures[-1][0]:.2f} s, {figures[-1][1]:.0f} MB{ratio}", flush=True)
+def timed(read, path):
+    seconds = []
+    for _ in range(RUNS):
+        start = time.process_time()
+        result = read(path)
+        seconds.append(time.process_time() - start)
+        del result
+    return seconds, peak_megabytes()
+
+
+def timed_apart(read, path):
+    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+        return pool.submit(timed, read, path).result()
+
+
+def report(title, path, compared=True):
+    seconds, megabytes = timed_apart(whole, path)
+    line = f"{title}: {min(seconds):.2f} s (first run {seconds[0]:.2f} s), {megabytes:.0f} MB"
+    if compared:
+        bare_seconds = min(timed_apart(bare, path)[0])
+        reader_seconds = min(timed_apart(cells_only, path)[0])
+        line += f", {min(seconds) / bare_seconds:.1f} times the bare read"
+        line += f" (the reader alone {reader_seconds / bare_seconds:.1f})"
+    print(line, flush=True)
 
 
 def main():
@@ -95,20 +118,21 @@ def main():
             write_xlsx(book, text, cells // 200, 200)
             report(f"{cells:,} cells, .csv", text)
             report(f"{cells:,} cells, .xlsx", book)
-        write_csv(text, 2500, 1100, filled=0.14)
-        report("1,100 by 2,500, mostly blank, .csv", text)
+            for shape, (columns, filled) in CSV_SHAPES.items():
+                write_csv(text, cells // columns, columns, filled)
+                report(f"{cells:,} cells, {shape} ({columns:,} columns), .csv", text)
         times = np.datetime_as_string(np.datetime64("2015-01-01T00:00:00") + 300 * np.arange(1_000_000))
         values = np.random.default_rng(0).normal(0, 9, len(times)).round(3)
         text.write_text("time,P1\n" + "".join(map("{},{}\n".format, times.tolist(), values.tolist())))
         report("One point at 1,000,000 ISO times, .csv", text)
         text.write_text(("1," * 999 + "1\n") * 25_000)
-        report("25,000,000 cells, refused", text, [whole])
+        report("25,000,000 cells, refused", text, compared=False)
         stray = openpyxl.Workbook()
         stray.active.append(["date", "P1"])
         stray.active.append([date(2024, 1, 1), 1])
         stray.active["XFD1048576"] = 1
         stray.save(book)
-        report("A stray cell at XFD1048576", book, [whole])
+        report("A stray cell at XFD1048576", book, compared=False)
 
 
 if __name__ == "__main__":
