@@ -70,6 +70,11 @@ def test_web_page_within_a_layout_table(encoding, declared, write, read):
     assert points(read(write(html, "a.xls", encoding=encoding))) == {"测点1": [0, 1, 2]}
 
 
+def test_web_page_with_a_bare_title_and_a_large_picture(write):
+    html = f'Joints<table><tr><td>a</td></tr></table><img src="{"x" * 11_000_000}"><table><tr><td>b</td></tr></table>'
+    assert shown(pages(write(html, "a.xls"))[0]) == [["Joints"], ["a"], [""], ["b"]]
+
+
 @pytest.mark.parametrize("content", ["<html><p>Log in again</p></html>", '<?xml version="1.0"?><logger></logger>'])
 def test_markup_without_a_table(content, write):
     with pytest.raises(CrestlineError, match=r"a\.xls is not a workbook"):
@@ -196,6 +201,7 @@ def test_named_encoding(heading, encoding, write):
     ("written", "corrections", "cause"),
     [
         ("utf-8", {"encoding": "klingon"}, r"site\.csv: klingon is not a known text encoding"),
+        ("utf-8", {"encoding": "idna"}, "idna is not a known text encoding"),
         ("utf-8", {"encoding": "hex"}, "hex is not a known text encoding"),
         ("cp1252", {"encoding": "utf-8"}, r"site\.csv, line 3: the bytes B0 are not utf-8 text"),
         ("utf-16", {"encoding": "cp1252"}, "line 1: the bytes 00 are not cp1252 text"),

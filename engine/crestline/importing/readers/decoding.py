@@ -14,6 +14,8 @@ _BYTE_ORDER_MARK = "\ufeff"
 
 def decode(file: str, data: bytes, named: str, errors: Literal["strict", "replace"] = "strict") -> str:
     """The text in the `named` encoding, or else in the detected one, with every line ended by a line feed."""
+    if named:
+        _check_name(file, named)
     encoding = named or chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1)["encoding"]
     if encoding is None:
         raise not_a_table(file)
@@ -21,6 +23,19 @@ def decode(file: str, data: bytes, named: str, errors: Literal["strict", "replac
         text = data.decode(encoding, errors)
     except UnicodeDecodeError as error:
         raise _undecodable(file, encoding, error) from None
+    if "\0" in text:
+        raise _misnamed(file, encoding, text) if named else not_a_table(file)
+    return _with_line_feeds(text.lstrip(_BYTE_ORDER_MARK))
+
+
+def not_a_table(file: str) -> CrestlineError:
+    return CrestlineError(msg("{file} is not a workbook or a text table. Save it as .xlsx or .csv.", file=file))
+
+
+def _check_name(file: str, encoding: str) -> None:
+    """Python also knows codecs that are not for files of text, such as hex and idna. They fail this trial."""
+    try:
+        b"\xff".decode(encoding, "ignore")
     except (LookupError, ValueError):
         raise CrestlineError(
             msg(
@@ -29,13 +44,6 @@ def decode(file: str, data: bytes, named: str, errors: Literal["strict", "replac
                 encoding=encoding,
             )
         ) from None
-    if "\0" in text:
-        raise _misnamed(file, encoding, text) if named else not_a_table(file)
-    return _with_line_feeds(text.lstrip(_BYTE_ORDER_MARK))
-
-
-def not_a_table(file: str) -> CrestlineError:
-    return CrestlineError(msg("{file} is not a workbook or a text table. Save it as .xlsx or .csv.", file=file))
 
 
 def _with_line_feeds(text: str) -> str:

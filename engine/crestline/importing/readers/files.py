@@ -91,11 +91,16 @@ def _text_pages(file: str, data: bytes, mapping: Mapping) -> Iterator[Page]:
     from crestline.importing.readers.delimited import read_delimited
 
     text = decode(file, data, mapping.encoding)
-    # A heading such as <Date> looks like a tag, but is never closed.
-    if _MARKUP.match(text) and "</" in text:
+    if _is_markup(text):
         yield from _markup_pages(file, text)
     else:
         yield Page(Source(file), read_delimited(file, text, mapping))
+
+
+def _is_markup(text: str) -> bool:
+    if _MARKUP.match(text):
+        return "</" in text  # a heading such as <Date> looks like a tag, but is never closed
+    return bool(_TABLE.search(text, endpos=OPENING))  # some exporters print a bare title first
 
 
 def _markup_pages(file: str, text: str) -> Iterator[Page]:

@@ -27,8 +27,12 @@ def read_html(file: str, text: str) -> Page:
     """All the tables, one under another, with each line of the text around them as a row."""
     epoch = EPOCH_1904 if _FROM_1904 in text else EXCEL_EPOCH
     tables = _Tables(file, epoch)
-    # The text is decoded already, whatever charset the page declares.
-    parser = etree.HTMLParser(target=tables, encoding="utf-8", no_network=True)
+    parser = etree.HTMLParser(
+        target=tables,
+        encoding="utf-8",  # the text is decoded already, whatever it declares
+        no_network=True,
+        huge_tree=True,  # or the parser stops, without an error, at a large embedded picture
+    )
     etree.fromstring(text.encode(errors="replace"), parser)
     return Page(Source(file), tables.cells.grid(), epoch)
 
