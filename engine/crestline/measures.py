@@ -18,16 +18,30 @@ _MEASURES = {
     "strain": r"应变|应力|strain|stress",
 }
 _AXES = {
-    "stream": r"上下游|顺河|顺水|径向|纵向|radial|upstream|downstream|longitudinal",
-    "cross": r"左右岸|横河|切向|横向|tangential|transverse",
+    "stream": r"上下游|顺河|顺水|径向|纵向|radial|upstream|downstream|[ud]/s|longitudinal",
+    "cross": r"左右岸|横河|切向|横向|tangential|transverse|\bl[-/]r\b",
     "north": r"南北|北向|north",
     "east": r"东西|东向|east",
 } | {letter: rf"(?<![a-z])[dδu]?{letter}(?![a-z])" for letter in "xyz"}
+_EXTREME = re.compile(
+    r"(?P<lowest>日?最低|(?:(?<![a-z])|(?<=^t))m[ií]n(?:i|imum|imale?|ima|imo)?(?![a-z]))"
+    r"|日?最高|(?:(?<![a-z])|(?<=^t))m[aá]x(?:i|imum|imale?|ima|imo)?(?![a-z])",
+    re.IGNORECASE,
+)
 
 
 @lru_cache(maxsize=8192)
 def measures_in(text: str) -> frozenset[str]:
     return frozenset(measure for measure, pattern in _MEASURES.items() if re.search(pattern, text, re.IGNORECASE))
+
+
+def extreme_in(heading: str) -> tuple[str, str]:
+    """Whether a heading names the day's "lowest" or "highest" of something, and the heading without that word."""
+    extreme = _EXTREME.search(heading)
+    if extreme is None:
+        return "", heading
+    rest = heading[: extreme.start()] + heading[extreme.end() :]
+    return "lowest" if extreme["lowest"] else "highest", " ".join(rest.replace("_", " ").split())
 
 
 def measures_of(series: Series) -> tuple[frozenset[str], str]:

@@ -1,6 +1,6 @@
 """What was measured at a dam or a pit, and the engineer's own corrections to it."""
 
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from datetime import date, datetime
 from enum import StrEnum
 from functools import cached_property
@@ -154,6 +154,8 @@ class Series:
     quantity: Quantity = Quantity.DISPLACEMENT
     positive: str = ""  # the direction that counts as positive, in the user's words
     group: str = ""  # the instrument group; for an inclinometer, its borehole
+    location: str = ""  # the part of the structure, such as the crest
+    block: str = ""
     chainage: float | None = None
     elevation: float | None = None
     depth: float | None = None
@@ -166,7 +168,7 @@ class Series:
         return None
 
     def in_role(self, role: Role) -> "Point | Load":
-        details = {field.name: getattr(self, field.name) for field in fields(Series)}
+        details = {name: getattr(self, name) for name in Series.__dataclass_fields__}
         return Point(**details) if role == Role.POINT else Load(**details, role=role)
 
 

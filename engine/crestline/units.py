@@ -2,6 +2,10 @@
 
 import unicodedata
 from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
 
 # The size of each unit, by its name in lower case.
 _SECONDS = {"s": 1, "min": 60, "h": 3600, "d": 86400, "day": 86400}
@@ -31,6 +35,7 @@ def _key(unit: str) -> str:
     return _SPELLINGS.get(key, key)
 
 
+@lru_cache(maxsize=1024)
 def is_length(unit: str) -> bool:
     return _key(unit) in _MILLIMETRES
 
@@ -42,3 +47,9 @@ def factor(unit: str, into: str) -> float | None:
     if old == new:
         return 1.0
     return next((sizes[old] / sizes[new] for sizes in _SIZES if old in sizes and new in sizes), None)
+
+
+def scaled(values: NDArray[np.float64], by: float) -> NDArray[np.float64]:
+    """Converted, without the noise in the last digits that would make 0.045 m into 45.00000000000001 mm."""
+    exact = np.asarray(values * by)
+    return exact if by == 1 else np.array([float(f"{value:.12g}") for value in exact.flat]).reshape(exact.shape)

@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 from crestline.analysis.checking import check
 from crestline.analysis.keeping import open_project, plan_update
 from crestline.errors import CrestlineError
-from crestline.project.matching import plain
+from crestline.importing.words import plain_name
 from crestline.project.questions import Answer
 from crestline.project.store import ProjectFile
 from crestline.project.update import apply, compare
@@ -183,5 +183,5 @@ def test_a_planted_breach_is_never_normal(
         ProjectFile(Path(folder, "site.crestline")).save(project)
         project = ProjectFile(Path(folder, "site.crestline")).load()
     overview = project.with_overview(check(project.site, checks)).overview
-    (status,) = [a.status for a in overview.assessments if plain(a.label) == plain(name)]
+    (status,) = [a.status for a in overview.assessments if plain_name(a.label) == plain_name(name)]
     assert status != "normal"

@@ -28,6 +28,7 @@ def _end_of(day: date) -> float:
 
 def latest_day(site: Site) -> date:
     times = [readings.times[-1] for point in chosen_points(site, ()) if len(readings := site.accepted(point))]
+    times = times or [np.datetime64(entry.time) for point in site.points for entry in site.unread(point)]
     if not times:
         raise CrestlineError(msg("There is no reading."))
     day: date = max(times).item().date()
@@ -66,7 +67,7 @@ def check(site: Site, checks: Checks | None = None, as_of: date | None = None, j
     normal = msg(dam.NORMAL if kind == Kind.DAM else pit.NORMAL)
     fresh = [evidence.fresh_until(case.record, checks) if len(case.record) else -np.inf for case in cases]
     for at, case in enumerate(cases):
-        age = today - case.record.days[-1] if len(case.record) and today > fresh[at] else None
+        age = today - np.floor(case.record.days[-1]) if len(case.record) and today > fresh[at] else None
         assessments[at] = evidence.concluded(assessments[at], age, normal)
     overview = Overview(
         kind=kind,

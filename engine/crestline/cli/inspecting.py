@@ -29,6 +29,8 @@ def print_inspection(imported: Imported) -> None:
             first, last = np.datetime_as_string(series.readings.times[[0, -1]], "D")
             span = tr("readings: {count}, {first} to {last}", count=len(series.readings), first=first, last=last)
         unit = f" [{series.unit}]" if series.unit else ""
+        if place := ", ".join(filter(None, (series.location, series.block))):
+            span += f"; {place}"
         if series.origins:
             lines[series.origins.sources[0]].append(f"{tr(ROLE_LABELS[_role(series)])}: {series.label}{unit}; {span}")
     for notice in imported.notices:

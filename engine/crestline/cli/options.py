@@ -20,6 +20,7 @@ from crestline.project import edits
 from crestline.project.contents import Project
 from crestline.project.store import SUFFIX, ProjectFile
 from crestline.settings.mapping import Mapping
+from crestline.settings.mapping_file import load_mapping
 from crestline.site import Kind
 from crestline.workers import Workers
 
@@ -63,6 +64,19 @@ KeepFar = Annotated[
 KeepFiller = Annotated[
     bool, Option("--keep-filler", help="Read zero rows, copied rows and placeholders.", rich_help_panel=_READING)
 ]
+MappingFile = Annotated[
+    Path | None,
+    Option("--mapping", metavar="FILE", help="Markings and other corrections, as JSON.", rich_help_panel=_READING),
+]
+Encoding = Annotated[str, Option(metavar="NAME", help="Of text files, such as gbk.", rich_help_panel=_READING)]
+Separator = Annotated[str, Option(metavar="MARK", help="One character, tab or space.", rich_help_panel=_READING)]
+Hidden = Annotated[
+    bool | None, Option("--read-hidden/--skip-hidden", help="What to do with hidden sheets.", rich_help_panel=_READING)
+]
+Repeats = Annotated[
+    Literal["series", "rounds", "last"] | None,
+    Option(help="What rows are that share a date and disagree.", rich_help_panel=_READING),
+]
 
 
 def day(moment: datetime | None) -> date | None:
@@ -88,16 +102,31 @@ def mapping_options(
     units: Units = None,
     keep_far_dates: KeepFar = False,
     keep_filler: KeepFiller = False,
+    encoding: Encoding = "",
+    separator: Separator = "",
+    hidden_sheets: Hidden = None,
+    repeats: Repeats = None,
+    mapping_file: MappingFile = None,
 ) -> dict[str, Any]:
-    """The changes to a Mapping that were asked for."""
+    """The changes to a Mapping that were asked for. An option overrides the file."""
     given = {
         "day_first": day_first,
         "year_first": year_first,
         "decimal_comma": decimal_comma,
         "first_day": day(first_day),
+        "hidden_sheets": hidden_sheets,
+        "repeats": repeats,
     }
-    more = {"roles": pairs(roles), "units": pairs(units), "keep_far_dates": keep_far_dates, "keep_filler": keep_filler}
-    return {k: v for k, v in given.items() if v is not None} | {k: v for k, v in more.items() if v}
+    filed = load_mapping(mapping_file).model_dump(exclude_defaults=True) if mapping_file else {}
+    more = {
+        "roles": filed.get("roles", {}) | pairs(roles),
+        "units": filed.get("units", {}) | pairs(units),
+        "keep_far_dates": keep_far_dates,
+        "keep_filler": keep_filler,
+        "encoding": encoding,
+        "separator": separator,
+    }
+    return filed | {k: v for k, v in given.items() if v is not None} | {k: v for k, v in more.items() if v}
 
 
 @dataclass

@@ -44,9 +44,7 @@ def update(
         print(tr("Made {name}. Points: {points}.", name=project.name, points=len(points)))
         return
     opened = session([project], {}, kind)
-    old = opened.project.mapping
-    merged = {name: getattr(old, name) | mapping[name] for name in ("roles", "units") if name in mapping}
-    current = replace(opened.project, mapping=old.changed(mapping | merged))
+    current = replace(opened.project, mapping=opened.project.mapping.extended(mapping))
     plan = plan_update(current, files)
     given = {Answer.APPEND: append or [], Answer.SEPARATE: separate or [], Answer.LEAVE_OUT: leave_out or []}
     if answers := {q.series_id: answer for q in plan.questions if (answer := _answer(q, given))}:

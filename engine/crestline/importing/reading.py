@@ -1,123 +1,171 @@
-"""The whole import: files, then sheets, tables, runs of readings and series."""
+"""The whole import: files to pages, pages to tables, and tables to series. No stage alters what it is given."""
 
+from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass
 from datetime import date
+from itertools import groupby
 from pathlib import Path
-
-import numpy as np
 
 from crestline.errors import CrestlineError
 from crestline.i18n import N_, Message, msg
-from crestline.importing import screening, spelling
-from crestline.importing.grid import DATE, NUMBER, UNSAVED, moment_of
+from crestline.importing import ledger, spelling
+from crestline.importing.account import Account, Claim
+from crestline.importing.grid import DATE, NUMBER, moment_of
 from crestline.importing.layout import years
-from crestline.importing.layout.sheet import Sheet, interpret
-from crestline.importing.layout.tables import Table, find_counted, find_dated
-from crestline.importing.ledger import notices_of, skipped_cells, unread_columns
-from crestline.importing.meaning.assembly import assemble
-from crestline.importing.meaning.extraction import FAR_DATE, Run, extract
-from crestline.importing.meaning.unread import misdated_cell
+from crestline.importing.layout.arranging import Arranged, arrange
+from crestline.importing.layout.guess import marking_of
+from crestline.importing.layout.interpreting import interpret
+from crestline.importing.layout.sheet import Sheet
+from crestline.importing.meaning import sequence
+from crestline.importing.meaning.assembly import Assembly, assemble
+from crestline.importing.meaning.extraction import Extract, extract
 from crestline.importing.readers import limits
-from crestline.importing.readers.files import list_files, read_pages
-from crestline.importing.result import REASONS, Fate, Imported, Notice, SheetView, Skipped
+from crestline.importing.readers.files import read_pages
+from crestline.importing.readers.folders import list_files
+from crestline.importing.readers.page import Page
+from crestline.importing.result import Fate, Imported, Notice, SheetView
 from crestline.settings.mapping import Mapping
 from crestline.site import Kind, Load, Point, Role, Site, Source
 
 
+@dataclass(frozen=True, eq=False)
+class Pages:
+    """The files as they were saved."""
+
+    name: str  # of the site
+    pages: tuple[Page, ...]
+    passed_over: tuple[str, ...] = ()
+
+
 def read_site(paths: Sequence[Path], mapping: Mapping) -> Imported:
-    sheets = _sheets(paths, mapping)
-    tables = _tables(sheets, mapping)
-    runs: list[Run] = []
-    layouts: dict[Sheet, Message] = {}
-    starts = []
-    for sheet, found in tables.items():
-        for table in found:
-            more, header, long = extract(table, mapping)
-            runs += more
-            starts += _start(header.facts.get("start", ""))
-            if any(len(run.times) for run in more):
-                layouts[sheet] = _layout(table, len(found), long)
-    if not mapping.keep_far_dates:
-        runs = _without_far_surveys(runs)
-    series, wordy, unmatched = assemble(runs, mapping)
-    loads = tuple(one for one in series if isinstance(one, Load))
-
-    views, skipped, notices = [], [], []
-    for sheet in sheets:
-        rest = (sheet.fates == Fate.EMPTY) & (sheet.kinds > 0) & (sheet.grid.kinds > 0)
-        sheet.fates[rest] = Fate.OUTSIDE if tables[sheet] else Fate.NO_TABLE
-        sheet.fates[sheet.kinds == UNSAVED] = Fate.UNSAVED
-        sheet.fates[sheet.grid.kinds == 0] = Fate.EMPTY
-        views.append(SheetView(sheet.source, layouts.get(sheet, msg("No readings")), sheet.grid, sheet.fates))
-        skipped += skipped_cells(sheet)
-        notices += notices_of(sheet)
-        if sheet not in layouts and (sheet.kinds == NUMBER).any():
-            notices.append(Notice(sheet.source, None, msg("This sheet has numbers, but none was read.")))
-    if not any(len(one.readings) for one in series):
-        raise CrestlineError(_nothing_read(sheets, skipped))
-    whole = Source(sheets[0].source.file)
-    notices += [
-        Notice(whole, None, msg("A correction names {name}, but no series does.", name=key)) for key in unmatched
-    ]
-    site = Site(
-        name=paths[0].stem if len(paths) == 1 else paths[0].parent.name or paths[0].stem,
-        kind=Kind.DAM if any(load.role == Role.LEVEL for load in loads) else None,
-        points=tuple(one for one in series if isinstance(one, Point)),
-        loads=loads,
-        start=min(starts, default=None),
-        dated=mapping.first_day is not None or not any(run.table.counted for run in runs),
-        unread_columns=tuple(columns for sheet in sheets if (columns := unread_columns(sheet))),
-    )
-    if not site.dated:
-        notices.append(Notice(whole, None, msg("There are no dates, only counts. The dates shown are nominal.")))
-    return Imported(site, tuple(views), tuple(skipped), tuple(notices), tuple(wordy))
+    saved = load(paths, mapping)
+    imported = understand(saved, mapping)
+    if refusal := nothing_read(saved, imported):
+        raise CrestlineError(refusal)
+    return imported
 
 
-def _sheets(paths: Sequence[Path], mapping: Mapping) -> list[Sheet]:
-    sheets, cells = [], 0
-    for path, name in list_files(paths).files.items():
-        grids = []
+def site_name(paths: Sequence[Path]) -> str:
+    return paths[0].stem if len(paths) == 1 else paths[0].parent.name or paths[0].stem
+
+
+def load(paths: Sequence[Path], mapping: Mapping) -> Pages:
+    listing = list_files(paths)
+    pages = []
+    cells = 0
+    for path, name in listing.files.items():
         for page in read_pages(path, name, mapping):
-            limits.check_cells(page.source, cells := cells + page.grid.kinds.size)
-            grids.append((page.source, page.grid, page.epoch))
-        found = interpret(grids, mapping)
-        years.date_sheet_names(found, mapping)
-        sheets += found
-    return sheets
+            cells += page.grid.kinds.size
+            limits.check_cells(page.source, cells)
+            pages.append(page)
+    return Pages(site_name(paths), tuple(pages), listing.passed_over)
 
 
-def _tables(sheets: list[Sheet], mapping: Mapping) -> dict[Sheet, list[Table]]:
-    """Nominal dates are never mixed with real ones."""
-    tables = {sheet: find_dated(sheet, mapping) if sheet.kinds.size else [] for sheet in sheets}
-    dated = any(tables.values())
-    for sheet in sheets:
-        if sheet.kinds.size and not tables[sheet]:
-            tables[sheet] = find_counted(sheet, mapping, guess=not dated)
-            if tables[sheet] and dated and mapping.first_day is None:
-                sheet.settle(slice(None), slice(None), Fate.NO_CALENDAR)
-                tables[sheet] = []
-    return tables
+def understand(saved: Pages, mapping: Mapping) -> Imported:
+    """The site may have no series; `nothing_read` then says why."""
+    sheets: list[Sheet] = []
+    for _, of_file in groupby(saved.pages, key=lambda page: page.source.file):
+        sheets += years.with_named_days(interpret(list(of_file), mapping), mapping)
+    arranged = arrange(sheets, {page.source for page in saved.pages if page.hidden}, mapping)
+    extracts = {one: [extract(table, mapping) for table in one.tables] for one in arranged}
+    tables = [table for own in extracts.values() for table in own]
+    runs = [run for table in tables for run in table.runs]
+    account = [entry for table in tables for entry in table.account]
+    if not mapping.keep_far_dates:
+        runs, on_surveys = sequence.without_far_surveys(runs)
+        account += on_surveys
+    wanted = [one.sheet for one in arranged if one.rest != Fate.NOT_WANTED]
+    assembly = assemble([*runs, *sequence.on_undated_sheets(wanted, runs)], mapping)
+    views = _views(sheets, extracts, assembly, [*account, *assembly.account])
+
+    loads = tuple(series for series in assembly.series if isinstance(series, Load))
+    site = Site(
+        name=saved.name,
+        kind=Kind.DAM if any(load.role == Role.LEVEL for load in loads) else None,
+        points=tuple(series for series in assembly.series if isinstance(series, Point)),
+        loads=loads,
+        start=min((day for table in tables for day in _start(table.header.facts.get("start", ""))), default=None),
+        dated=mapping.first_day is not None or not any(run.table.counted for run in runs),
+        unread_columns=tuple(
+            filter(None, (ledger.unread_columns(s, v.fates) for s, v in zip(sheets, views, strict=True)))
+        ),
+    )
+    notices = [entry for entry in (*account, *assembly.account) if isinstance(entry, Notice)]
+    notices += [notice for one, own in extracts.items() for notice in _on_sheet(one, own)]
+    order = {sheet.source: at for at, sheet in enumerate(sheets)}
+    return Imported(
+        site=site,
+        sheets=tuple(views),
+        skipped=tuple(
+            entry
+            for sheet, view in zip(sheets, views, strict=True)
+            for entry in ledger.skipped_cells(sheet, view.fates)
+        ),
+        notices=(*sorted(ledger.condensed(notices), key=lambda n: order[n.source]), *_on_site(saved, site, assembly)),
+        wordy=tuple(assembly.wordy),
+        markings={
+            one.sheet.source: tuple(marking for marking, _ in one.fits)
+            or tuple(marking_of(t.header, t.body) for t in own)
+            for one, own in extracts.items()
+        },
+    )
 
 
-def _without_far_surveys(runs: list[Run]) -> list[Run]:
-    """A survey's one date can only be judged beside those of the other surveys."""
-    days = np.unique([run.table.survey for run in runs if run.table.survey is not None])
-    far = set(days[screening.far_dates(days)].tolist())
-    for run in runs:
-        if run.table.survey in far and (day := run.table.survey) is not None:
-            run.table.sheet.fates[run.rows, run.column.index] = Fate.FAR_DATE
-            run.table.sheet.notice(run.table.body.start, run.table.axis, msg(FAR_DATE, date=moment_of(day)))
-    kept = [run for run in runs if run.table.survey not in far]
-    if far and runs[-1].table.survey in far:  # written last, so it may be the newest survey
-        latest = max(set(days.tolist()) - far)
-        for run in runs:
-            if run.table.survey == runs[-1].table.survey and len(run.rows) and run.column.role == Role.POINT:
-                entry = misdated_cell(run.table, run.rows[-1], run.column.index, latest, REASONS[Fate.FAR_DATE])
-                kept.append(
-                    replace(run, rows=run.rows[:0], times=run.times[:0], values=run.values[:0], unread=(entry,))
-                )
-    return kept
+def _views(
+    sheets: list[Sheet], extracts: dict[Arranged, list[Extract]], assembly: Assembly, account: Account
+) -> list[SheetView]:
+    claims: dict[Source, list[Claim]] = defaultdict(list)
+    for entry in account:
+        if isinstance(entry, Claim):
+            claims[entry.source].append(entry)
+    readings = ledger.origins_by_source(assembly.series)
+    views = []
+    for sheet, (arranged, tables) in zip(sheets, extracts.items(), strict=True):
+        fates = ledger.fates_of(sheet, claims[sheet.source], readings[sheet.source], arranged.rest)
+        views.append(SheetView(sheet.source, _layout(arranged, tables), sheet.grid, fates))
+    return views
+
+
+def _with_readings(tables: list[Extract]) -> list[Extract]:
+    return [table for table in tables if any(len(run.times) for run in table.runs)]
+
+
+def _layout(arranged: Arranged, tables: list[Extract]) -> Message:
+    if not _with_readings(tables):
+        return msg("No readings")
+    body = _with_readings(tables)[-1].body
+    if body.table.survey is not None:
+        layout = msg("One survey, a row for each point")
+    elif body.table.sheet.across:
+        layout = msg(N_("Counts across the columns") if body.table.counted else N_("Dates across the columns"))
+    elif body.keys:
+        layout = msg("A long table, a row for each point and time")
+    else:
+        layout = msg(N_("Counts down the rows") if body.table.counted else N_("Dates down the rows"))
+    layout = layout if len(tables) == 1 else msg("{layout} ({count} tables)", layout=layout, count=len(tables))
+    return msg("{layout}, as marked", layout=layout) if arranged.fits else layout
+
+
+def _on_sheet(arranged: Arranged, tables: list[Extract]) -> list[Notice]:
+    sheet = arranged.sheet
+    if sheet.named_day is not None and any(table.body.table.survey == sheet.named_day for table in tables):
+        return [sheet.notice(0, 0, years.year_added(sheet.named_day, sheet.named_day))]
+    if not _with_readings(tables) and arranged.rest != Fate.NOT_WANTED and (sheet.kinds == NUMBER).any():
+        return [Notice(sheet.source, None, msg("This sheet has numbers, but none was read."))]
+    return []
+
+
+def _on_site(saved: Pages, site: Site, assembly: Assembly) -> list[Notice]:
+    texts = [msg("A correction names {name}, but no series does.", name=key) for key in assembly.unmatched]
+    if not site.dated:
+        texts.append(msg("There are no dates, only counts. The dates shown are nominal."))
+    whole = Source(saved.pages[0].source.file if saved.pages else saved.name)
+    passed_over = msg("This file was passed over: it is not a workbook or a text table.")
+    return [
+        *(Notice(whole, None, text) for text in texts),
+        *(Notice(Source(name), None, passed_over) for name in saved.passed_over),
+    ]
 
 
 def _start(text: str) -> list[date]:
@@ -126,27 +174,31 @@ def _start(text: str) -> list[date]:
     return [moment_of(value).date() for kind, value in meant if kind == DATE]
 
 
-def _layout(table: Table, count: int, long: bool) -> Message:
-    if table.survey is not None:
-        layout = msg("One survey, a row for each point")
-    elif table.sheet.across:
-        layout = msg(N_("Counts across the columns") if table.counted else N_("Dates across the columns"))
-    elif long:
-        layout = msg("A long table, a row for each point and time")
-    else:
-        layout = msg(N_("Counts down the rows") if table.counted else N_("Dates down the rows"))
-    return layout if count == 1 else msg("{layout} ({count} tables)", layout=layout, count=count)
-
-
-def _nothing_read(sheets: list[Sheet], skipped: list[Skipped]) -> Message:
-    if not skipped:
-        return msg("{file} holds no readings.", file=sheets[0].source.file if sheets else "")
-    worst = max(skipped, key=lambda entry: entry.count)
-    return msg(
+def nothing_read(saved: Pages, imported: Imported) -> Message | None:
+    """Why the files gave no series, if they gave none."""
+    if imported.site.series:
+        return None
+    if not imported.skipped:
+        return msg("{file} holds no readings.", file=imported.sheets[0].source.file if imported.sheets else "")
+    worst = max(imported.skipped, key=lambda entry: entry.count)
+    page = next(page for page in saved.pages if page.source == worst.source)
+    if len(page.grid.kinds) == 1:
+        return msg("{place} has only one row, its headings, and no readings under it.", place=worst.source)
+    refusal = msg(
         "No readings were found. {place} {cells} ({text}): {reason}. "
         "A table needs dates with a year, elapsed days or survey numbers, and numbers beside them.",
         place=worst.source,
         cells=worst.cells,
         text=worst.text[:40],
         reason=worst.reason,
+    )
+    foreign = next((text for text in page.grid.texts if not text.isascii()), None)
+    if foreign is None or not page.encoding:
+        return refusal
+    return msg(
+        "{refusal} The file was read as {encoding}. "
+        "If “{text}” is garbled, name its encoding, such as gbk (--encoding).",
+        refusal=refusal,
+        encoding=page.encoding,
+        text=foreign[:40],
     )

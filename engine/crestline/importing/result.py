@@ -1,11 +1,12 @@
 """What an import gives: the site, the sheets as read, and an account of every cell that is not a reading."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import IntEnum
 
 from crestline.errors import CrestlineError
 from crestline.i18n import N_, Message, msg
 from crestline.importing.grid import Codes, Grid, address
+from crestline.settings.marking import Marking
 from crestline.site import Point, Site, Source
 
 
@@ -32,6 +33,8 @@ class Fate(IntEnum):
     SUPERSEDED = 17
     STRAY = 18
     NO_CALENDAR = 19
+    NOT_WANTED = 20
+    OTHER_UNIT = 21
 
 
 REASONS = {
@@ -50,6 +53,8 @@ REASONS = {
     Fate.FAR_DATE: N_("the date is far from its neighbours, and probably mistyped"),
     Fate.DUPLICATE: N_("the same reading is given again"),
     Fate.SUPERSEDED: N_("a later entry gives another value for the same time"),
+    Fate.NOT_WANTED: N_("on a sheet that is hidden, or marked as not to be read"),
+    Fate.OTHER_UNIT: N_("in a unit that is not its column's, and cannot be converted to it"),
     Fate.STRAY: N_("a stray cell far from the rest"),
     Fate.NO_CALENDAR: N_("counted in days or surveys while other sheets have dates; give the first day (--first-day)"),
 }
@@ -119,12 +124,13 @@ class Imported:
     skipped: tuple[Skipped, ...]
     notices: tuple[Notice, ...]
     wordy: tuple[Point, ...] = ()  # columns that hold only text; in an update, one may be a point that was not read
+    markings: dict[Source, tuple[Marking, ...]] = field(default_factory=dict)  # how each sheet was read
 
 
 class Ambiguous(CrestlineError):
-    """A file can be read in two ways. Setting the Mapping field `setting` to one of `choices` settles it."""
+    """A file can be read in several ways. Setting the Mapping field `setting` to one of `choices` settles it."""
 
-    def __init__(self, message: Message, setting: str, choices: tuple[tuple[bool, Message], ...]) -> None:
+    def __init__(self, message: Message, setting: str, choices: tuple[tuple[bool | str, Message], ...]) -> None:
         super().__init__(message)
         self.setting = setting
         self.choices = choices

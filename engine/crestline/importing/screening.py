@@ -147,11 +147,15 @@ def trailing_zeros(values: Floats) -> int:
     moved = np.flatnonzero(values)
     if not len(moved):
         return 0
-    changes = abs(np.diff(values[moved[-RECENT:]]))
-    reach = 2 * np.quantile(changes, 0.9) if changes.any() else 0.0
-    # A gauge read to whole millimetres may rest at 1 and then read 0.
-    finest = changes[changes > 0].min() if changes.any() else 1.0
-    return len(values) - 1 - int(moved[-1]) if abs(values[moved[-1]]) > max(reach, 2 * finest) else 0
+    zeros = len(values) - 1 - int(moved[-1])
+    recent = values[moved[-RECENT:]]
+    changes = abs(np.diff(recent))
+    # A gauge that is read to whole millimetres may rest at 1 and then read 0.
+    last_digit = next((10.0**-k for k in range(4) if np.allclose(recent, recent.round(k), rtol=0, atol=1e-9)), 0.0)
+    usual = max(float(np.quantile(changes, 0.9)) if len(changes) else 0.0, last_digit)
+    moving_away = len(changes) and abs(recent[-1]) > abs(recent[:-1]).max()
+    distance = abs(recent[-1]) + (changes[-1] if moving_away else 0.0)
+    return zeros if distance > (2.5 if moving_away or zeros > 1 else 5.0) * usual else 0
 
 
 def repeats(block: Floats) -> Mask:

@@ -19,7 +19,7 @@ _MARKS = str.maketrans(dict.fromkeys("−–—‐‑", "-") | dict.fromkeys("\u
 _POINT = re.compile(r"[-+]?(?:(?:[1-9]\d{0,2}(?:[, ']\d{3})+|\d+)(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?")
 _COMMA = re.compile(r"[-+]?(?:(?:[1-9]\d{0,2}(?:[. ']\d{3})+|\d+)(?:,\d*)?|,\d+)(?:[eE][-+]?\d+)?")
 _PLAIN = re.compile(r"-?(?:[1-9]\d{0,2}\.(\d{3})|\d{1,15}\.\d+)")  # the commonest texts; 1.234 has two meanings
-_MARKED = re.compile(r"(?<=\d) ?(?:mm|[*★!]+)$|^[*★]")  # a reading over its limit is often starred
+_MARKED = re.compile(r"(?<=\d) ?[*★!]+$|^[*★]")  # a reading over its limit is often starred
 _CLOCK = (
     r"(?:(上午|下午|凌晨|晚上) ?)?(\d{1,2})(?:[:时点h]|(?= ?[ap]m))"
     r"(?:(\d\d?)[:分]?(?:(\d\d?(?:[.,]\d+)?)秒?)?)? ?([ap]m)?"
@@ -90,6 +90,14 @@ def _date(text: str) -> float | Triple | None:
             return day(last, month, 1) if last > 1000 else None
         return day(int(first), month, last, clock) if len(first) == 4 else day(last, month, int(first), clock)
     return None
+
+
+def formatted(text: str, date_format: str) -> float | None:
+    """The days since 1970 of a date that is written as the user says."""
+    try:
+        return days_of(datetime.strptime(text, date_format).replace(tzinfo=None))
+    except (ValueError, re.error):
+        return None
 
 
 def _number(text: str, comma: bool) -> float | None:

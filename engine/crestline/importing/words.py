@@ -1,31 +1,36 @@
-"""The English and Chinese words of monitoring sheets. Patterns are matched against `bare` text."""
+"""The words of monitoring sheets. Patterns are matched against `bare` text; `vocabulary` has those of the loads."""
 
 import re
 from functools import lru_cache
 
 from crestline.importing.spelling import normal
+from crestline.importing.vocabulary import TABLE_WORDS, without_accents
 
 
-def _any(pattern: str) -> re.Pattern[str]:
-    return re.compile(pattern.replace(" ", " ?"))
+def _any(pattern: str, languages: str = "") -> re.Pattern[str]:
+    """In English and Chinese and, under the key `languages`, the vocabulary's other ones. A space may be left out."""
+    return re.compile((f"{pattern}|{TABLE_WORDS[languages]}" if languages else pattern).replace(" ", " ?"))
 
 
 _UNITS = (
     r"(?:mm|cm|m|km|[μµu]m|in|inch|ft|masl|m a\.?s\.?l\.?|m ?a?od|[kM]?Pa|bar|psi|k?N|[μµu]ε|Hz|m?V|mA|%|[°º]|deg"
-    r"|[°º] ?[CF]|℃|deg ?[CF]|m?L|m[3³]|m ?H2O|d|days?|h|hours?|毫米|厘米|米|度|摄氏度|天|小时|digits?)"
+    r"|arcsec|mm/m|volts?"
+    r"|[°º] ?[CF]|℃|deg ?[CF]|m?L|m[3³]|(?:m|ft) ?H[2₂]O|d|days?|h|hours?|毫米|厘米|米|度|摄氏度|天|小时|digits?)"
     r"(?:/(?:s|min|h|d|day|week|month|a|yr|天|日|月))?"
 )
 UNIT = re.compile(_UNITS, re.IGNORECASE)
 _BRACKETED = re.compile(rf"\s*[(\[（【]\s*(?:单位[:：]?\s*)?({_UNITS}|C|㎜|ｍ{{1,2}}|-)\s*[)\]）】]", re.IGNORECASE)
-_TRAILING = re.compile(rf"(?:(?<=[一-鿿])\s*/?(?![度天])|(?<=[^\W\d])\s*/\s*)({_UNITS})$")
+_TRAILING = re.compile(rf"(?:(?<=[一-鿿])\s*/?(?![度天])|(?<=[^\W\d])\s*/\s*|(?<=\d) /)({_UNITS})$")
 _LOOSE = re.compile(r" (?:in )?(mm|cm|m|masl|c|degc|°c|kpa)$")
 
 # Headings of the columns and rows that say when and what.
 DATE = _any(
     r"(?:本次|观测|监测|测量|量测|测试|采集|记录|读数|数据|采样)*(?:日期|时间|年月日?|时刻)+"
     r"|(?:(?:reading|survey|measurement|observation|sample|log|local|obs) )?"
-    r"(?:dates?|time|time stamp|date(?: and | & |/| )time|datum|fecha|data)(?: of \w+| utc| local)?(?: \(.*\))?"
+    r"(?:dates?|time|time stamp|date(?: and | & |/| )time|datum|fecha|data)(?: of \w+| utc| local)?(?: \(.*\))?",
+    "date",
 )
+TIME_OF_DAY = _any("time|hour|时|时刻|时间|观测时间|heure|hora|uhrzeit|zeit")
 OTHER_DATE = _any(
     r"埋设|安装|出现|发生|初[始测值]|始测|起测|上次|前次|测设|报告|打印|制表|率定"
     r"|开工|竣工|进场|校准|检定|有效期|录入|填报|上传|导出|下次"
@@ -54,7 +59,8 @@ YEAR, MONTH, DAY, HOUR = _any("年份?|year|yyyy"), _any("月份?|month"), _any(
 NAME = _any(
     r"(?:(?:监测|观测|测)点|仪器|测斜孔|测孔|传感器|设计|测线|测斜管|钻孔|设备)(?:编号|名称|号|名)?|点号|点名|点位|孔号|编号"
     r"|(?:monitoring )?(?:point|instrument|sensor|borehole|target|marker|prism|gauge|series|tag|hole|inclinometer"
-    r"|piezometer|station|device)(?: (?:id|name|no|number|code|ref))?|id|name"
+    r"|piezometer|station|device)(?: (?:id|name|no|number|code|ref))?|id|name",
+    "name",
 )
 FACET = _any(
     r"(?:监测|观测)?(?:项目|分量|方向|物理量|参数|测项|通道号?)|parameter|variable|component|axis|direction|quantity|channel"
@@ -64,16 +70,19 @@ ATTRIBUTES = {
     "depth": _any(r"(?:测点)?(?:深度|孔深|埋深)|depth"),
     "elevation": _any(r"(?:测点|埋设|安装|仪器)?(?:高程|标高)|elevation|elev|el"),
     "chainage": _any(r"(?:测点|断面)?(?:桩号|里程)|平面位置|chainage|ch|stationing"),
-    "unit": _any(r"单位|units?"),
+    "unit": _any(r"单位|units?", "unit"),
     "group": _any(r"分?组别?|仪器类型|监测项目|(?:instrument )?(?:group|type)"),
     "place": _any(r"(?:工程)?部位|坝段|位置|断面|location|block|section|zone"),
     "positive": _any(
         r"符号(?:说明|规定)|正负号?(?:说明|规定)?|正方向|方向规定|positive(?: direction)?|sign(?: convention)?"
     ),
 }
+_ANY_ATTRIBUTE = re.compile("|".join(pattern.pattern for pattern in ATTRIBUTES.values()))
+BLOCK = _any("坝段|block")
 REMARK = _any(
     r"备注|说明|天气|工况|人|者|员|班次|状态|质量|结论|校核|复核|审核|remark|note|comment"
-    r"|weather|observer|operator|surveyor|status|flag|quality|\bqc\b|\bby\b"
+    r"|weather|observer|operator|surveyor|status|flag|quality|\bqc\b|\bby\b",
+    "remark",
 )
 SUMMARY = _any(
     r"最[大小高低]|平均|均值|变幅|极[值差]|合计|总计|小计|统计|特征值"
@@ -82,13 +91,22 @@ SUMMARY = _any(
     r"|minimum|mean|average|avg|total|subtotal|sum|range|std|stdev"
     r"|median|summary|limit|alarm|alert|trigger|threshold|initial)\b(?! \d)"
 )
+_SUMMARY_TAIL = (
+    r"[\d.:~]|日期|时间|[年月日]份?|位置|深度|差|号|线|指?标准?|范围|级|及|对应|相应|测"
+    r"|date|time|year|month|week|dev\w*|max\w*|min\w*|mean|limit|alarm|all|period|to|in|so ?far"
+)
+FOOTER = _any(
+    r"变化|增量|速率|变形量|沉降量|位移量|[次个]数|累计|"
+    r"\b(?:change|rate|difference|increment|movement|count|allowable|permissible|amber|red|yellow|action|warning|design)\b"
+)
+VERDICT = _any(r"[已未超]?(?:[红橙黄]色)?(?:[报预]警|警戒)|超\w+值|超限|[复补加]测|alarm|alert|trigger")
 _STATISTIC_LAST = r"(?:最[大小高低]|平均|极|均|合|总|小)[值计]?|变幅|max(?:imum)?|min(?:imum)?|mean|average|range|total"
 ENDS_IN_STATISTIC = _any(rf"(?:{_STATISTIC_LAST})(?: value)?$")
 DERIVED = _any(
     r"(?:最[大小]|平均)(?:累计)?(?:沉降|位移|变形|变化|速率)[量值]?|合计|(?:对应|所在)(?:深度|位置)"
     r"|(?:max(?:imum)?|min(?:imum)?|mean|average) (?:displacement|settlement|movement|deflection)|depth of max\w*"
 )
-VALUE = _any(r"(?:监测|观测|测量?|数)?值|读数|value|reading|result")
+VALUE = _any(r"(?:监测|观测|测量?|数)?值|读数|value|reading|result", "value")
 _OFF_SCALE = r"以[上下]|超出?(?:量程|范围|测程)|溢出|over range|out of range|off scale|overflow|or more|^[\d.]+\+$"
 OFF_SCALE = _any(_OFF_SCALE)
 # A number with such a remark is no reading.
@@ -100,24 +118,6 @@ DITTO = re.compile(r'["〃″”]|同上|ditto')
 STATISTIC = _any(r"(?:最[大小高低]|平均)值?|均值|变幅|max(?:imum)?|min(?:imum)?|mean|average|range")
 IGNORED = _any(r"smp|avg|tot|ts|rn|[-/]+|unnamed: \d+")
 
-# Loads.
-_LEVEL = r"(?:water )?(?:level|elevation|lvl|elev|stage)"
-LEVEL = _any(
-    rf"(?:日均|平均|当日)?(?:[河库]?水位 上游|(?:上游|坝前|坝上|水库"
-    rf"|库区)?库?(?<=[游前上库区 ])(?:日均|平均)?水位)(?: ?h\d?|高程|值)?"
-    rf"|(?:reservoir|upstream|headwater|head water|pool|lake|forebay|u/s) {_LEVEL}|{_LEVEL} (?:upstream|reservoir)"
-    r"|reservoir|headwater|rwl|hwl"
-)
-ANY_LEVEL = _any(r"(?:日均|平均)?水位(?:高程|值)?|water (?:level|elevation)|level|wl")
-TAILWATER = _any(
-    rf"[河库]?水位 下游|(?:下游|坝下|坝后|尾水?) 水位(?: ?h\d?|高程|值)?|(?:downstream|tail water|tail|d/s) {_LEVEL}"
-    rf"|{_LEVEL} downstream|tail water|twl"
-)
-TEMPERATURE = _any(
-    r"(?:日均|日?平均|环境|大气|坝区|当日)?(?:气温|温度)(?: ?t)?"
-    r"|(?:(?:daily|mean|average|avg|air|ambient) )*temp(?:erature)?(?: (?:air|mean|avg))?|t (?:air|mean|avg)|air tc?"
-)
-RAINFALL = _any(r"(?:日|当日|坝区)?(?:降雨量?|降水量?|雨量)|(?:daily )?(?:rain(?:fall)?|precip(?:itation)?)")
 GROUND = _any(
     r"地下水|测压|渗压|扬压|管内|孔内|基坑|坑[内外]|观测井|水位[孔井管]|绕坝|ground water"
     r"|piezo|standpipe|\bwells?\b|borehole|excavation"
@@ -125,10 +125,10 @@ GROUND = _any(
 
 # What a column holds of its point.
 AUXILIARY = _any(
-    r"掌子面|桩号|里程|开挖|间隔|天数|电压|电池|信号|湿度|水温|最[高低]气温"
+    r"掌子面|桩号|里程|开挖|间隔|天数|电压|电池|信号|湿度|水温"
     r"|库容|[入出]库|累计降|[报预]警|警戒|控制值|限值|允许|阈值|系数"
     r"|^(?:最[大小]|平均)值?$|^(?:max|min|mean|average|total rain.*"
-    r"|cumulative rain.*|water temp\w*|(?:max|min) temp\w*)$"
+    r"|cumulative rain.*|water temp\w*)$"
     r"|^(?:batt\w*(?: \w+)*|voltage|signal|rssi|humidity|ptemp.*|panel temp.*|interval|excavation (?:depth|level)"
     r"|(?:\w+ )?(?:limit|threshold)|(?:alarm|alert|trigger|action|warning)(?: level| value)?)$"
 )
@@ -145,7 +145,7 @@ EARLIER = _any(
     + _EDGE.format("previous|prev|last|initial|baseline|base (?:value|reading)")
 )
 RATE = _any(r"速率|速度|(?<!flow)(?<!flow[ ])".replace("[ ]", r"\s") + _EDGE.format("rate|velocity|speed"))
-CUMULATIVE = _any(r"累计|累积|总(?=[位沉变])|" + _EDGE.format("cumulative|cumul|cum|accumulated|total"))
+CUMULATIVE = _any(r"累计|累积|总(?=[位沉变])|" + _EDGE.format("cumulative|cumul|cum|accumulated|total"), "cumulative")
 CHANGE = _any(
     r"单[日次]|(?:本次|本期|当日|本日|日)(?=[变位沉收增]|$)|增量|变化量|差值|"
     + _EDGE.format("change|increment|incremental|incr|delta|diff|difference|daily")
@@ -154,26 +154,30 @@ RAW = _any(
     r"前视|测线长|读数|模数|频率|电阻|高程|标高|坐标|原始|测值|观测值|"
     + _EDGE.format("raw|reading|digits|frequency|elevation|rl|easting|northing")
 )
+FACETS = {"earlier": EARLIER, "rate": RATE, "total": CUMULATIVE, "change": CHANGE, "raw": RAW}
 DISPLACEMENT = _any(
     r"位移|沉降|下沉|变形|收敛|隆起|开合度|挠度|displacement|settlement"
-    r"|deformation|movement|deflection|convergence|heave|\bdisp\b"
+    r"|deformation|movement|deflection|convergence|heave|\bdisp\b",
+    "displacement",
 )
 MOVEMENT_LAST = re.compile(rf"(?:{DISPLACEMENT.pattern})[量值]?$")
-PRESSURE = _any(r"压力|渗压|扬压|测压|水头|水位|水压|pressure|piezo|uplift|^pz|water level|\bhead\b|ground water")
-FLOW = _any(r"流量|渗漏|渗流|量水堰|seepage|leak|flow|discharge")
+PRESSURE = _any(
+    r"压力|渗压|扬压|测压|水头|水位|水压|pressure|piezo|uplift|^pz|water level|\bhead\b|ground water", "pressure"
+)
+FLOW = _any(r"流量|渗漏|渗流|量水堰|seepage|leak|flow|discharge", "flow")
 FORCE = _any(r"轴力|应力|应变|锚索|拉力|倾角|force|strain|stress|\bload\b|tilt")
 _DIRECTION = r"左右岸|上下游|[顺横]河|[径切竖纵横]向|水平|垂直|上游|下游|[南北东西]|方?向|" + _EDGE.format(
     r"radial|tangential|horizontal|vertical|upstream|downstream|north|east|[dδ]?[xyzh]|[ab] axis"
 )
 DIRECTION = _any(_DIRECTION)
 # Words that describe a column without saying whose it is.
-DESCRIPTIVE = re.compile(
+DESCRIPTIVE_WORDS = re.compile(
     "|".join(p.pattern for p in (EARLIER, RATE, CUMULATIVE, RAW, CHANGE, DISPLACEMENT, DIRECTION))
     + r"|本次|本期|变化|变量|水位|温度|[渗水]压|压力|水头|轴力|流量|埋深|"
     + r"数值|监测|观测|成果|实测|管口|[值量点]|(?<=[岸游向])ch\d|"
     + _EDGE.format("value|result|current|this|measured|water|level|temp|temperature|pressure|head|of|since|per|day")
-    + r"|[\s/()]"
 )
+DESCRIPTIVE = re.compile(DESCRIPTIVE_WORDS.pattern + r"|[\s/()]")
 CODE = re.compile(r"(?!sheet|table|data)[a-z]{1,6} ?\d[\w .+′'#()]*|\d+[#号].*")
 PERIOD = re.compile(
     r"(?<![A-Za-z\d+-])(?:(?:19|20)\d\d(?:[-._年 ]?\d\d?(?:[-._月]?\d\d?日?"
@@ -198,13 +202,17 @@ def standard_unit(unit: str) -> str:
     unit = normal(unit)
     if re.fullmatch(r"(?i)[mc]?m(?:/[a-z]+)?", unit):
         return unit.lower()
-    return {"毫米": "mm", "厘米": "cm", "米": "m", "摄氏度": "°C", "C": "°C", "degC": "°C", "-": ""}.get(unit, unit)
+    if re.fullmatch(r"(?i)(?:deg|[°o]) ?c", unit):
+        return "°C"
+    return {"毫米": "mm", "厘米": "cm", "米": "m", "摄氏度": "°C", "C": "°C", "-": ""}.get(unit, unit)
 
 
 @lru_cache(maxsize=65536)
 def bare(text: str) -> str:
     """A heading in lower case, without its unit, its colon or the spaces between Chinese characters."""
-    text = " ".join(re.sub(r"[_-]|\.(?!\d)", " ", normal(split_unit(text)[0]).lower()).rstrip(": ").split())
+    text = " ".join(
+        re.sub(r"[_-]|\.(?!\d)", " ", without_accents(normal(split_unit(text)[0]).lower())).rstrip(": ").split()
+    )
     return _LOOSE.sub("", re.sub(r"(?<=[一-鿿]) (?=[一-鿿])", "", text))
 
 
@@ -217,6 +225,32 @@ def heads(pattern: re.Pattern[str], text: str) -> bool:
 
 
 @lru_cache(maxsize=65536)
+def is_summary(text: str) -> bool:
+    """Whether a label is that of a statistic or a limit. Max flood and 报警亭 only begin like one."""
+    name = bare(text)
+    last = [*SUMMARY.finditer(name)][-1:]
+    return (
+        bool(last) and not re.sub(_SUMMARY_TAIL, "", owner(name[last[0].end() :])) and not re.search("气温$|temp", name)
+    )
+
+
+def without_period(name: str) -> str:
+    return PERIOD.sub("", name).strip(" -_()（）")
+
+
+@lru_cache(maxsize=65536)
+def plain_name(name: str) -> str:
+    """A name without what typists vary: Ex_01 is EX-1. A mark between digits stays, since 1-12 is not 11-2."""
+    name = re.sub(r"[\s_-]+", "-", normal(name).casefold().replace("'", "′"))
+    name = re.sub(r"(?<!\d)-|-(?!\d)", "", name)
+    return re.sub(r"(?<![\d.])0+(?=\d)", "", name)
+
+
+def is_time_heading(text: str) -> bool:
+    return any(heads(pattern, text) for pattern in (DATE, ELAPSED, SURVEY))
+
+
+@lru_cache(maxsize=65536)
 def owner(text: str) -> str:
     """What is left of a heading without its descriptive words: whose column it is, if it says."""
     return DESCRIPTIVE.sub("", bare(text))
@@ -225,4 +259,6 @@ def owner(text: str) -> str:
 @lru_cache(maxsize=65536)
 def attribute(text: str) -> str:
     """The key of ATTRIBUTES that this label announces, if any."""
-    return next((key for key, pattern in ATTRIBUTES.items() if heads(pattern, text)), "")
+    if not heads(_ANY_ATTRIBUTE, text):
+        return ""
+    return next(key for key, pattern in ATTRIBUTES.items() if heads(pattern, text))

@@ -1,8 +1,10 @@
 """A dam point's departures from its model, as episodes."""
 
+from itertools import pairwise
+
 import numpy as np
 
-from crestline.arrays import Mask, stretches
+from crestline.arrays import Floats, Mask, stretches
 from crestline.i18n import msg
 from crestline.monitoring import rules
 from crestline.monitoring.episodes import Span, in_a_row, time_of, with_lead_in
@@ -12,6 +14,7 @@ from crestline.units import Amount
 
 # Chance breaks a rule now and then. A departure that no longer does is lasting only if it went well beyond that.
 LASTING_ALARMS = 3  # readings at which a rule alarmed
+CAME_BACK = 2  # readings in a row inside the band
 LASTING_LIMIT = 3.5  # standard deviations, for a whole run of readings
 
 
@@ -28,12 +31,34 @@ def departures(found: Assessment, errors: Errors, raised: Signals, optional: Mas
     # An episode lasts for as long as the readings stay outside the band, even while no rule alarms.
     outside = abs(errors.z) > rules.WATCH_LIMIT
     episodes = []
-    for first, last in stretches(evidence | outside):
+    for first, last in (piece for span in stretches(evidence | outside) for piece in _pieces(errors.z, span)):
         if alarming[first : last + 1].any():
             ongoing = last == len(evidence) - 1
             brief = not (ongoing and alarming[-1]) and not _is_lasting(errors, alarming, (first, last))
             episodes.append(_episode(found, errors, _trimmed(errors, raised, (first, last), ongoing), ongoing, brief))
     return episodes
+
+
+def _pieces(z: Floats, span: Span) -> list[Span]:
+    """A departure that comes back and breaks out again, or crosses to the other side, is a new one.
+
+    The cumulative sum alone would join them, because it takes long to recover.
+    """
+    first, last = span
+    starts = [first]
+    peak = 0.0
+    back = 0  # readings in a row that have come back
+    for row, value in enumerate(z[first : last + 1].tolist(), first):
+        if abs(value) <= rules.WATCH_LIMIT:
+            back += 1
+            continue
+        came_back = back >= CAME_BACK and abs(peak) > 2 * rules.WATCH_LIMIT
+        if (came_back and abs(value) > rules.RUN_LIMIT) or value * peak < 0:
+            starts.append(row)
+            peak = 0.0
+        peak = max(peak, value, key=abs)
+        back = 0
+    return [(start, after - 1) for start, after in pairwise([*starts, last + 1])]
 
 
 def _is_lasting(errors: Errors, alarming: Mask, span: Span) -> bool:

@@ -7,34 +7,32 @@ from itertools import product
 from pathlib import PurePath
 
 from crestline.importing import words
-from crestline.importing.spelling import normal
-from crestline.measures import measures_of
+from crestline.importing.words import plain_name, without_period
+from crestline.measures import axis_of, measures_of
 from crestline.project.merging import Overlap
 from crestline.site import Quantity, Series
 
 Pair = tuple[Series, Series]  # the project's and the workbook's
 
 
-def plain(name: str) -> str:
-    """A name without what typists vary: Ex_01 is EX-1. A mark between digits stays, since 1-12 is not 11-2."""
-    name = re.sub(r"[\s_-]+", "-", normal(name).casefold().replace("'", "′"))
-    name = re.sub(r"(?<!\d)-|-(?!\d)", "", name)
-    return re.sub(r"(?<![\d.])0+(?=\d)", "", name)
-
-
-def _without_period(name: str) -> str:
-    return words.PERIOD.sub("", name).strip(" -_()（）")
-
-
 def places_of(series: Series) -> list[str]:
     """The sheets it was read from, without the period in their names; where that leaves nothing, the files."""
     sources = [source for source in (series.origins.sources if series.origins else ()) if source.file]
     stems = [PurePath(source.file).stem for source in sources]
-    return [_without_period(s.sheet) or _without_period(stem) or stem for s, stem in zip(sources, stems, strict=True)]
+    return [without_period(s.sheet) or without_period(stem) or stem for s, stem in zip(sources, stems, strict=True)]
 
 
 def _by_name(series: Series) -> str | None:
-    return plain(series.name)
+    return plain_name(series.name)
+
+
+def _by_owner(series: Series) -> str | None:
+    """S1 settlement and S1累计 are S1, unless the words say that the column is a change, a rate or a raw reading."""
+    name = words.bare(series.name)
+    if any(pattern.search(name) for facet, pattern in words.FACETS.items() if facet != "total"):
+        return None
+    owner = words.DESCRIPTIVE_WORDS.sub("", name).strip(" *#")
+    return f"{plain_name(owner)} {sorted(axis_of(series))}" if words.CODE.fullmatch(owner) else None
 
 
 def _by_name_without_file(series: Series) -> str | None:
@@ -42,13 +40,13 @@ def _by_name_without_file(series: Series) -> str | None:
     place = next(
         (place for place in places_of(series) if re.match(rf"{re.escape(place)}(?:[- ]|$)", series.name)), None
     )
-    return None if place is None else plain(series.name.removeprefix(place))
+    return None if place is None else plain_name(series.name.removeprefix(place))
 
 
 def measures_differ(old: Series, new: Series) -> bool:
     mine = measures_of(old)[0]
     theirs, naming = measures_of(new)
-    if not {_without_period(naming), _without_period(PurePath(naming).stem)}.isdisjoint(places_of(old)):
+    if not {without_period(naming), without_period(PurePath(naming).stem)}.isdisjoint(places_of(old)):
         return False  # it has been read from there before
     # Displacement is also what a column is taken for when nothing says otherwise.
     other_quantity = new.quantity not in (old.quantity, Quantity.DISPLACEMENT) and not mine & theirs
@@ -56,7 +54,9 @@ def measures_differ(old: Series, new: Series) -> bool:
 
 
 def same_place(old: Series, new: Series) -> bool:
-    return plain(old.id) == plain(new.id) or not set(map(plain, places_of(old))).isdisjoint(map(plain, places_of(new)))
+    return plain_name(old.id) == plain_name(new.id) or not set(map(plain_name, places_of(old))).isdisjoint(
+        map(plain_name, places_of(new))
+    )
 
 
 def _likeness(pair: Pair) -> tuple[bool, ...]:
@@ -86,9 +86,14 @@ def _paired(olds: list[Series], news: list[Series]) -> list[Pair]:
 
 
 def matches(project: Sequence[Series], workbook: Sequence[Series]) -> list[Pair]:
-    """By name; then by id; then, for series named after their file, by what is left of the name."""
+    """By name, by id, by the code in the name, and last by what is left of a name that came from a file."""
     pairs: list[Pair] = []
-    keys: tuple[Callable[[Series], str | None], ...] = (_by_name, lambda series: series.id, _by_name_without_file)
+    keys: tuple[Callable[[Series], str | None], ...] = (
+        _by_name,
+        lambda series: series.id,
+        _by_owner,
+        _by_name_without_file,
+    )
     for key_of in keys:
         taken = {series for pair in pairs for series in pair}
         alike: dict[str, tuple[list[Series], list[Series]]] = defaultdict(lambda: ([], []))

@@ -11,14 +11,16 @@ from crestline.errors import CrestlineError
 from crestline.i18n import N_, Message, msg
 from crestline.importing.grid import address
 from crestline.importing.screening import trailing_zeros
+from crestline.importing.words import plain_name
 from crestline.measures import measures_of
-from crestline.project.matching import measures_differ, places_of, plain, same_place
+from crestline.project.matching import measures_differ, places_of, same_place
 from crestline.project.merging import Overlap, origins_of, with_rows
 from crestline.project.plausibility import queries
 from crestline.site import QUANTITY_LABELS, Point, Quantity, Readings, Series, Unread
 from crestline.units import Amount
 
 SHRUNK = 5.0  # times smaller, which no movement makes a series overnight
+CLEAR_OF_ZERO = 3.0  # mm; a smaller value may well shrink so
 SWOLLEN = 100.0  # times larger than the whole record before
 _CODE = re.compile(r"(?<![a-z])(?!(?:v|q|rev|ver|day|pit|dam|no)\d)[a-z]{1,3}\d+")
 
@@ -95,7 +97,7 @@ def _other_measure(old: Series, new: Series, following: Readings) -> Message | N
         theirs = measures_of(new)[1] or msg(QUANTITY_LABELS[new.quantity])
     elif not same_place(old, new) and places_of(old) and places_of(new):
         mine, theirs = places_of(old)[-1], places_of(new)[-1]
-        codes = [set(_CODE.findall(" ".join(map(plain, re.split(r"[\s_]+", place))))) for place in (mine, theirs)]
+        codes = [set(_CODE.findall(" ".join(map(plain_name, re.split(r"[\s_]+", place))))) for place in (mine, theirs)]
         other_code = codes[0] and codes[1] and codes[0] != codes[1]
         # Readings that leap away from zero are taken, since a real breach looks like that.
         falls_back = 0 in queries(old.readings, following) and abs(following.values[0]) < abs(old.readings.values[-1])
@@ -116,7 +118,9 @@ def _other_scale(old: Series, new: Series, following: Readings) -> Message | Non
         return None
     last, first = float(old.readings.values[-1]), float(following.values[0])
     leaps = len(old.readings) < 4 or 0 in queries(old.readings, following)
-    shrunk = abs(first) * SHRUNK < abs(last)
+    unit_dropped = old.unit and not new.unit
+    clear_of_zero = abs(last) * (units.factor(old.unit, "mm") or np.inf) >= CLEAR_OF_ZERO
+    shrunk = abs(first) < abs(last) if unit_dropped else abs(first) * SHRUNK < abs(last) and clear_of_zero
     swollen = not (old.unit and new.unit) and abs(first) > SWOLLEN * abs(old.readings.values).max() > 0
     if not (leaps and (shrunk or swollen)):
         return None
@@ -142,7 +146,7 @@ def converted(old: Series, new: Series) -> Series:
         )
     if factor == 1:
         return new
-    values = np.array([float(f"{value:.12g}") for value in (new.readings.values * factor).tolist()])
+    values = units.scaled(new.readings.values, factor)
     unread = tuple(replace(entry, at_least=None, at_most=None) for entry in new.unread)
     return replace(new, unit=old.unit, readings=Readings(new.readings.times, values), unread=unread)
 

@@ -26,13 +26,17 @@ class Redating:
 
 
 def redatings(old: Series, new: Series, sheets: Mapping[Source, SheetView]) -> list[Redating]:
-    """The project's readings that the workbook holds with the same value, in the same cell, under another date."""
+    """The project's readings that the workbook holds in the same cell under another date.
+
+    The value must be the same too, except in a last reading that the workbook's new ones show to be dated too late.
+    """
     overlap = Overlap.of(old.readings, new.readings)
     mine, theirs = origins_of(old), origins_of(new)
     absent = np.setdiff1d(np.arange(len(old.readings)), overlap.old, assume_unique=True)
     added = np.flatnonzero(overlap.added(new.readings))
     overtaken = _overtaken(old, new, overlap)
-    suspects = absent if len(overlap.old) and in_place(old, new, overlap) else overtaken
+    same_table = in_place(old, new, overlap)
+    suspects = absent if same_table else overtaken
     if not len(suspects):
         return []
     by_cell = {
@@ -42,11 +46,13 @@ def redatings(old: Series, new: Series, sheets: Mapping[Source, SheetView]) -> l
     for row in suspects.tolist():
         source, value = mine.sources[mine.source[row]], float(old.readings.values[row])
         at = by_cell.get((source.sheet, mine.row[row], mine.column[row]))
-        if row in overtaken and len(overlap.old) and row - overtaken[0] < len(added):
-            at = added[row - overtaken[0]] if at is None or new.readings.values[at] != value else at  # rows were moved
+        retyped = at is not None and same_table and row in overtaken
+        rows_moved = not retyped and (at is None or new.readings.values[at] != value)
+        if rows_moved and row in overtaken and len(overlap.old) and row - overtaken[0] < len(added):
+            at = added[row - overtaken[0]]
         if not source.file:
             continue
-        if at is not None and new.readings.values[at] == value:
+        if at is not None and (new.readings.values[at] == value or retyped):
             found.append(Redating(old.label, value, old.readings.times[row].item(), new.readings.times[at].item()))
         elif any(_left_out(sheets.get(s), int(mine.row[row]), int(mine.column[row]), value) for s in theirs.sources):
             found.append(Redating(old.label, value, old.readings.times[row].item(), None))
@@ -59,7 +65,7 @@ def _left_out(sheet: SheetView | None, row: int, column: int, value: float) -> b
     return sheet.text(row, column).strip().rstrip("0").rstrip(".") == f"{value:.15g}".rstrip("0").rstrip(".")
 
 
-def _overtaken(old: Series, new: Series, overlap: Overlap) -> Ints:
+def _overtaken(old: Series, new: Series, overlap: Overlap, gap: float = LONG_GAP) -> Ints:
     """The project's last few readings, if they follow a long gap that the workbook's new readings begin to fill."""
     days = to_days(old.readings.times)
     added = to_days(new.readings.times[overlap.added(new.readings)])
@@ -69,12 +75,15 @@ def _overtaken(old: Series, new: Series, overlap: Overlap) -> Ints:
     if first < 3 or len(days) - first > MOST_MISTYPED or (overlap.old >= first).any():
         return np.zeros(0, np.int64)
     usual = np.median(np.diff(days[:first][-20:]))
-    return np.arange(first, len(days) if days[first] - days[first - 1] > LONG_GAP * usual else first)
+    return np.arange(first, len(days) if days[first] - days[first - 1] > gap * usual else first)
 
 
 def with_overtaken_marked(old: Series, new: Series) -> Series:
     """`new`, with a doubt on the project's last reading if that may be dated too late and so hide the new ones."""
-    overtaken = _overtaken(old, new, Overlap.of(old.readings, new.readings))
+    overlap = Overlap.of(old.readings, new.readings)
+    overtaken = _overtaken(old, new, overlap)
+    if not len(overtaken) and len(last := _overtaken(old, new, overlap, gap=0)) == 1:
+        overtaken = last  # even a day or two too late, it would make the new reading look like a spike
     if not len(overtaken) or len(overtaken) > len(new.readings) + 2:
         return new
     origins = origins_of(old)

@@ -8,6 +8,7 @@ from scipy.linalg import solve_banded
 
 from crestline.arrays import Floats, Ints, Mask, to_days
 from crestline.i18n import Message, msg
+from crestline.measures import extreme_in
 from crestline.site import Readings, Role, Site
 
 USED_ROLES = (Role.LEVEL, Role.TEMPERATURE, Role.RAINFALL)
@@ -74,6 +75,7 @@ def site_loads(site: Site) -> tuple[Loads, tuple[Message, ...]]:
     notes = []
     for role in USED_ROLES:
         series = [(load.label, readings) for load in site.loads_of(role) if len(readings := site.accepted(load))]
+        series = _with_extremes_averaged(series) if role == Role.TEMPERATURE else series
         if not series:
             continue
         main, readings = series[0]
@@ -108,6 +110,19 @@ def site_loads(site: Site) -> tuple[Loads, tuple[Message, ...]]:
             load = replace(load, exact=(exact, np.r_[readings.values, values[extra]][source]))
         loads[role] = load
     return loads, tuple(notes)
+
+
+def _with_extremes_averaged(series: list[tuple[str, Readings]]) -> list[tuple[str, Readings]]:
+    """The day's lowest and highest temperature stand for its mean, which is halfway between them."""
+    extremes = {extreme_in(label)[0]: (label, readings) for label, readings in reversed(series)}
+    if not extremes.keys() >= {"lowest", "highest"}:
+        return series
+    (low_label, low), (high_label, high) = extremes["lowest"], extremes["highest"]
+    times, lows, highs = np.intersect1d(low.times, high.times, return_indices=True)
+    mean = [(f"{low_label}, {high_label}", Readings(times, (low.values[lows] + high.values[highs]) / 2))] * bool(
+        len(times)
+    )
+    return [*(one for one in series if not extreme_in(one[0])[0]), *mean] or series
 
 
 def _mistyped(values: Floats) -> Mask:

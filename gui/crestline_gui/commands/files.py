@@ -116,7 +116,10 @@ class Files:
 
     def ask_mapping(self) -> None:
         state, dialog = self.state, Dialog(self.window, tr("How files are read"))
-        form, sources = Form(state.project.mapping, fields_of(Mapping(), but=["roles", "units"])), state.sources
+        form, sources = (
+            Form(state.project.mapping, fields_of(Mapping(), but=["roles", "units", "markings", "words"])),
+            state.sources,
+        )
         dialog.offer(tr("Use for updates"), lambda: state.set(mapping=form.settings))
         if sources:
             kind = state.site.kind

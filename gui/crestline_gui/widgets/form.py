@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QSpinBox, QWidg
 
 from crestline.errors import CrestlineError
 from crestline.i18n import tr
-from crestline.settings import checks, recipe, report
+from crestline.settings import checks, mapping, recipe, report
 from crestline.settings.base import Settings
 from crestline_gui.widgets.basics import Banner, Choice, guard_wheel, holding, label, row, tip
 from crestline_gui.widgets.dates import DayEdit
@@ -19,7 +19,7 @@ S = TypeVar("S", bound=Settings)
 Editor = tuple[QWidget, Callable[[Any], object]]  # a control, and how to show a value in it
 Changed = Callable[[Any], None]
 
-_LABELS = checks.CHOICE_LABELS | report.CHOICE_LABELS
+_LABELS = checks.CHOICE_LABELS | mapping.CHOICE_LABELS | report.CHOICE_LABELS
 
 
 def _text(value: object) -> str:

@@ -11,7 +11,8 @@ import pytest
 from crestline.errors import CrestlineError
 from crestline.importing.grid import CLOCK, DATE, NUMBER, TEXT, UNSAVED
 from crestline.importing.readers import limits, splitting
-from crestline.importing.readers.files import list_files, raw_page, read_pages
+from crestline.importing.readers.files import raw_page, read_pages
+from crestline.importing.readers.folders import list_files
 from crestline.settings.mapping import Mapping
 
 DAYS = [f"{datetime(2024, 1, 1) + timedelta(n):%Y-%m-%d}" for n in range(100)]

@@ -147,7 +147,12 @@ def test_random_site_reads_back(seed, write, read):
         mark = "," if delimiter == ";" else "."
         spell = {date: spelling.format, float: lambda v: str(v).replace(".", mark)}
         rows = [[spell.get(type(cell), lambda v: v)(cell) for cell in row] for row in content]
-        path = write(rows, "site.csv", encoding=rng.choice(["utf-8-sig", "utf-16", "gbk"]), delimiter=delimiter)
+        path = write(
+            [["监测成果表"], *rows],
+            "site.csv",
+            encoding=rng.choice(["utf-8-sig", "utf-16", "gbk"]),
+            delimiter=delimiter,
+        )
     assert points(read(path)) == site
 
 

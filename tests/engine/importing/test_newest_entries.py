@@ -79,7 +79,7 @@ def test_a_title_that_begins_with_a_date_stays_a_title(write, read):
 @layouts
 @pytest.mark.parametrize(
     "text",
-    ["blocked", "/", "#REF!", -9999, ">50", "2号点被破坏", "0(损坏)", "-4.2(复测-45.2)", "-0.045 m", "25.0(超量程)", 0],
+    ["blocked", "/", "#REF!", -9999, ">50", "2号点被破坏", "0(损坏)", "-4.2(复测-45.2)", "4.5 kN", "25.0(超量程)", 0],
 )
 def test_an_entry_that_is_no_reading_is_kept_with_its_cell(write, read, layout, text):
     first, second = read(write(LAYOUTS[layout](table([*VALUES[:-1], text])))).site.points

@@ -1,4 +1,4 @@
-"""The day of a table that holds one survey: in its title, the sheet's name, a signature block or the file's name."""
+"""Tables of one day's readings, whose date is in a title, the sheet's name, a signature block or the file's name."""
 
 import re
 from collections.abc import Iterator
@@ -6,13 +6,14 @@ from pathlib import PurePath
 
 import numpy as np
 
-from crestline.i18n import msg
+from crestline.arrays import Mask
 from crestline.importing import spelling, words
-from crestline.importing.grid import DATE, TEXT, moment_of
+from crestline.importing.grid import BLANK, DATE, NUMBER, TEXT
 from crestline.importing.layout.sheet import Sheet
-from crestline.importing.layout.years import YEAR_ADDED
+from crestline.importing.layout.table import Table
 from crestline.settings.mapping import Mapping
 
+SIGNATURE_ROWS = 10  # under a table, in which its date may stand
 DOUBTFUL, PLAIN, STATED = range(3)  # how surely a date is the survey's
 
 
@@ -48,15 +49,23 @@ def day_in(sheet: Sheet, rows: range, mapping: Mapping, least: int = DOUBTFUL) -
     return max(ranked)[1] if ranked and max(ranked)[0] >= least else None
 
 
+def day_at(sheet: Sheet, row: int, column: int, date_format: str, mapping: Mapping) -> float | None:
+    """The date that one cell is, or holds."""
+    if not (0 <= row < sheet.kinds.shape[0] and column < sheet.kinds.shape[1]):
+        return None
+    if date_format:
+        return spelling.formatted(sheet.text(row, column), date_format)
+    if sheet.kinds[row, column] == DATE:
+        return float(sheet.values[row, column])
+    return _day_named(sheet, sheet.text(row, column), mapping)
+
+
 def _day_named(sheet: Sheet, name: str, mapping: Mapping) -> float | None:
     return max((day for _, day in _dates_in(name, "", sheet, mapping)), default=None)
 
 
 def untitled_day(sheet: Sheet, above: range, below: range, mapping: Mapping) -> float | None:
     """The day of a table whose title does not plainly give it."""
-    if sheet.named_day is not None:
-        text = moment_of(sheet.named_day)
-        sheet.notice(0, 0, msg(YEAR_ADDED, first=text, last=text))
     return (
         sheet.named_day
         or _day_named(sheet, sheet.source.sheet, mapping)
@@ -64,3 +73,54 @@ def untitled_day(sheet: Sheet, above: range, below: range, mapping: Mapping) -> 
         or day_in(sheet, below, mapping)
         or _day_named(sheet, PurePath(sheet.source.file).stem, mapping)
     )
+
+
+def compares_two(survey: Table, mapping: Mapping) -> bool:
+    """Whether a daily sheet states its date, and sets it beside the last survey's in a row of sub-headings."""
+    last = survey.sheet.kinds[survey.header[-1]]
+    stated = day_in(survey.sheet, survey.header, mapping, STATED)
+    return bool(stated and (last == DATE).sum() == (last != BLANK).sum() > 1)
+
+
+def _name_headings(sheet: Sheet, numbered: Mask) -> Mask:
+    """The cells that head a column of names or of depths."""
+    everywhere = np.s_[:, :]
+    names = sheet.where(lambda text: words.heads(words.NAME, text), everywhere)
+    depths = sheet.where(lambda text: words.heads(words.ATTRIBUTES["depth"], text), everywhere)
+    # A name with its value beside it is a note, not a heading.
+    names &= ((sheet.kinds == TEXT).sum(axis=1) >= 2)[:, None] & ~numbered[:, None]
+    names &= ~sheet.where(lambda text: text.strip()[-1] in ":：", everywhere)
+    names[:-1][depths[1:].any(axis=1)] = False
+    return np.asarray(names | (depths & ~np.asarray(names.any(axis=1))[:, None] & ~numbered[:, None]))
+
+
+def survey_blocks(sheet: Sheet, mapping: Mapping) -> list[Table]:
+    """A row for each point or depth. A table with no date of its own has that of the table above it."""
+    headings = _name_headings(sheet, np.asarray((sheet.kinds == NUMBER).any(axis=1)))
+    numbered = sheet.rows_with_entries()
+    starts = np.flatnonzero(headings.any(axis=1)).tolist()
+    blocks = []
+    top = 0
+    day = None
+    dated_by = ""  # where the first table has its date; the others have theirs in the same place
+    for row, stop in zip(starts, [*starts[1:], len(headings)], strict=False):
+        columns = np.flatnonzero(headings[row]).tolist()
+        rows = row + 1 + np.flatnonzero((sheet.kinds[row + 1 : stop, columns[0]] != BLANK) & numbered[row + 1 : stop])
+        titled = sheet.where(
+            lambda text: ":" in text or "：" in text or words.is_time_heading(text), (rows, columns[0])
+        )
+        rows = rows[~titled]
+        if not len(rows) or (sheet.kinds[rows] == DATE).any(axis=1).mean() > 0.5:
+            continue
+        above = range(top, rows[0])
+        below = range(rows[-1] + 1, min(rows[-1] + 1 + SIGNATURE_ROWS, stop))
+        own_day = day_in(sheet, above, mapping, PLAIN)
+        if not top:
+            dated_by = "title" if own_day else "above" if day_in(sheet, above, mapping) else "elsewhere"
+        if not own_day and dated_by != "title":  # between two tables, a signature block belongs to the upper one
+            own_day = untitled_day(sheet, above if dated_by == "above" else range(0), below, mapping)
+        day = own_day or day
+        if day is not None:
+            blocks += [Table(sheet, column, above, range(rows[0], rows[-1] + 1), survey=day) for column in columns]
+            top = rows[-1] + 1
+    return blocks

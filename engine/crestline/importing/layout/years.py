@@ -1,89 +1,97 @@
 """Dates written without a year, which a title, a name or a full date in the same column supplies."""
 
 import re
+from dataclasses import replace
 from pathlib import PurePath
 
 import numpy as np
 
 from crestline.arrays import YEAR
-from crestline.i18n import N_, msg
+from crestline.i18n import Message, msg
 from crestline.importing import spelling, words
 from crestline.importing.grid import DATE, NUMBER, TEXT, moment_of
 from crestline.importing.layout import axes
-from crestline.importing.layout.sheet import Sheet
+from crestline.importing.layout.sheet import Dates, Sheet
 from crestline.settings.mapping import Mapping
 
-YEAR_ADDED = N_("Dates without a year were read as {first} to {last}. Check the year.")
+MOST_ROWS = 20_000
 _YEAR = re.compile(r"(?<![\dA-Za-z+.#])((?:19[5-9]|20\d)\d)(?![\d+#号A-Za-z])")
 _BACKWARD = 60  # days by which a date may be out of order, and not in the next year
 
 
-def mark_yearless(sheet: Sheet, mapping: Mapping) -> bool:
-    """Turn into dates such entries as 3月14日 under a heading of dates, or along the heading row of point names."""
+def with_years(sheet: Sheet, mapping: Mapping) -> Sheet:
+    """For entries such as 3月14日 under a heading of dates, or along the heading row of point names."""
     lines = dict.fromkeys(axes.headings(sheet, words.DATE), True)
     if sheet.across:
         for pattern in (words.NAME, words.ATTRIBUTES["depth"]):
             lines = dict.fromkeys(axes.headings(sheet, pattern), False) | lines
-    marked = False
     for (top, column), headed in lines.items():
-        kinds = sheet.kinds[top + 1 :, column]
-        rows = top + 1 + np.flatnonzero((kinds == TEXT) | (headed & (kinds == NUMBER)))
-        if not len(rows) or axes.elapsed_unit(sheet.text(top, column)):
-            continue
-        texts = {row: sheet.text(row, column) for row in rows[:20_000].tolist()}
-        texts = {row: text for row, text in texts.items() if headed or not re.fullmatch(r"[\d.-]+", text)}
-        chinese = not sheet.text(top, column).isascii()
-        days = spelling.month_days(texts.values(), mapping, chinese, lambda _: str(sheet.source))
-        found = {row: days[text] for row, text in texts.items() if text in days}
-        if len(found) <= len(rows) / 2:
-            continue
-        _restore_zeros(sheet, column, found)
-        full = (top + 1 + np.flatnonzero(kinds == DATE)).tolist()
-        found = dict(sorted((found | {row: sheet.values[row, column] for row in full}).items()))
-        known = set(full)
-        year = _year_named(sheet, column if sheet.across else top)
-        dated = _with_years(list(found.values()), [row in known for row in found], year)
-        if dated is not None:
-            axes.put_dates(sheet, np.array(list(found)), column, np.array(dated, float))
-            _tell(sheet, next(iter(found)), column, dated)
-            marked = True
-    return marked
+        sheet = with_years_below(sheet, top, column, headed, mapping)
+    return sheet
 
 
-def date_sheet_names(sheets: list[Sheet], mapping: Mapping) -> None:
-    """Give its day to each sheet of one file that is named like 3月14日 or 3.14."""
+def with_years_below(sheet: Sheet, top: int, column: int, headed: bool, mapping: Mapping) -> Sheet:
+    """For one column. Only if it is `headed` as dates may a number such as 3.14 be one."""
+    kinds = sheet.kinds[top + 1 :, column]
+    rows = top + 1 + np.flatnonzero((kinds == TEXT) | (headed & (kinds == NUMBER)))
+    heading = sheet.text(top, column) if top >= 0 else ""
+    if not len(rows) or axes.elapsed_unit(heading):
+        return sheet
+    texts = {row: sheet.text(row, column) for row in rows[:MOST_ROWS].tolist()}
+    texts = {row: text for row, text in texts.items() if headed or not re.fullmatch(r"[\d.-]+", text)}
+    month_first = not heading.isascii()  # as in Chinese
+    meant = spelling.month_days(texts.values(), mapping, month_first, lambda _: str(sheet.source))
+    days = {row: meant[text] for row, text in texts.items() if text in meant}
+    if len(days) <= len(rows) / 2:
+        return sheet
+    full = {row: float(sheet.values[row, column]) for row in (top + 1 + np.flatnonzero(kinds == DATE)).tolist()}
+    days = dict(sorted((_with_zeros_restored(sheet, column, days) | full).items()))
+    year = _year_named(sheet, column if sheet.across else max(top, 0))
+    dated = _counted_on(list(days.values()), [row in full for row in days], year)
+    if not (real := [day for day in dated or () if day is not None]):
+        return sheet
+    notice = sheet.notice(next(iter(days)), column, year_added(min(real), max(real)))
+    return sheet.with_dates([Dates(np.array(list(days)), column, np.array(dated, float))], [notice])
+
+
+def year_added(first: float, last: float) -> Message:
+    return msg(
+        "Dates without a year were read as {first} to {last}. Check the year.",
+        first=moment_of(first),
+        last=moment_of(last),
+    )
+
+
+def with_named_days(sheets: list[Sheet], mapping: Mapping) -> list[Sheet]:
+    """The sheets of one file, with its day given to each that is named like 3月14日 or 3.14."""
     names = [sheet.source.sheet for sheet in sheets if re.fullmatch(r"\d+[月.]\d+日?", sheet.source.sheet)]
     days = spelling.month_days(names, mapping, True, str)
     named = [sheet for sheet in sheets if sheet.source.sheet in days and sheet.kinds.size]
     year = next(filter(None, (_year_named(sheet, 10) for sheet in named)), None)
-    dated = _with_years([days[sheet.source.sheet] for sheet in named], [False] * len(named), year)
-    for sheet, day in zip(named, dated or [], strict=False):
-        sheet.named_day = day
+    dated = _counted_on([days[sheet.source.sheet] for sheet in named], [False] * len(named), year)
+    by_sheet = dict(zip(named, dated or [], strict=False))
+    return [replace(sheet, named_day=by_sheet[sheet]) if sheet in by_sheet else sheet for sheet in sheets]
 
 
-def _tell(sheet: Sheet, row: int, column: int, days: list[float | None]) -> None:
-    if real := [day for day in days if day is not None]:
-        sheet.notice(row, column, msg(YEAR_ADDED, first=moment_of(min(real)), last=moment_of(max(real))))
-
-
-def _restore_zeros(sheet: Sheet, column: int, days: dict[int, float]) -> None:
+def _with_zeros_restored(sheet: Sheet, column: int, days: dict[int, float]) -> dict[int, float]:
     """As a number, 3.10 is 3.1. Its neighbours may say which was meant; if not, it is no date."""
-    stored = sheet.grid.kinds.T if sheet.across else sheet.grid.kinds
-    rows = list(days)
-    doubtful = {r for r in rows if stored[r, column] == NUMBER and re.fullmatch(r"\d+\.[123]", sheet.text(r, column))}
-    sure = [row for row in rows if row not in doubtful]
+    stored = sheet.stored[0]
+    doubtful = {r for r in days if stored[r, column] == NUMBER and re.fullmatch(r"\d+\.[123]", sheet.text(r, column))}
+    sure = [row for row in days if row not in doubtful]
+    restored = {}
     before = None
-    for row in rows:
+    for row, day in days.items():
         if row in doubtful:
-            day, at = days.pop(row), int(np.searchsorted(sure, row))
+            at = int(np.searchsorted(sure, row))
             low = day - 1 if before is None else before
             high = days[sure[at]] if at < len(sure) else low + 45
-            ways = (day, day + 9 * moment_of(day).day)
-            fitting = [way for way in ways if 0 < (way - low) % 366 < (high - low) % 366]
+            tenfold = day + 9 * moment_of(day).day
+            fitting = [way for way in (day, tenfold) if 0 < (way - low) % 366 < (high - low) % 366]
             if len(fitting) != 1:
                 continue
-            days[row] = fitting[0]
-        before = days[row]
+            day = fitting[0]
+        restored[row] = before = day
+    return restored
 
 
 def _year_named(sheet: Sheet, rows: int) -> int | None:
@@ -97,7 +105,7 @@ def _year_named(sheet: Sheet, rows: int) -> int | None:
     return None
 
 
-def _with_years(days: list[float], known: list[bool], year: int | None) -> list[float | None] | None:
+def _counted_on(days: list[float], known: list[bool], year: int | None) -> list[float | None] | None:
     """Count years on from the last full date. With none, `year` is the one in which most dates fall."""
     if not days or (year is None and not any(known)):
         return None

@@ -11,7 +11,9 @@ from crestline.importing.grid import NUMBER, Codes, moment_of
 from crestline.importing.layout import remarks
 from crestline.importing.layout.records import Records
 from crestline.importing.layout.sheet import Sheet
-from crestline.importing.layout.tables import Table
+from crestline.importing.layout.table import Table
+from crestline.importing.meaning.cells import Block
+from crestline.importing.meaning.columns import Column
 from crestline.importing.result import REASONS, Fate
 from crestline.site import Unread
 
@@ -20,9 +22,8 @@ NEXT_MOMENT = timedelta(seconds=1)  # places an entry with no sound date after t
 OUT_OF_SEQUENCE = N_("it is written last, but a row before it has a later date")
 
 
-def unread_cell(sheet: Sheet, row: int, column: int, day: float) -> Unread:
+def unread_cell(sheet: Sheet, row: int, column: int, day: float, fate: Fate) -> Unread:
     """A cell that is dated soundly but was not taken as a reading."""
-    fate = Fate(int(sheet.fates[row, column]))
     text = sheet.text(row, column)
     at_least, at_most = remarks.bounds(text) if fate == Fate.BOUND else (None, None)
     return Unread(moment_of(day), sheet.source, sheet.address(row, column), text, msg(REASONS[fate]), at_least, at_most)
@@ -38,36 +39,66 @@ def misdated_cell(table: Table, row: int, column: int, after: float, reason: str
     return Unread(time, sheet.source, sheet.address(row, column), sheet.text(row, column), cause)
 
 
-def unread_entries(table: Table, records: Records, columns: list[int], fates: Codes) -> list[tuple[Unread, ...]]:
-    """For each of these columns. `fates` has a row for each record and a column for each of `columns`."""
-    read = fates == Fate.READING
-    skipped = fates >= Fate.OUTSIDE
+def unread_entries(table: Table, records: Records, columns: list[Column], block: Block) -> list[tuple[Unread, ...]]:
+    """For each of these columns, which are the block's."""
+    fates, read = block.fates, block.read
     sound = records.days[read.any(axis=1)]
     way = screening.direction(sound)
     in_order = bool((way * np.diff(sound) >= 0).all()) and way != 0
-    doubtful = skipped.any(axis=0) | (not in_order) | bool(len(records.undated) or len(records.unnamed))
+    doubtful = (fates.max(axis=0) >= Fate.OUTSIDE) | (not in_order) | bool(len(records.undated) or len(records.unnamed))
     entries: list[tuple[Unread, ...]] = [()] * len(columns)
     for at in np.flatnonzero(doubtful).tolist():
+        index = columns[at].index
         far = fates[:, at] == Fate.FAR_DATE
-        dated = _dated(table.sheet, records, columns[at], read[:, at], skipped[:, at] & ~far, way)
-        entries[at] = (*dated, *_misdated(table, records, columns[at], read[:, at], far, way))
+        dated = _dated(table.sheet, records, index, fates[:, at], way)
+        entries[at] = (*dated, *_misdated(table, records, index, read[:, at], far, way))
+    places = {column.index: at for at, column in enumerate(columns)}
+    for at, column in enumerate(columns):
+        if column.companions:
+            companions = [places[index] for index in column.companions if index in places]
+            entries[at] += _left_blank(table.sheet, records, column.index, block, at, companions, columns)
     return entries
 
 
-def _dated(sheet: Sheet, records: Records, column: int, read: Mask, skipped: Mask, way: int) -> list[Unread]:
+def _dated(sheet: Sheet, records: Records, column: int, all_fates: Codes, way: int) -> list[Unread]:
     """The first and last of each stretch of skipped cells, which is all that a check as of any day needs."""
-    if not skipped.any():
-        return []
-    filled = np.flatnonzero(read | skipped)[:: way or 1]
+    filled = np.flatnonzero((all_fates != Fate.EMPTY) & (all_fates != Fate.FAR_DATE))[:: way or 1]
     filled = filled[np.argsort(records.days[filled], kind="stable")]
-    lost = skipped[filled]
+    fates = all_fates[filled]
+    lost = fates != Fate.READING
+    if not lost.any():
+        return []
     measured_again = np.append(np.diff(records.days[filled]) == 0, False)
     inside = np.append(False, lost[:-1]) & np.append(lost[1:], False)
-    fates = sheet.fates[records.rows[filled], column]
     read_later = np.logical_or.accumulate(~lost[::-1])[::-1]
     padding = read_later & ((fates == Fate.ZERO_ROW) | (fates == Fate.COPIED_ROW))  # days between two surveys
-    kept = filled[lost & ~measured_again & ~padding & ((fates == Fate.BOUND) | ~inside)][-MOST_UNREAD:]
-    return [unread_cell(sheet, records.rows[at], column, records.days[at]) for at in kept.tolist()]
+    listed = lost & ~measured_again & ~padding
+    # Entries off the scale each count towards an episode, unless there are too many.
+    with_bounds = listed & ((fates == Fate.BOUND) | ~inside)
+    kept = filled[with_bounds if with_bounds.sum() <= MOST_UNREAD else listed & ~inside][-MOST_UNREAD:]
+    return [
+        unread_cell(sheet, records.rows[at], column, records.days[at], Fate(int(all_fates[at]))) for at in kept.tolist()
+    ]
+
+
+def _left_blank(
+    sheet: Sheet, records: Records, column: int, block: Block, at: int, companions: list[int], columns: list[Column]
+) -> tuple[Unread, ...]:
+    """A point's cell that is blank in a newer row than its last, though that row has its raw reading or its change."""
+    latest = records.days[block.fates[:, at] != Fate.EMPTY].max(initial=-np.inf)
+    given = (block.fates[:, companions] == Fate.READING) & (block.values[:, companions] != 0)
+    newer = np.flatnonzero(given.any(axis=1) & (records.days > latest))
+    if not len(newer):
+        return ()
+    last = newer[records.days[newer].argmax()]
+    row = records.rows[last]
+    beside = columns[companions[int(given[last].argmax())]].index
+    reason = msg("the point's own cell {cell} in that row is blank", cell=sheet.address(row, column))
+    return (
+        Unread(
+            moment_of(records.days[last]), sheet.source, sheet.address(row, beside), sheet.text(row, beside), reason
+        ),
+    )
 
 
 def _is_entry(sheet: Sheet, row: int, column: int) -> bool:

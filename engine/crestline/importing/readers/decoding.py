@@ -1,6 +1,6 @@
 """Bytes into text."""
 
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import chardet
 
@@ -12,7 +12,12 @@ _ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be",
 _BYTE_ORDER_MARK = "\ufeff"
 
 
-def decode(file: str, data: bytes, named: str, errors: Literal["strict", "replace"] = "strict") -> str:
+class Decoded(NamedTuple):
+    text: str
+    encoding: str
+
+
+def decode(file: str, data: bytes, named: str, errors: Literal["strict", "replace"] = "strict") -> Decoded:
     """The text in the `named` encoding, or else in the detected one, with every line ended by a line feed."""
     if named:
         _check_name(file, named)
@@ -25,7 +30,7 @@ def decode(file: str, data: bytes, named: str, errors: Literal["strict", "replac
         raise _undecodable(file, encoding, error) from None
     if "\0" in text:
         raise _misnamed(file, encoding, text) if named else not_a_table(file)
-    return _with_line_feeds(text.lstrip(_BYTE_ORDER_MARK))
+    return Decoded(_with_line_feeds(text.lstrip(_BYTE_ORDER_MARK)), encoding)
 
 
 def not_a_table(file: str) -> CrestlineError:

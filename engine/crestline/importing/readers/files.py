@@ -13,13 +13,11 @@ from zipfile import BadZipFile
 from crestline.errors import CrestlineError
 from crestline.i18n import msg
 from crestline.importing.readers import limits
-from crestline.importing.readers.folders import OPENING, SUFFIXES, XML_WORKBOOK, Listing, list_files
+from crestline.importing.readers.folders import OPENING, XML_WORKBOOK
 from crestline.importing.readers.guards import without_guards
 from crestline.importing.readers.page import Page
 from crestline.settings.mapping import Mapping
 from crestline.site import Source
-
-__all__ = ["SUFFIXES", "Listing", "Page", "list_files", "raw_page", "read_pages"]
 
 _ZIP = b"PK\3\4"
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
@@ -48,10 +46,10 @@ def raw_page(path: Path, file: str, mapping: Mapping) -> Page | None:
         if _is_workbook(data):
             return None
         try:
-            text = decode(file, data, mapping.encoding, errors="replace")
+            text, encoding = decode(file, data, mapping.encoding, errors="replace")
         except CrestlineError:  # the name may be the very mistake that the user is to put right
-            text = decode(file, data, "", errors="replace")
-        return Page(Source(file), without_guards(read_loosely(file, text, mapping)))
+            text, encoding = decode(file, data, "", errors="replace")
+        return Page(Source(file), without_guards(read_loosely(file, text, mapping)), encoding=encoding)
     return None
 
 
@@ -90,11 +88,10 @@ def _text_pages(file: str, data: bytes, mapping: Mapping) -> Iterator[Page]:
     from crestline.importing.readers.decoding import decode
     from crestline.importing.readers.delimited import read_delimited
 
-    text = decode(file, data, mapping.encoding)
-    if _is_markup(text):
-        yield from _markup_pages(file, text)
-    else:
-        yield Page(Source(file), read_delimited(file, text, mapping))
+    text, encoding = decode(file, data, mapping.encoding)
+    pages = _markup_pages(file, text) if _is_markup(text) else [Page(Source(file), read_delimited(file, text, mapping))]
+    for page in pages:
+        yield replace(page, encoding=encoding)
 
 
 def _is_markup(text: str) -> bool:

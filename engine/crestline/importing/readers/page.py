@@ -14,3 +14,4 @@ class Page:
     grid: Grid
     epoch: float = EXCEL_EPOCH  # the workbook's serial number 0, in days since 1970
     hidden: bool = False
+    encoding: str = ""  # in which a text file was read
