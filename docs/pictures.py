@@ -39,6 +39,8 @@ def take(language):
         return shot
 
     picture("dam", "data")
+    picture("review", "review")
+    QApplication.activeModalWidget().reject()
     overview = picture("check", "overview")
     if language == "en":
         overview.save(str(Path(__file__).with_name("overview.png")))

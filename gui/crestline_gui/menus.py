@@ -118,6 +118,7 @@ class Menus:
         menu.addSeparator()
         self._add(menu, "update", tr("U&pdate from workbook…"), window.files.choose_update, "Ctrl+U", self._idle)
         self._add(menu, "type", tr("&Type readings…"), lambda: RoundDialog(window, state), "Ctrl+T", self._ready)
+        self._add(menu, "review", tr("Re&view the import…"), window.files.review, "", self._idle)
         self._add(menu, "mapping", tr("How &files are read…"), window.files.ask_mapping, "", self._idle)
 
     def _analysis(self, menu: QMenu) -> None:

@@ -25,6 +25,7 @@ class State(QObject):
     failed = Signal(object)  # the one funnel for errors
     told = Signal(str)
     wanted = Signal(str)  # the name of a panel to bring forward
+    review_wanted = Signal()
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)

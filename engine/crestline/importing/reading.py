@@ -7,6 +7,8 @@ from datetime import date
 from itertools import groupby
 from pathlib import Path
 
+import numpy as np
+
 from crestline.errors import CrestlineError
 from crestline.i18n import N_, Message, msg
 from crestline.importing import ledger, spelling
@@ -14,8 +16,10 @@ from crestline.importing.account import Account, Claim
 from crestline.importing.grid import DATE, NUMBER, moment_of
 from crestline.importing.layout import years
 from crestline.importing.layout.arranging import Arranged, arrange
+from crestline.importing.layout.fitting import name_of
 from crestline.importing.layout.guess import marking_of
 from crestline.importing.layout.interpreting import interpret
+from crestline.importing.layout.marked import runs_across
 from crestline.importing.layout.sheet import Sheet
 from crestline.importing.meaning import sequence
 from crestline.importing.meaning.assembly import Assembly, assemble
@@ -26,6 +30,7 @@ from crestline.importing.readers.folders import list_files
 from crestline.importing.readers.page import Page
 from crestline.importing.result import Fate, Imported, Notice, SheetView
 from crestline.settings.mapping import Mapping
+from crestline.settings.marking import Marking
 from crestline.site import Kind, Load, Point, Role, Site, Source
 
 
@@ -93,6 +98,7 @@ def understand(saved: Pages, mapping: Mapping) -> Imported:
     )
     notices = [entry for entry in (*account, *assembly.account) if isinstance(entry, Notice)]
     notices += [notice for one, own in extracts.items() for notice in _on_sheet(one, own)]
+    notices += [notice for one, view in zip(arranged, views, strict=True) for notice in _outgrown(one, view)]
     order = {sheet.source: at for at, sheet in enumerate(sheets)}
     return Imported(
         site=site,
@@ -104,12 +110,20 @@ def understand(saved: Pages, mapping: Mapping) -> Imported:
         ),
         notices=(*sorted(ledger.condensed(notices), key=lambda n: order[n.source]), *_on_site(saved, site, assembly)),
         wordy=tuple(assembly.wordy),
-        markings={
-            one.sheet.source: tuple(marking for marking, _ in one.fits)
-            or tuple(marking_of(t.header, t.body) for t in own)
-            for one, own in extracts.items()
-        },
+        markings={one.sheet.source: _markings(one, own) for one, own in extracts.items()},
     )
+
+
+def _markings(arranged: Arranged, tables: list[Extract]) -> tuple[Marking, ...]:
+    """How the sheet was read, as markings of its own."""
+    name = name_of(arranged.sheet.source)
+    found = [marking_of(table.header, table.body) for table in tables]
+    markings = []
+    for at, (marking, shift) in enumerate(arranged.fits):
+        if shift and found:  # the table has moved since it was marked
+            marking = found[at].model_copy(update={"date_format": marking.date_format, "values": marking.values})
+        markings.append(marking.model_copy(update={"sheet": name, "alike": marking.alike and marking.sheet == name}))
+    return tuple(markings or found)
 
 
 def _views(
@@ -153,6 +167,19 @@ def _on_sheet(arranged: Arranged, tables: list[Extract]) -> list[Notice]:
         return [sheet.notice(0, 0, years.year_added(sheet.named_day, sheet.named_day))]
     if not _with_readings(tables) and arranged.rest != Fate.NOT_WANTED and (sheet.kinds == NUMBER).any():
         return [Notice(sheet.source, None, msg("This sheet has numbers, but none was read."))]
+    return []
+
+
+def _outgrown(arranged: Arranged, view: SheetView) -> list[Notice]:
+    """Numbers that were added to a marked sheet outside its tables may be the newest readings."""
+    for marking, shift in arranged.fits[:1]:
+        turned = arranged.sheet.turned() if runs_across(marking) else arranged.sheet
+        fates = view.fates.T if turned.across else view.fates
+        first = max((marking.length or len(fates)) + shift, 0)
+        outside = (fates[first:] == Fate.OUTSIDE) & (turned.kinds[first:] == NUMBER)
+        for row, column in np.argwhere(outside)[:1].tolist():
+            text = msg("The sheet has grown since it was marked, and these numbers lie outside its marked tables.")
+            return [turned.notice(first + row, column, text)]
     return []
 
 

@@ -37,6 +37,14 @@ class Fate(IntEnum):
     OTHER_UNIT = 21
 
 
+class Use(IntEnum):
+    """What a reading belongs to."""
+
+    POINT = 1
+    LOAD = 2
+    OTHER = 3
+
+
 REASONS = {
     Fate.OUTSIDE: N_("outside the tables of readings"),
     Fate.NO_TABLE: N_("no dates with readings were found on this sheet"),

@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 
 from crestline.errors import CrestlineError
+from crestline.files import replacing
 from crestline.i18n import msg
 from crestline.settings.mapping import Mapping
 
@@ -29,7 +30,5 @@ def load_mapping(path: Path | str) -> Mapping:
 
 
 def save_mapping(mapping: Mapping, path: Path | str) -> None:
-    try:
-        Path(path).write_text(mapping.model_dump_json(indent=2, exclude_defaults=True) + "\n", "utf-8")
-    except OSError as error:
-        raise CrestlineError(msg("{file} cannot be written: {cause}.", file=path, cause=error.strerror)) from None
+    with replacing(Path(path)) as draft:
+        draft.write_text(mapping.model_dump_json(indent=2, exclude_defaults=True) + "\n", "utf-8")

@@ -47,7 +47,7 @@ class Marking(Settings):
     skip: bool = Field(False, title=N_("Do not read this sheet"), description=N_("For summaries, charts and notes."))
     range: Area = Field(
         "",
-        title=N_("Table"),
+        title=N_("Table range"),
         description=N_("With its headings. Leave out the last row, as in A3:F, to read to the end."),
     )
     headings: Lines = Field("", title=N_("Headings"), description=N_("The rows that say what each column holds."))
@@ -69,7 +69,8 @@ class Marking(Settings):
         "", title=N_("Further keys"), description=N_("Columns that tell one point's series apart, such as a direction.")
     )
     unit: Lines = Field("", title=N_("Units"), description=N_("The column or row that gives the units."))
-    values: Lines = Field("", title=N_("Readings"), description=N_("If empty, every other column of numbers."))
+    values: Lines = Field("", title=N_("Values"), description=N_("If empty, every other column of numbers."))
     # What the sheet held when it was marked, by which the marking finds its table in a later copy.
     landmarks: dict[str, str] = Field(default_factory=dict)  # headings by their cells
     length: int | None = Field(None, ge=0)  # rows, or columns where the dates run across
+    filled: int | None = Field(None, ge=0)  # cells

@@ -3,25 +3,29 @@
 import json
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
 from crestline.analysis.keeping import is_project, open_project, plan_update
+from crestline.errors import CrestlineError
 from crestline.i18n import tr
-from crestline.importing.result import Ambiguous
+from crestline.importing.result import Ambiguous, Imported
 from crestline.project.contents import Project
 from crestline.project.store import SUFFIX, ProjectFile
+from crestline.project.update import Update, compare
 from crestline.settings.mapping import Mapping
 from crestline.site import KIND_LABELS, Kind
 from crestline_gui.appearance import preferences
 from crestline_gui.commands.jobs import check
 from crestline_gui.dialogs import messages, paths
 from crestline_gui.dialogs.base import Dialog
+from crestline_gui.dialogs.review import READING_OPTIONS, Offer, review
 from crestline_gui.dialogs.updating import ask_update
 from crestline_gui.state import State
 from crestline_gui.widgets.basics import label
-from crestline_gui.widgets.form import Form, fields_of
+from crestline_gui.widgets.form import Form
 from crestline_resources import DEMOS
 
 MOST_RECENT = 8
@@ -39,6 +43,7 @@ def _remember(path: Path) -> None:
 class Files:
     def __init__(self, window: QWidget, state: State) -> None:
         self.window, self.state = window, state
+        state.review_wanted.connect(self.review)
 
     def choose(self) -> None:
         self.open(paths.to_open(self.window, projects=True))
@@ -63,40 +68,69 @@ class Files:
         if act := messages.choose(self.window, tr("What should be done with {name}?", name=files[0].name), answers):
             act(files)
 
-    def _asking(self, mapping: Mapping, again: Callable[[Mapping], None]) -> Callable[[Exception], None]:
-        """An ambiguous file is asked about and read again."""
+    def _asking(
+        self, files: Sequence[Path], mapping: Mapping, again: Callable[[Mapping], None], offer: Offer
+    ) -> Callable[[Exception], None]:
+        """An ambiguous file is asked about and read again. One that is refused opens in the review."""
+        look = partial(review, self.window, self.state, files, mapping, [offer])
 
         def failed(error: Exception) -> None:
-            if not isinstance(error, Ambiguous):
+            if isinstance(error, Ambiguous):
+                answers = [(partial(again, mapping.changed({error.setting: v})), str(t)) for v, t in error.choices]
+                if act := messages.choose(self.window, str(error.message), [*answers, (look, tr("Look at the sheet"))]):
+                    act()
+            elif isinstance(error, CrestlineError) and not any(map(is_project, files)):
+                look(error)
+            else:
                 self.state.failed.emit(error)
-                return
-            answer = messages.choose(
-                self.window, str(error.message), [(value, str(text)) for value, text in error.choices]
-            )
-            if answer is not None:
-                again(mapping.changed({error.setting: answer}))
 
         return failed
 
     def _read(self, files: Sequence[Path], mapping: Mapping, kind: Kind | None = None) -> None:
-        def done(opened: tuple[Project, ProjectFile | None]) -> None:
-            project, file = opened
-            if project.site.kind is None and file is None:
-                question = tr("No reservoir level was found. What kind of site is this?")
-                answers = [(value, tr(text)) for value, text in reversed(KIND_LABELS.items())]
-                project = project.with_site(
-                    replace(project.site, kind=kind or messages.choose(self.window, question, answers))
-                )
-            if len(files) == 1 and files[0] not in DEMOS.values():
-                _remember(files[0])
-            self.state.open(project, file)
-            self.state.sources = () if file else tuple(files)
-            self.state.wanted.emit("overview" if project.overview else "results" if project.runs else "data")
-            if project.overview and project.overview.latest_only:
-                check(self.state)
+        offer = tr("Open"), lambda imported, marked: self._show(files, kind, (Project.of(imported, marked), None))
+        failed = self._asking(files, mapping, lambda settled: self._read(files, settled, kind), offer)
+        self.state.tasks.start(lambda job: open_project(files, mapping, job), partial(self._show, files, kind), failed)
 
-        failed = self._asking(mapping, lambda settled: self._read(files, settled, kind))
-        self.state.tasks.start(lambda job: open_project(files, mapping, job), done, failed)
+    def _show(self, files: Sequence[Path], kind: Kind | None, opened: tuple[Project, ProjectFile | None]) -> None:
+        project, file = opened
+        if project.site.kind is None and file is None:
+            question = tr("No reservoir level was found. What kind of site is this?")
+            answers = [(value, tr(text)) for value, text in reversed(KIND_LABELS.items())]
+            kind = kind or messages.choose(self.window, question, answers)
+            project = project.with_site(replace(project.site, kind=kind))
+        if len(files) == 1 and files[0] not in DEMOS.values():
+            _remember(files[0])
+        self.state.open(project, file)
+        self.state.sources = () if file else tuple(files)
+        self.state.wanted.emit("overview" if project.overview else "results" if project.runs else "data")
+        if project.overview and project.overview.latest_only:
+            check(self.state)
+
+    def review(self, files: Sequence[Path] = ()) -> None:
+        """A project holds readings and not files, so a saved one asks which workbook is to be reviewed."""
+        state = self.state
+        files = files or (state.file is None and state.sources) or paths.to_open(self.window, projects=False)
+
+        def afresh(imported: Imported, mapping: Mapping) -> bool:
+            if may_leave := self.may_leave():
+                self._show(files, state.site.kind, (Project.of(imported, mapping), None))
+            return may_leave
+
+        is_own = state.file is None and tuple(files) == state.sources
+        offers = [(tr("Apply"), afresh)] if is_own else [self._updating(files), (tr("Open as a new site"), afresh)]
+        if files:
+            review(self.window, state, files, state.project.mapping, offers)
+
+    def _updating(self, files: Sequence[Path]) -> Offer:
+        def update(imported: Imported, mapping: Mapping) -> None:
+            site = self.state.site
+            self.state.set(mapping=mapping)
+            self.state.tasks.start(lambda _: compare(site, imported), partial(self._ask_update, files))
+
+        return tr("Update this project"), update
+
+    def _ask_update(self, files: Sequence[Path], update: Update) -> None:
+        ask_update(self.window, self.state, update, lambda: self.review(files))
 
     def choose_update(self) -> None:
         self.update(paths.to_open(self.window, projects=False))
@@ -107,19 +141,15 @@ class Files:
             self.update(files)
 
         if files:
-            project, failed = self.state.project, self._asking(self.state.project.mapping, again)
+            project = self.state.project
+            failed = self._asking(files, project.mapping, again, self._updating(files))
             self.state.tasks.start(
-                lambda job: plan_update(project, files, job),
-                lambda found: ask_update(self.window, self.state, found),
-                failed,
+                lambda job: plan_update(project, files, job), partial(self._ask_update, files), failed
             )
 
     def ask_mapping(self) -> None:
         state, dialog = self.state, Dialog(self.window, tr("How files are read"))
-        form, sources = (
-            Form(state.project.mapping, fields_of(Mapping(), but=["roles", "units", "markings", "words"])),
-            state.sources,
-        )
+        form, sources = Form(state.project.mapping, READING_OPTIONS), state.sources
         dialog.offer(tr("Use for updates"), lambda: state.set(mapping=form.settings))
         if sources:
             kind = state.site.kind

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QWidget
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QPushButton, QWidget
 
 from crestline.errors import CrestlineError
 from crestline_gui.widgets.basics import Banner, Item, column
@@ -21,7 +21,7 @@ class Dialog(QDialog):
         self.problem, self.buttons = Banner(), QDialogButtonBox(Buttons.Cancel)
         self.buttons.rejected.connect(self.reject)
 
-    def offer(self, text: str, act: Callable[[], object]) -> None:
+    def offer(self, text: str, act: Callable[[], object]) -> QPushButton:
         """A button. The dialog closes unless a form holds a refused value, or `act` raises or returns False."""
 
         def attempt() -> None:
@@ -31,7 +31,9 @@ class Dialog(QDialog):
             except CrestlineError as error:
                 self.problem.say(error.message)
 
-        self.buttons.addButton(text, QDialogButtonBox.ButtonRole.AcceptRole).clicked.connect(attempt)
+        offered = self.buttons.addButton(text, QDialogButtonBox.ButtonRole.AcceptRole)
+        offered.clicked.connect(attempt)
+        return offered
 
     def present(self, *items: Item, grow: QWidget | None = None) -> None:
         self.setLayout(column(*items, self.problem, self.buttons, grow=grow))

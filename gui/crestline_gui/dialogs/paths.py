@@ -32,6 +32,11 @@ def to_open(parent: QWidget, projects: bool) -> list[Path]:
     return [Path(name) for name in names]
 
 
+def mapping_to_open(parent: QWidget) -> Path | None:
+    names = QFileDialog.getOpenFileNames(parent, tr("Open"), _start(), f"{tr('Markings')} (*.json)")[0]
+    return Path(names[0]) if names else None
+
+
 def folder(parent: QWidget) -> Path | None:
     name = QFileDialog.getExistingDirectory(parent, tr("Choose a folder"), _start())
     if name:

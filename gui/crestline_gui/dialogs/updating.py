@@ -1,9 +1,10 @@
 """What a later workbook would add and change, shown before it is accepted."""
 
+from collections.abc import Callable
 from functools import partial
 from itertools import islice
 
-from PySide6.QtWidgets import QTabWidget, QWidget
+from PySide6.QtWidgets import QDialogButtonBox, QTabWidget, QWidget
 
 from crestline.i18n import tr
 from crestline.project.contents import Project
@@ -13,27 +14,36 @@ from crestline.reports.formats import listed
 from crestline.reports.table import Row, Table, columns
 from crestline_gui.commands.jobs import recheck
 from crestline_gui.dialogs.base import Buttons, Dialog
-from crestline_gui.dialogs.messages import confirm, inform
+from crestline_gui.dialogs.messages import confirm, offer
 from crestline_gui.state import State
-from crestline_gui.widgets.basics import label
+from crestline_gui.widgets.basics import button, label
 from crestline_gui.widgets.table import TableView
 
 MOST_LISTED = 5000
 
 
-def ask_update(parent: QWidget, state: State, update: Update) -> None:
+def ask_update(parent: QWidget, state: State, update: Update, review: Callable[[], None]) -> None:
+    """`review` opens the workbook in the import review instead."""
     if update.questions:
-        _ask_questions(parent, state, update)
+        _ask_questions(parent, state, update, review)
     elif update.is_empty:
-        inform(parent, tr("There is nothing new in this workbook."))
+        offer(parent, tr("There is nothing new in this workbook."), tr("Review the import…"), review)
     else:
-        _ask_to_add(parent, state, update)
+        _ask_to_add(parent, state, update, review)
 
 
-def _ask_questions(parent: QWidget, state: State, update: Update) -> None:
+def _dialog(parent: QWidget, review: Callable[[], None]) -> Dialog:
+    dialog = Dialog(parent, tr("Update from a workbook"))
+    instead = button(tr("Review the import…"), dialog.reject)
+    instead.clicked.connect(lambda: review())
+    dialog.buttons.addButton(instead, QDialogButtonBox.ButtonRole.ResetRole)
+    return dialog
+
+
+def _ask_questions(parent: QWidget, state: State, update: Update, review: Callable[[], None]) -> None:
     """Those of one kind together. An answer holds for the selected ones, and the rest are asked again."""
     asked = [question for question in update.questions if question.doubt == update.questions[0].doubt]
-    dialog = Dialog(parent, tr("Update from a workbook"))
+    dialog = _dialog(parent, review)
     view = TableView()
     view.show_table(Table("", columns(text=tr("Query")), [(str(question.text),) for question in asked]))
     view.selectAll()
@@ -42,7 +52,9 @@ def _ask_questions(parent: QWidget, state: State, update: Update) -> None:
         chosen = [asked[row] for row in view.selected] or asked
         answers = {**update.answers, **{question.series_id: given for question in chosen}}
         site = state.site
-        state.tasks.start(lambda _: compare(site, update.incoming, answers), partial(ask_update, parent, state))
+        state.tasks.start(
+            lambda _: compare(site, update.incoming, answers), partial(ask_update, parent, state, review=review)
+        )
 
     for given, text in ANSWER_LABELS.items():
         dialog.offer(tr(text), partial(answer, given))
@@ -93,8 +105,8 @@ def _tables(update: Update) -> list[Table]:
     return [table for table in (_new_readings(update), changes, dates, unread, notes) if table.rows]
 
 
-def _ask_to_add(parent: QWidget, state: State, update: Update) -> None:
-    dialog = Dialog(parent, tr("Update from a workbook"))
+def _ask_to_add(parent: QWidget, state: State, update: Update, review: Callable[[], None]) -> None:
+    dialog = _dialog(parent, review)
     queried = [addition.series for addition in update.additions if addition.queries]
 
     def add(changes: bool) -> None:

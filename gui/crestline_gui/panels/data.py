@@ -1,26 +1,20 @@
 """The sheets as read, the series found in them, and every cell that was not a reading."""
 
+from typing import Any
+
 from PySide6.QtWidgets import QSizePolicy, QTabWidget
 
 from crestline.i18n import tr
 from crestline.importing.result import Cells, Notice, Skipped
 from crestline.project import edits
-from crestline.project.contents import Project
-from crestline.reports.table import Row, Table, columns
 from crestline.site import KIND_LABELS, Source
 from crestline_gui.panels.base import Panel
 from crestline_gui.panels.series import SeriesTable, series_table
-from crestline_gui.widgets.basics import Banner, Choice, column, holding, label, row, split, tip
+from crestline_gui.widgets.basics import Banner, Choice, button, column, holding, label, row, split, tip
 from crestline_gui.widgets.dates import DayEdit
-from crestline_gui.widgets.sheet import SheetTable
+from crestline_gui.widgets.doubts import Doubts, doubts_of
+from crestline_gui.widgets.sheet import SheetTable, sheet_names
 from crestline_gui.widgets.table import TableView
-
-
-def _entries(project: Project) -> tuple[list[Notice | Skipped], Table]:
-    rows: list[Row] = [(str(n.source), str(n.cells or ""), None, "", str(n.text)) for n in project.notices]
-    rows += [(str(s.source), str(s.cells), s.count, s.text, str(s.reason)) for s in project.skipped]
-    heads = columns(source=tr("Sheet"), cells=tr("Cells"), count=tr("Skipped"), text=tr("Content"), reason=tr("Reason"))
-    return [*project.notices, *project.skipped], Table("", heads, rows)
 
 
 class DataPanel(Panel):
@@ -32,9 +26,11 @@ class DataPanel(Panel):
         self.start.changed.connect(self._set_start)
         self.sheets, self.layout_text, self.banner = Choice(chosen=self._show_sheet), label(muted=True), Banner()
         self.layout_text.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self.sheet, self.series, self.skipped = SheetTable(), SeriesTable(self.state), TableView()
+        self.sheet, self.series, self.skipped = SheetTable(), SeriesTable(), TableView()
         self.entries: list[Notice | Skipped] = []
         self.series.chosen.connect(self._show_series)
+        self.series.edited.connect(self._correct)
+        self.series.failed.connect(self.state.failed)
         self.skipped.chosen.connect(lambda k: self._reveal(self.entries[k].source, self.entries[k].cells))
         self.sheet.clicked.connect(lambda index: self._find_series(index.row(), index.column()))
         self.tabs = QTabWidget(documentMode=True)
@@ -45,6 +41,7 @@ class DataPanel(Panel):
             tr("Sheet"),
             self.sheets,
             self.layout_text,
+            button(tr("Review the import…"), self.state.review_wanted.emit, tr("Say how a sheet is laid out.")),
             tr("Site"),
             self.kind,
             tr("Observation began"),
@@ -68,18 +65,24 @@ class DataPanel(Panel):
             )
             self.later("series", lambda: series_table(site), self.series.show_series)
         if self.changed("sheets", project.sheets):
-            several = len({sheet.source.file for sheet in project.sheets}) > 1
-            self.sheets.offer(
-                (s, str(s.source) if several else s.source.sheet or s.source.file) for s in project.sheets
-            )
+            self.sheets.offer(zip(project.sheets, sheet_names(project.sheets), strict=True))
             self._show_sheet()
             counts = {"cells": sum(entry.count for entry in project.skipped), "notes": len(project.notices)}
             self.tabs.setTabText(1, tr("Skipped cells ({cells}) and notes ({notes})", **counts))
-            self.later("entries", lambda: _entries(project), self._show_entries)
+            self.later("entries", lambda: doubts_of(project), self._show_entries)
 
-    def _show_entries(self, found: tuple[list[Notice | Skipped], Table]) -> None:
+    def _show_entries(self, found: Doubts) -> None:
         self.entries = found[0]
         self.skipped.show_table(found[1])
+
+    def _correct(self, series_id: str, key: str, value: Any) -> None:
+        mapping = self.state.project.mapping
+        if key in ("role", "unit"):  # these hold for later workbooks too
+            mapping = mapping.extended({f"{key}s": {series_id: value}})
+        if key == "role":
+            self.state.edit(lambda site: edits.set_role(site, series_id, value), mapping=mapping)
+        else:
+            self.state.edit(lambda site: edits.describe(site, series_id, **{key: value}), mapping=mapping)
 
     def _set_kind(self) -> None:
         self.state.edit(lambda site: edits.set_kind(site, self.kind.value))
@@ -102,18 +105,11 @@ class DataPanel(Panel):
 
     def _show_series(self, place: int) -> None:
         series = self.series.series[place]
-        if (origins := series.origins) and len(series.readings):
-            at = int(origins.row[0]), int(origins.column[0])
-            self._reveal(origins.sources[origins.source[0]], Cells(*at, *at))
+        if first := self.series.first_cell(place):
+            self._reveal(*first)
         if series in self.state.site.points:
             self.state.select((series.id,))
 
     def _find_series(self, down: int, across: int) -> None:
-        """The series that holds this cell or, failing that, this column."""
-        source, best = self.sheets.value.source, (0, 0)
-        for place, series in enumerate(self.series.series):
-            if (origins := series.origins) and source in origins.sources:
-                rows = origins.row[(origins.column == across) & (origins.source == origins.sources.index(source))]
-                best = max(best, (int(len(rows) > 0) + int(down in rows), place))
-        if best[0]:
-            self.series.go_to(best[1])
+        if (place := self.series.holding(self.sheets.value.source, down, across)) is not None:
+            self.series.go_to(place)

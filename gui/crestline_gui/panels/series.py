@@ -3,37 +3,41 @@
 import math
 from typing import Any
 
-from PySide6.QtCore import QAbstractItemModel, QTimer
+from PySide6.QtCore import QAbstractItemModel, QTimer, Signal
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
 from crestline.errors import CrestlineError
 from crestline.i18n import msg, tr
-from crestline.project import edits
+from crestline.importing.result import Cells
 from crestline.reports.table import Row, Table, columns
-from crestline.site import QUANTITY_LABELS, ROLE_LABELS, Load, Point, Role, Site
-from crestline_gui.state import State
+from crestline.site import QUANTITY_LABELS, ROLE_LABELS, Load, Point, Role, Site, Source
 from crestline_gui.widgets.basics import Choice
 from crestline_gui.widgets.table import Index, TableView
 
 _POSITIONS = ("chainage", "elevation", "depth")
 _CHOICES: dict[str, dict[Any, str]] = {"role": ROLE_LABELS, "quantity": QUANTITY_LABELS}
+_BASIC = 6  # columns before the details
+
+Listed = tuple[list[Point | Load], Table]
 
 
 def _row(series: Point | Load) -> Row:
     times = series.readings.times
     span = (len(times), times[0].item().date(), times[-1].item().date()) if len(times) else (0, None, None)
     if isinstance(series, Load):
-        return series.label, tr(ROLE_LABELS[series.role]), series.unit, *span, *[None] * 6
+        return series.label, tr(ROLE_LABELS[series.role]), series.unit, *span, *[None] * 8
     details = (
         tr(QUANTITY_LABELS[series.quantity]),
         series.positive,
         series.group,
+        series.location,
+        series.block,
         *(getattr(series, k) for k in _POSITIONS),
     )
     return series.label, tr(ROLE_LABELS[Role.POINT]), series.unit, *span, *details
 
 
-def series_table(site: Site) -> tuple[list[Point | Load], Table]:
+def series_table(site: Site, details: bool = True) -> Listed:
     """The loads in use come first, and other columns last."""
     series = sorted(site.series.values(), key=lambda s: 1 if isinstance(s, Point) else 2 if s.role == Role.OTHER else 0)
     heads = columns(
@@ -46,11 +50,14 @@ def series_table(site: Site) -> tuple[list[Point | Load], Table]:
         quantity=tr("Quantity"),
         positive=tr("Positive direction"),
         group=tr("Group"),
+        location=tr("Location"),
+        block=tr("Dam block"),
         chainage=tr("Chainage (m)"),
         elevation=tr("Elevation (m)"),
         depth=tr("Depth (m)"),
     )
-    return series, Table("", heads, [_row(one) for one in series])
+    shown = slice(None if details else _BASIC)
+    return series, Table("", heads[shown], [_row(one)[shown] for one in series])
 
 
 class _Editors(QStyledItemDelegate):
@@ -75,13 +82,16 @@ class _Editors(QStyledItemDelegate):
 
 
 class SeriesTable(TableView):
-    def __init__(self, state: State) -> None:
+    edited = Signal(str, str, object)  # the id of the series, the key of the column, and the new value
+    failed = Signal(object)
+
+    def __init__(self) -> None:
         super().__init__(by_rows=False)
-        self.shared, self.series = state, list[Point | Load]()
+        self.series = list[Point | Load]()
         self.setItemDelegate(_Editors(self))
         self.source.editable, self.source.edit = self._editable, self._edit
 
-    def show_series(self, found: tuple[list[Point | Load], Table]) -> None:
+    def show_series(self, found: Listed) -> None:
         self.series = found[0]
         self.show_table(found[1])
 
@@ -91,19 +101,26 @@ class SeriesTable(TableView):
         )
 
     def _edit(self, row: int, key: str, text: str) -> None:
-        series_id, mapping = self.series[row].id, self.shared.project.mapping
         try:
-            value = _parsed(key, text.strip())
+            self.edited.emit(self.series[row].id, key, _parsed(key, text.strip()))
         except CrestlineError as error:
-            self.shared.failed.emit(error)
-            return
-        if key == "role":
-            mapping = mapping.changed({"roles": mapping.roles | {series_id: value}})
-            self.shared.edit(lambda site: edits.set_role(site, series_id, value), mapping=mapping)
-            return
-        if key == "unit":
-            mapping = mapping.changed({"units": mapping.units | {series_id: value}})
-        self.shared.edit(lambda site: edits.describe(site, series_id, **{key: value}), mapping=mapping)
+            self.failed.emit(error)
+
+    def first_cell(self, place: int) -> tuple[Source, Cells] | None:
+        series = self.series[place]
+        if not (origins := series.origins) or not len(series.readings):
+            return None
+        at = int(origins.row[0]), int(origins.column[0])
+        return origins.sources[origins.source[0]], Cells(*at, *at)
+
+    def holding(self, source: Source, down: int, across: int) -> int | None:
+        """The series that holds this cell or, failing that, this column."""
+        best = (0, 0)
+        for place, series in enumerate(self.series):
+            if (origins := series.origins) and source in origins.sources:
+                rows = origins.row[(origins.column == across) & (origins.source == origins.sources.index(source))]
+                best = max(best, (int(len(rows) > 0) + int(down in rows), place))
+        return best[1] if best[0] else None
 
 
 def number(text: str) -> float:

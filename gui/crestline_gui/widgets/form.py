@@ -109,6 +109,13 @@ class Form(QWidget, Generic[S]):
             title.setToolTip(widget.toolTip())
             self.rows.addRow(title, widget)
 
+    def add_beside(self, path: str, extra: QWidget) -> None:
+        editor = self.editors[path][0]
+        holder = QWidget()
+        self.rows.replaceWidget(editor, holder)
+        holder.setLayout(beside := row(editor, extra, grow=editor))
+        beside.setContentsMargins(0, 0, 0, 0)
+
     def _change(self, path: str, value: object) -> None:
         try:
             settings = self.settings.changed({path: value})

@@ -1,20 +1,48 @@
 """A sheet as it was read, with each cell shaded by what became of it."""
 
+import html
+from collections.abc import Sequence
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QItemSelection, QItemSelectionModel, Qt
-from PySide6.QtWidgets import QTableView
+from PySide6.QtWidgets import QApplication, QLabel, QTableView
 
-from crestline.importing.grid import NUMBER, letters
-from crestline.importing.result import Cells, Fate, SheetView
+from crestline.i18n import N_, tr
+from crestline.importing.grid import NUMBER, Codes, letters
+from crestline.importing.layout.pointing import Selection
+from crestline.importing.result import Cells, Fate, SheetView, Use
 from crestline.reports import palette
 from crestline_gui.appearance import colour
 from crestline_gui.widgets.basics import tip
-from crestline_gui.widgets.table import RIGHT, TOP, Index, Role
+from crestline_gui.widgets.table import RIGHT, TOP, Index, Role, selected_ranges
+
+SHOWN_AS_SELECTED = 300  # cells of a whole column or row; selecting a million would stall
+_LABEL_SHADE = palette.SKY, 40
+_SKIPPED_SHADE = palette.ORANGE, 90
+_SHADES = {Use.POINT: (palette.GREEN, 45), Use.LOAD: (palette.PURPLE, 70), Use.OTHER: (palette.GREY, 55)}
+_KEY = (
+    (N_("Points"), _SHADES[Use.POINT]),
+    (N_("Loads"), _SHADES[Use.LOAD]),
+    (N_("Other"), _SHADES[Use.OTHER]),
+    (N_("Headings, dates, names"), _LABEL_SHADE),
+    (N_("Left out"), _SKIPPED_SHADE),
+)
+
+
+def colour_key() -> QLabel:
+    swatch = '<span style="background-color: rgba{}">&nbsp;&nbsp;{}&nbsp;&nbsp;</span>'
+    entries = (swatch.format(colour(*shade).getRgb(), html.escape(tr(text))) for text, shade in _KEY)
+    return QLabel("&nbsp;".join(entries), textFormat=Qt.TextFormat.RichText)
+
+
+def sheet_names(sheets: Sequence[SheetView]) -> list[str]:
+    several = len({sheet.source.file for sheet in sheets}) > 1
+    return [str(sheet.source) if several else sheet.source.sheet or sheet.source.file for sheet in sheets]
 
 
 class _Model(QAbstractTableModel):
     sheet: SheetView | None = None
+    uses: Codes | None = None
 
     def rowCount(self, parent: Index = TOP) -> int:
         return self.sheet.shape[0] if self.sheet else 0
@@ -36,31 +64,66 @@ class _Model(QAbstractTableModel):
         fate = self.sheet.fate(*at)
         if role == 7:
             return RIGHT if fate == Fate.READING else None
-        return (
-            colour(palette.SKY, 40) if fate == Fate.LABEL else colour(palette.ORANGE, 90) if fate > Fate.LABEL else None
-        )
+        if fate == Fate.READING and self.uses is not None:
+            return colour(*_SHADES[Use(int(self.uses[at]))])
+        return colour(*_LABEL_SHADE) if fate == Fate.LABEL else colour(*_SKIPPED_SHADE) if fate > Fate.LABEL else None
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
         return None if role else letters(section) if orientation == Qt.Orientation.Horizontal else str(section + 1)
 
 
 class SheetTable(QTableView):
-    def __init__(self) -> None:
+    def __init__(self, for_marking: bool = False) -> None:
         super().__init__(wordWrap=False)
         self.source = _Model()
         self.setModel(self.source)
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
         self.horizontalHeader().setDefaultSectionSize(self.fontMetrics().horizontalAdvance("2024-12-31") + 22)
-        for header in (self.verticalHeader(), self.horizontalHeader()):
-            header.setSectionsClickable(False)  # selecting a column of a million cells would stall
         self.setCornerButtonEnabled(False)
-        self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
+        self._whole: Selection | None = None  # the columns or rows that were picked by their headers
+        self.selectionModel().selectionChanged.connect(lambda: setattr(self, "_whole", None))
+        for header, as_rows in ((self.verticalHeader(), True), (self.horizontalHeader(), False)):
+            header.setSectionsClickable(for_marking)
+            header.setHighlightSections(False)
+            header.sectionPressed.disconnect()
+            header.sectionEntered.disconnect()
+            header.sectionPressed.connect(lambda line, as_rows=as_rows: self.pick(line, as_rows))
+            header.sectionEntered.connect(lambda line, as_rows=as_rows: self.pick(line, as_rows, dragged=True))
+        if not for_marking:
+            self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
 
-    def show_sheet(self, sheet: SheetView | None) -> None:
-        if sheet is not self.source.sheet:
+    def show_sheet(self, sheet: SheetView | None, uses: Codes | None = None) -> None:
+        old = self.source.sheet
+        if sheet is not None and old is not None and sheet.grid is old.grid:  # the selection and the scrolling stay
+            self.source.sheet, self.source.uses = sheet, uses
+            self.viewport().update()
+        elif sheet is not old:
             self.source.beginResetModel()
-            self.source.sheet = sheet
+            self.source.sheet, self.source.uses, self._whole = sheet, uses, None
             self.source.endResetModel()
+
+    def pick(self, line: int, as_rows: bool, dragged: bool = False) -> None:
+        """Select a whole row or column. Shift extends the selection and Ctrl adds to it, as in a spreadsheet."""
+        before = list((self._whole.rows if as_rows else self._whole.columns) if self._whole else ())
+        keys = QApplication.keyboardModifiers()
+        lines = [*before, line] if keys & Qt.KeyboardModifier.ControlModifier else [line]
+        if before and (dragged or keys & Qt.KeyboardModifier.ShiftModifier):
+            step = 1 if line >= before[0] else -1
+            lines = list(range(before[0], line + step, step))
+        length = min(self.source.columnCount() if as_rows else self.source.rowCount(), SHOWN_AS_SELECTED)
+        shown = QItemSelection()
+        for at in lines[:SHOWN_AS_SELECTED]:
+            first, last = ((at, 0), (at, length - 1)) if as_rows else ((0, at), (length - 1, at))
+            shown.select(self.source.index(*first), self.source.index(*last))
+        self.selectionModel().select(shown, QItemSelectionModel.SelectionFlag.ClearAndSelect)
+        self._whole = Selection(lines, ()) if as_rows else Selection((), lines)
+
+    def selection(self) -> Selection | None:
+        parts = selected_ranges(self)
+        if self._whole or not parts:
+            return self._whole
+        rows = {at for part in parts for at in range(part.top(), part.bottom() + 1)}
+        return Selection(sorted(rows), sorted({at for part in parts for at in range(part.left(), part.right() + 1)}))
 
     def show_cells(self, cells: Cells) -> None:
         first = self.source.index(cells.row, cells.column)

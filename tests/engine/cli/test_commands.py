@@ -2,6 +2,7 @@
 
 import csv
 import io
+import json
 import shlex
 import subprocess
 import sys
@@ -18,6 +19,7 @@ from crestline.cli import app
 from crestline.evaluation.results import Mode
 from crestline.project.store import ProjectFile
 from crestline.settings.recipe import MODEL_NAMES
+from engine.importing.test_markings import FIELDS, odd
 from engine.sites import TINY, days_left, shifted, small_site, tiny_recipe, until, write_csv
 
 Done = namedtuple("Done", "code out err")
@@ -255,3 +257,16 @@ def test_bad_input_exits_with_2_and_names_the_cause(crestline, line, words):
     done = crestline(line, 2)
     assert words in done.err and "Traceback" not in done.err
     assert not Path("out/metrics.csv").exists() or words == "reservoir level"  # refused before any training
+
+
+def test_a_mapping_file_marks_a_sheet_and_stays_with_the_project(crestline):
+    def month(name, weeks):
+        Path(name).write_text("".join(",".join(map(str, row)) + "\n" for row in odd(weeks)))
+
+    month("january.csv", 4)
+    month("february.csv", 6)
+    Path("marks.json").write_text(json.dumps({"markings": [FIELDS]}))
+    assert "No readings were found" in crestline("readings january.csv", 2).err
+    assert len(rows(crestline("readings january.csv --mapping marks.json").out)) == 16
+    crestline("update slope.crestline january.csv --mapping marks.json --kind pit")
+    assert "Readings added: 8" in crestline("update slope.crestline february.csv --encoding utf-8").out

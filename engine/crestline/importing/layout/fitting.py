@@ -3,6 +3,8 @@
 import re
 from collections.abc import Sequence
 
+import numpy as np
+
 from crestline.errors import CrestlineError
 from crestline.i18n import msg
 from crestline.importing import words
@@ -33,7 +35,7 @@ def _text(grid: Grid, row: int, column: int) -> str:
 
 
 def with_landmarks(marking: Marking, grid: Grid) -> Marking:
-    """The marking with the headings, and the length, of the sheet on which it was made."""
+    """The marking with the headings, and the size, of the sheet on which it was made."""
     across = runs_across(marking)
     kinds = grid.kinds.T if across else grid.kinds
     rows, columns = area_in(marking.range, *grid.kinds.shape)
@@ -60,8 +62,9 @@ def with_landmarks(marking: Marking, grid: Grid) -> Marking:
         landmarks = {address(*cell): text for cell in cells if _gist(text := grid.text(*cell)).strip(" .,:/-")}
         if landmarks:
             break
+    landmarks = dict(list(landmarks.items())[:MOST_LANDMARKS])
     return marking.model_copy(
-        update={"landmarks": dict(list(landmarks.items())[:MOST_LANDMARKS]), "length": len(kinds)}
+        update={"landmarks": landmarks, "length": len(kinds), "filled": int(np.count_nonzero(kinds))}
     )
 
 

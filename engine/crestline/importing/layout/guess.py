@@ -4,6 +4,7 @@ from crestline.importing.grid import address
 from crestline.importing.layout.fitting import name_of
 from crestline.importing.layout.headers import Header
 from crestline.importing.layout.keys import NAME
+from crestline.importing.layout.marked import TOA5, is_toa5
 from crestline.importing.layout.records import Body
 from crestline.importing.layout.references import written
 from crestline.settings.marking import Marking
@@ -11,6 +12,8 @@ from crestline.settings.marking import Marking
 
 def marking_of(header: Header, body: Body) -> Marking:
     table = body.table
+    if is_toa5(table.sheet):
+        return TOA5.model_copy(update={"sheet": name_of(table.sheet.source)})
     across = table.sheet.across
     height, width = table.sheet.kinds.shape
     top = min([table.body.start, *header.heading_rows])

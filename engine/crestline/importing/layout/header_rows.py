@@ -134,7 +134,8 @@ def _with_surveys_named(table: Table, row: int, cells: Cells, is_title: bool) ->
 def _unmerged(table: Table, rows: dict[int, Cells], titles: set[int]) -> dict[int, Cells]:
     filled = {row: dict(cells) for row, cells in rows.items()}
     for top, left, bottom, right in table.sheet.merges:
-        if top in filled and top not in titles and (text := filled[top].get(left)):
+        reaches_headings = table.marks and any(top <= row <= bottom for row in table.marks.heading_rows)
+        if top in filled and (top not in titles or reaches_headings) and (text := filled[top].get(left)):
             for row in filled.keys() & range(top, min(bottom + 1, table.header.stop)):
                 filled[row] |= dict.fromkeys(range(left, min(right + 1, table.columns.stop)), text)
     return filled

@@ -108,7 +108,7 @@ def _headings(table: Table, rows: list[HeaderRow]) -> Headings:
         worded = _spread(table, worded)
     for row in worded:
         headings |= {column: headings[column].with_part(text, row.is_main) for column, text in row.cells.items()}
-    others = [row for row in rows if row.kind != RowKind.TITLE]
+    others = [row for row in rows if row.kind != RowKind.TITLE or (table.marks and len(row.cells) > 2)]
     nameless = [
         c for c, heading in headings.items() if c > table.axis and not heading.parts and "name" not in heading.facts
     ]

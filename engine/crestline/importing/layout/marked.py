@@ -6,7 +6,7 @@ import numpy as np
 
 from crestline.errors import CrestlineError
 from crestline.i18n import Message, msg
-from crestline.importing import spelling
+from crestline.importing import spelling, words
 from crestline.importing.grid import BLANK, DATE, NUMBER, TEXT
 from crestline.importing.layout import axes, surveys, years
 from crestline.importing.layout.references import are_rows, area_in, cell_in, is_cell, lines_in
@@ -47,11 +47,22 @@ def marked_table(upright: Sheet, marking: Marking, shift: int, mapping: Mapping)
     ):
         raise _refusal(sheet, msg("a marked column lies outside the table"))
     stop = min(rows.stop + shift, len(sheet.kinds)) if rows.stop < len(sheet.kinds) else len(sheet.kinds)
-    table = Table(sheet, axis, range(start), range(start, max(stop, start)), columns, marks=marks)
+    stop = max(stop, start)
+    is_later_copy = marking.filled not in (None, np.count_nonzero(sheet.grid.kinds))
+    # The dates of a later copy may run on past the marked end.
+    table = Table(
+        sheet,
+        axis,
+        range(start),
+        range(start, len(sheet.kinds) if is_later_copy and dates else stop),
+        columns,
+        marks=marks,
+    )
     table = _with_dates(table, dates, marking, mapping) if dates else _with_survey_day(table, marking, shift, mapping)
+    table = replace(table, body=range(start, stop))
     if not marking.headings and not heading_rows:
         table = _with_headings_found(table)
-    return table if marking.length in (None, len(sheet.kinds)) else _with_end_followed(table)
+    return _with_end_followed(table) if is_later_copy else table
 
 
 def _refusal(sheet: Sheet, cause: Message) -> CrestlineError:
@@ -89,6 +100,8 @@ def _with_dates(table: Table, columns: tuple[int, ...], marking: Marking, mappin
         sheet = sheet.with_dates([_formatted(table, marking.date_format)])
     elif len(columns) > 2:
         sheet = axes.with_joined_parts(sheet, above, columns)
+    elif words.heads(words.YEAR, sheet.text(max(above, 0), axis)):
+        sheet = axes.with_headed_dates(sheet)
     else:
         sheet = sheet.with_dates(axes.numbered_dates(sheet, above, axis))
         sheet = years.with_years_below(sheet, above, axis, True, mapping)

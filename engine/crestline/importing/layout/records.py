@@ -165,7 +165,7 @@ def _marked_keys(marks: Marks, contents: dict[int, Content]) -> Keys:
         label = contents[column].label if column in contents else ""
         if words.attribute(label) == "depth":
             keys[column] = "depth"
-        elif column in marks.keys and words.heads(words.FACET, label):
+        elif column in marks.keys and (words.heads(words.FACET, label) or not marks.names):
             keys[column] = PART
         else:
             keys[column] = NAME_SUFFIX if NAME in keys.values() else NAME

@@ -110,12 +110,14 @@ def _is_shared(header: Header, body: Body, column: int) -> bool:
     """
     heading = header.headings[column]
     text = " ".join(map(words.bare, heading.parts[-1:]))
+    sheet = body.table.sheet
     if not is_length(heading.unit) and (words.SERIAL.fullmatch(text) or words.SURVEY.fullmatch(text)):
-        return True
+        is_marked = body.table.marks is not None and column in body.table.marks.values
+        cells = np.s_[body.table.body.start : body.table.body.stop, column]
+        return not is_marked and not (sheet.values[cells][sheet.kinds[cells] == NUMBER] % 1).any()
     role = named_load(text)
     if (role is None and not vocabulary.is_any_level(text)) or (role == Role.TEMPERATURE and is_length(heading.unit)):
         return False
-    sheet = body.table.sheet
     rows = np.concatenate([group.rows for group in body.groups])
     days = np.concatenate([group.days for group in body.groups])
     read = sheet.kinds[rows, column] == NUMBER

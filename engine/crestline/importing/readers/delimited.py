@@ -175,8 +175,8 @@ def _check_shifts(file: str, grid: Grid, row_lengths: Ints, head: list[list[str]
     regular = np.append(row_lengths == headed, True)  # nothing follows the last row
     among_regular = regular[:-3] & regular[1:-2] & regular[3:]  # the two rows before, and the one after
     for row in (np.flatnonzero((row_lengths[2:] > headed) & among_regular) + 2).tolist():
-        last = unguarded(grid.text(row, row_lengths[row] - 1))
-        if _NUMBER.fullmatch(last) and grid.kinds[row, headed - 1] != BLANK:
+        extra = (unguarded(grid.text(row, column)) for column in range(headed, row_lengths[row]))  # or a note beside it
+        if all(map(_NUMBER.fullmatch, extra)) and grid.kinds[row, headed - 1] != BLANK:
             raise CrestlineError(
                 msg(
                     "{file}, line {line}: there are more cells than headings. Look for a stray separator.",

@@ -1,0 +1,241 @@
+"""The import review: each sheet as saved and what became of it, with the means to say how it is laid out."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QDialogButtonBox, QPushButton, QSizePolicy, QTabWidget, QWidget
+
+from crestline.analysis.opening import preview_files
+from crestline.errors import CrestlineError
+from crestline.i18n import tr
+from crestline.importing.layout.fitting import name_of
+from crestline.importing.layout.pointing import with_sheet_marked
+from crestline.importing.preview import Preview
+from crestline.importing.result import Ambiguous, Cells, Imported, SheetView
+from crestline.jobs import Job
+from crestline.reports import palette
+from crestline.reports.chart import Chart, Panel, Trace
+from crestline.reports.table import Table
+from crestline.settings.mapping import Mapping
+from crestline.settings.mapping_file import load_mapping, save_mapping
+from crestline.settings.marking import Marking
+from crestline.site import Source
+from crestline_gui.dialogs import paths
+from crestline_gui.dialogs.base import Dialog
+from crestline_gui.panels.series import Listed, SeriesTable, series_table
+from crestline_gui.plots.view import ChartView
+from crestline_gui.state import State
+from crestline_gui.widgets.basics import Banner, Choice, button, column, holding, label, row, scrolling, split
+from crestline_gui.widgets.doubts import Doubts, doubts_of
+from crestline_gui.widgets.form import Form, fields_of
+from crestline_gui.widgets.marking import MarkingEditor
+from crestline_gui.widgets.sheet import SheetTable, colour_key, sheet_names
+from crestline_gui.widgets.table import TableView
+
+READING_OPTIONS = fields_of(Mapping(), but=["roles", "units", "markings", "words"])
+SHARE_OF_SCREEN = 0.92
+LARGEST = 1500, 920  # pixels
+
+Offer = tuple[str, Callable[[Imported, Mapping], object]]  # a button's text, and what it does with the readings
+
+
+@dataclass(frozen=True, eq=False)
+class _Shown:
+    preview: Preview
+    doubts: Doubts
+    series: Listed
+
+
+def _prepared(files: Sequence[Path], mapping: Mapping, earlier: Preview | None, job: Job) -> _Shown:
+    preview = preview_files(files, mapping, earlier, job)
+    if preview.imported is None:
+        return _Shown(preview, ([], Table("", (), [])), ([], Table("", (), [])))
+    return _Shown(preview, doubts_of(preview.imported), series_table(preview.imported.site, details=False))
+
+
+def review(
+    parent: QWidget,
+    state: State,
+    files: Sequence[Path],
+    mapping: Mapping,
+    offers: Sequence[Offer],
+    refusal: CrestlineError | None = None,
+) -> None:
+    """`refusal` is what led here. It may have come after the reading, from the comparison with a project."""
+
+    def done(shown: _Shown) -> None:
+        dialog = ReviewDialog(parent, state, files, shown, offers)
+        if refusal and shown.preview.refusal is None:
+            dialog.problem.say(refusal.message)
+
+    state.tasks.start(partial(_prepared, files, mapping, None), done)
+
+
+class ReviewDialog(Dialog):
+    def __init__(
+        self, parent: QWidget, state: State, files: Sequence[Path], shown: _Shown, offers: Sequence[Offer]
+    ) -> None:
+        super().__init__(parent, tr("Review the import"))
+        self.state, self.files, self.shown = state, files, shown
+        self.mapping = shown.preview.mapping  # the preview's lags behind it while the files are read again
+        self.sheets = Choice(chosen=self._show_sheet)
+        self.layout_text = label(muted=True)
+        self.layout_text.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.refusal = Banner()
+        self.answer_row = row(None)
+        self.answers = holding(self.answer_row)
+        self.sheet = SheetTable(for_marking=True)
+        self.marking = MarkingEditor(self.sheet)
+        self.options = Form(self.mapping, READING_OPTIONS)
+        self.doubts, self.series, self.chart = TableView(), SeriesTable(), ChartView()
+        self.lists = QTabWidget(documentMode=True)
+        self._connect()
+        self.accepting = [self.offer(text, partial(self._use, act)) for text, act in offers]
+        for text, act in ((tr("Load markings…"), self._load), (tr("Save markings…"), self._save)):
+            self.buttons.addButton(button(text, act), QDialogButtonBox.ButtonRole.ResetRole)
+        top = row(tr("Sheet"), self.sheets, self.layout_text, colour_key(), grow=self.layout_text)
+        body = self._body()
+        room = self.screen().availableSize() * SHARE_OF_SCREEN
+        self.resize(min(room.width(), LARGEST[0]), min(room.height(), LARGEST[1]))
+        self.present(top, self.refusal, self.answers, body, grow=body)
+        self._show(shown)
+        self.lists.setCurrentWidget(self.doubts if shown.doubts[0] else self.series)
+        self._reveal_refused()
+
+    def _connect(self) -> None:
+        self.marking.edited.connect(self._mark)
+        self.options.edited.connect(self._read_with)
+        self.doubts.chosen.connect(
+            lambda at: self._reveal(self.shown.doubts[0][at].source, self.shown.doubts[0][at].cells)
+        )
+        self.series.chosen.connect(self._choose_series)
+        self.series.edited.connect(self._correct)
+        self.series.failed.connect(lambda error: self.problem.say(error.message))
+        self.sheet.clicked.connect(lambda index: self._find_series(index.row(), index.column()))
+        self.finished.connect(lambda _: self.state.tasks.abandon() if self.is_reading else None)
+
+    def _body(self) -> QWidget:
+        self.lists.addTab(self.doubts, "")
+        self.lists.addTab(self.series, "")
+        side = QTabWidget(documentMode=True)
+        side.addTab(scrolling(self.marking), tr("Layout"))
+        side.addTab(scrolling(holding(column(self.options, None), 8)), tr("Reading options"))
+        self.chart.readout.setMaximumHeight(0)
+        right = split(side, self.chart, 0.66)
+        return split(split(self.sheet, self.lists, 0.66), right, 0.68, across=True)
+
+    @property
+    def is_reading(self) -> bool:
+        return self.mapping is not self.shown.preview.mapping
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Enter ends the typing in a field, and must not also accept the import."""
+        if event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            super().keyPressEvent(event)
+
+    def _read_with(self, mapping: Mapping) -> None:
+        def failed(error: Exception) -> None:
+            self._show(self.shown)
+            self.state.failed.emit(error)
+
+        self.mapping = self.options.settings = mapping
+        for accepting in self.accepting:
+            accepting.setEnabled(False)
+        self.state.tasks.start(partial(_prepared, self.files, mapping, self.shown.preview), self._show, failed)
+
+    def _mark(self, markings: Sequence[Marking]) -> None:
+        sheet = self._sheet()
+        self._read_with(with_sheet_marked(self.mapping, sheet.source, sheet.grid, markings))
+
+    def _correct(self, series_id: str, key: str, value: Any) -> None:
+        self._read_with(self.mapping.extended({f"{key}s": {series_id: value}}))
+
+    def _show(self, shown: _Shown) -> None:
+        self.shown, preview = shown, shown.preview
+        self.mapping = preview.mapping
+        self.options.show_settings(self.mapping)
+        self.problem.say()
+        self.refusal.say(preview.refusal and preview.refusal.message)
+        self._offer_answers(preview.refusal)
+        self.sheets.offer(zip((sheet.source for sheet in preview.sheets), sheet_names(preview.sheets), strict=True))
+        self._show_sheet()
+        self.doubts.show_table(shown.doubts[1])
+        chosen = self.series.current or 0
+        self.series.show_series(shown.series)
+        self.lists.setTabText(0, tr("Doubts ({count})", count=len(shown.doubts[0])))
+        self.lists.setTabText(1, tr("Series ({count})", count=len(shown.series[0])))
+        self._plot(min(chosen, len(shown.series[0]) - 1))
+        for accepting in self.accepting:
+            accepting.setEnabled(preview.imported is not None)
+
+    def _offer_answers(self, refusal: CrestlineError | None) -> None:
+        for old in self.answers.findChildren(QPushButton):
+            old.hide()
+            old.deleteLater()
+        self.answers.setVisible(isinstance(refusal, Ambiguous))
+        if isinstance(refusal, Ambiguous):
+            for at, (value, text) in enumerate(refusal.choices):
+                answered = self.mapping.changed({refusal.setting: value})
+                self.answer_row.insertWidget(at, button(str(text), partial(self._read_with, answered)))
+
+    def _sheet(self) -> SheetView:
+        return self.shown.preview.sheets[max(self.sheets.currentIndex(), 0)]
+
+    def _show_sheet(self) -> None:
+        preview, sheet = self.shown.preview, self._sheet()
+        self.sheet.show_sheet(sheet, preview.uses.get(sheet.source))
+        self.layout_text.setText(str(sheet.layout))
+        own = [marking for marking in preview.mapping.markings if marking.sheet == name_of(sheet.source)]
+        self.marking.show_markings(preview.markings.get(sheet.source) or own, is_marked=bool(own))
+
+    def _reveal(self, source: Source, cells: Cells | None) -> None:
+        self.sheets.choose(source)
+        self._show_sheet()
+        if cells:
+            self.sheet.show_cells(cells)
+
+    def _reveal_refused(self) -> None:
+        refusal = self.shown.preview.refusal
+        if refusal and isinstance(place := dict(refusal.message.values).get("place"), Source):
+            self._reveal(place, None)
+
+    def _choose_series(self, place: int) -> None:
+        self._plot(place)
+        if first := self.series.first_cell(place):
+            self._reveal(*first)
+
+    def _find_series(self, down: int, across: int) -> None:
+        if (place := self.series.holding(self._sheet().source, down, across)) is not None:
+            self._plot(place)
+
+    def _plot(self, place: int) -> None:
+        if place < 0:
+            self.chart.show_chart([], tr("No series has been read yet."))
+            return
+        self.series.go_to(place)
+        series = self.series.series[place]
+        trace = Trace(series.label, series.readings.times, series.readings.values, palette.BLUE, "readings")
+        self.chart.show_chart([Chart("", [Panel(series.unit, [trace])])])
+
+    def _use(self, act: Callable[[Imported, Mapping], object]) -> object:
+        imported = self.shown.preview.imported
+        return False if self.is_reading or imported is None else act(imported, self.mapping)
+
+    def _load(self) -> None:
+        try:
+            if path := paths.mapping_to_open(self):
+                self._read_with(self.mapping.extended(load_mapping(path).model_dump(exclude_defaults=True)))
+        except CrestlineError as error:
+            self.problem.say(error.message)
+
+    def _save(self) -> None:
+        try:
+            if path := paths.to_save(self, self.shown.preview.loaded.saved.name, ".json", tr("Markings")):
+                save_mapping(self.mapping, path)
+        except CrestlineError as error:
+            self.problem.say(error.message)
