@@ -31,12 +31,13 @@ def fates_of(sheet: Sheet, claims: Sequence[Claim], readings: Sequence[Origins],
     fates = np.full(sheet.kinds.shape, rest, np.uint8)
     for claim in reversed(claims):  # so that the first stands
         (fates.T if claim.across else fates)[claim.rows, claim.columns] = claim.fate
+    reading = np.uint8(Fate.READING)
     for origins in readings:
         if len(origins.row) and origins.column.strides == (0,):
             column = fates[:, origins.column[0]]
-            column[origins.row] = Fate.READING
+            column[origins.row] = reading
         else:
-            fates[origins.row, origins.column] = Fate.READING
+            fates[origins.row, origins.column] = reading
     if sheet.kinds.size and sheet.kinds.max() == UNSAVED:
         fates[sheet.kinds == UNSAVED] = Fate.UNSAVED
     fates *= (sheet.kinds != BLANK) & (sheet.grid.kinds != BLANK)

@@ -16,6 +16,7 @@ Meaning = tuple[int, float]
 Triple = tuple[int, int, int, float]  # the three numbers of a date as written, and the time of day
 
 _MARKS = str.maketrans(dict.fromkeys("−–—‐‑", "-") | dict.fromkeys("\u200b\u200e\u200f\ufeff") | {"。": ".", "’": "'"})
+_ANY_MARK = re.compile(f"[{''.join(map(chr, _MARKS))}]")
 _POINT = re.compile(r"[-+]?(?:(?:[1-9]\d{0,2}(?:[, ']\d{3})+|\d+)(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?")
 _COMMA = re.compile(r"[-+]?(?:(?:[1-9]\d{0,2}(?:[. ']\d{3})+|\d+)(?:,\d*)?|,\d+)(?:[eE][-+]?\d+)?")
 _PLAIN = re.compile(r"-?(?:[1-9]\d{0,2}\.(\d{3})|\d{1,15}\.\d+)")  # the commonest texts; 1.234 has two meanings
@@ -26,14 +27,18 @@ _CLOCK = (
 )
 _CLOCK_ALONE = re.compile(_CLOCK)
 _CLOCK_AFTER = re.compile(rf"(.*?\d[日号]?)(?:(?<=[日号])|[ t_]|, )\s*{_CLOCK} ?(?:z|utc|gmt)?(?:[-+]\d\d:?(?:\d\d)?)?")
-_WEEKDAY = re.compile(r"\(?(?:(?:星期|周)[一二三四五六日天]|\b(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\b)[.,]?\)?")
+_WEEKDAYS = "mon|tue|wed|thu|fri|sat|sun"
+_WEEKDAY = re.compile(rf"\(?(?:(?:星期|周)[一二三四五六日天]|\b(?:{_WEEKDAYS})[a-z]*\b)[.,]?\)?")
 _ASIDE = re.compile(r"\(?(?:第 ?\d+ ?[期次]|[复加补]测|加密)\)?|\(mm\)")
 _HALVES = {"上午": 9 / 24, "下午": 15 / 24}  # nominal hours, which keep a day's two rounds apart
 _TRIPLE = re.compile(r"(\d{1,4}) ?[-/.年] ?(\d\d?) ?[-/.月] ?(\d{1,4}) ?[日号.]?")
 _YEAR_MONTH = re.compile(r"((?:19|20)\d\d)(?:[-/](\d\d?)|年(\d\d?)月份?)")
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _MONTH = re.compile(rf"(?<![a-z])({'|'.join(_MONTHS)})(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?(?![a-z])")
-_ORDINAL = re.compile(r"第 ?(\d+) ?[期次天]|(?:day|survey|cycle|epoch) ?(\d+)")
+_COUNTED = "day|survey|cycle|epoch"
+_ORDINAL = re.compile(rf"第 ?(\d+) ?[期次天]|(?:{_COUNTED}) ?(\d+)")
+# The start of an instrument's code, such as EX3-4. No number, time or date starts like that.
+_CODE = re.compile(rf"(?!{'|'.join(_MONTHS)}|{_WEEKDAYS}|{_COUNTED})[a-z]+[ _-]?\d")
 _EMBEDDED = re.compile(
     r"(?<![\d.])(?:\d{4} ?[-/.年_] ?\d\d? ?[-/.月_] ?\d\d?日?|\d\d?[-/.]\d\d?[-/.]\d{4}|(?:19|20)\d{6}"
     r"|\d\d?[- ][A-Za-z]{3,9}[- ]\d{4}|[A-Za-z]{3,9} \d\d?, \d{4})(?: \d\d?:\d\d)?(?!\d)"
@@ -42,7 +47,10 @@ _EMBEDDED = re.compile(
 
 def normal(text: str) -> str:
     """Without full-width forms, typographic dashes and runs of space."""
-    return " ".join((text if text.isascii() else unicodedata.normalize("NFKC", text).translate(_MARKS)).split())
+    if not text.isascii():
+        text = unicodedata.normalize("NFKC", text)
+        text = _ANY_MARK.sub(lambda mark: mark[0].translate(_MARKS), text)
+    return " ".join(text.split())
 
 
 def embedded_dates(text: str) -> list[re.Match[str]]:
@@ -123,6 +131,8 @@ def meanings(texts: Iterable[str], mapping: Mapping, locate: Callable[[str], str
             numbers[written] = float(written), float(written.replace(".", "")) if plain[1] else None
             continue
         text = normal(written).lower().lstrip("'=").strip('"')
+        if _CODE.match(text):
+            continue
         signed = re.sub(r"^\(([\d.,]+)\)$|^([\d.,]+)-$|^- (?=\d)", r"-\1\2", _MARKED.sub("", text))
         if not written.strip():
             known[written] = BLANK, 0.0

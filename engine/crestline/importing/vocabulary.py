@@ -13,6 +13,7 @@ from crestline_resources import ROOT
 _DATA: dict[str, Any] = tomllib.loads((ROOT / "vocabulary.toml").read_text("utf-8"))
 _IGNORED = frozenset(_DATA["ignored"])
 _ACCENTS = re.compile("[\u0300-\u036f]")
+_WORD = re.compile(r"[^\W_]+")
 _LOADS = (Role.TAILWATER, Role.LEVEL, Role.TEMPERATURE, Role.RAINFALL)
 
 TABLE_WORDS: dict[str, str] = _DATA["table"]
@@ -26,7 +27,7 @@ def without_accents(text: str) -> str:
 
 
 def _key(heading: str) -> frozenset[str]:
-    return frozenset(re.findall(r"[^\W_]+", without_accents(heading.casefold()))) - _IGNORED
+    return frozenset(_WORD.findall(without_accents(heading.casefold()))) - _IGNORED
 
 
 _PATTERNS = {name: re.compile("|".join(_DATA[name]["patterns"]).replace(" ", " ?")) for name in (*_LOADS, "any_level")}
@@ -35,8 +36,10 @@ _WORDS = {_key(word): name for name in (*_LOADS, "any_level") for word in _DATA[
 
 @lru_cache(maxsize=65536)
 def _meaning(heading: str) -> str | None:
-    by_pattern = next((name for name, pattern in _PATTERNS.items() if pattern.fullmatch(heading)), None)
-    return by_pattern or _WORDS.get(_key(heading))
+    for name, pattern in _PATTERNS.items():
+        if pattern.fullmatch(heading):
+            return name
+    return _WORDS.get(_key(heading))
 
 
 def own_role(heading: str, own: OwnWords) -> Role | None:

@@ -22,6 +22,11 @@ UNIT = re.compile(_UNITS, re.IGNORECASE)
 _BRACKETED = re.compile(rf"\s*[(\[（【]\s*(?:单位[:：]?\s*)?({_UNITS}|C|㎜|ｍ{{1,2}}|-)\s*[)\]）】]", re.IGNORECASE)
 _TRAILING = re.compile(rf"(?:(?<=[一-鿿])\s*/?(?![度天])|(?<=[^\W\d])\s*/\s*|(?<=\d) /)({_UNITS})$")
 _LOOSE = re.compile(r" (?:in )?(mm|cm|m|masl|c|degc|°c|kpa)$")
+_WORD_BREAK = re.compile(r"[_-]|\.(?!\d)")
+_SPACE_IN_CHINESE = re.compile(r"(?<=[一-鿿]) (?=[一-鿿])")
+_NAME_BREAKS = re.compile(r"[\s_-]+")
+_NEEDLESS_DASH = re.compile(r"(?<!\d)-|-(?!\d)")  # any that is not between two digits
+_LEADING_ZEROS = re.compile(r"(?<![\d.])0+(?=\d)")
 
 # Headings of the columns and rows that say when and what.
 DATE = _any(
@@ -198,6 +203,7 @@ def split_unit(text: str) -> tuple[str, str]:
     return (text[: found.start()] + text[found.end() :]).strip(), standard_unit(found[1])
 
 
+@lru_cache(maxsize=1024)
 def standard_unit(unit: str) -> str:
     unit = normal(unit)
     if re.fullmatch(r"(?i)[mc]?m(?:/[a-z]+)?", unit):
@@ -210,10 +216,15 @@ def standard_unit(unit: str) -> str:
 @lru_cache(maxsize=65536)
 def bare(text: str) -> str:
     """A heading in lower case, without its unit, its colon or the spaces between Chinese characters."""
-    text = " ".join(
-        re.sub(r"[_-]|\.(?!\d)", " ", without_accents(normal(split_unit(text)[0]).lower())).rstrip(": ").split()
-    )
-    return _LOOSE.sub("", re.sub(r"(?<=[一-鿿]) (?=[一-鿿])", "", text))
+    return _tidied(split_unit(text)[0])
+
+
+@lru_cache(maxsize=65536)
+def _tidied(name: str) -> str:
+    """Cached apart from `bare`, which meets each heading both with its unit and without."""
+    name = without_accents(normal(name).lower())
+    name = " ".join(_WORD_BREAK.sub(" ", name).rstrip(": ").split())
+    return _LOOSE.sub("", _SPACE_IN_CHINESE.sub("", name))
 
 
 def heads(pattern: re.Pattern[str], text: str) -> bool:
@@ -241,9 +252,8 @@ def without_period(name: str) -> str:
 @lru_cache(maxsize=65536)
 def plain_name(name: str) -> str:
     """A name without what typists vary: Ex_01 is EX-1. A mark between digits stays, since 1-12 is not 11-2."""
-    name = re.sub(r"[\s_-]+", "-", normal(name).casefold().replace("'", "′"))
-    name = re.sub(r"(?<!\d)-|-(?!\d)", "", name)
-    return re.sub(r"(?<![\d.])0+(?=\d)", "", name)
+    name = _NAME_BREAKS.sub("-", normal(name).casefold().replace("'", "′"))
+    return _LEADING_ZEROS.sub("", _NEEDLESS_DASH.sub("", name))
 
 
 def is_time_heading(text: str) -> bool:

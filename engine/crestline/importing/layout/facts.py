@@ -48,13 +48,15 @@ def _pairs(text: str, following: str) -> dict[str, str]:
 
 def metres(text: str | None) -> float | None:
     """The number in 153.0, EL. 153 m or ▽153."""
-    found = re.search(r"-?\d+(?:[.,]\d+)?", normal(text or ""))
+    found = re.search(r"-?\d+(?:[.,]\d+)?", normal(text)) if text else None
     return float(found[0].replace(",", ".")) if found else None
 
 
 def chainage(text: str | None) -> float | None:
     """K82+929 is 82929. Left of a dam's origin is negative; an offset up- or downstream is not a chainage."""
-    marks = re.findall(r"([左右上下]?)[A-Za-z]*(\d+)([-+])(\d+(?:\.\d+)?)", normal(text or ""))
+    if not text:
+        return None
+    marks = re.findall(r"([左右上下]?)[A-Za-z]*(\d+)([-+])(\d+(?:\.\d+)?)", normal(text))
     for side, kilometres, sign, rest in marks:
         if side not in ("上", "下"):
             return float(np.copysign(1000 * int(kilometres) + float(rest), -1 if side == "左" or sign == "-" else 1))

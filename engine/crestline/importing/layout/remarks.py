@@ -29,6 +29,7 @@ _DATE = re.compile(
 # Not a remark: the rest of a range, or another number that may be the reading.
 _CONTINUES = re.compile(r"^[-~至到/.+×]|^to\b|\d[.,]\d|-\d|\d$")
 _MISSING = re.compile(r"[-/\\×*?]+|#[a-z][\w/!?]+|nan|n/?a|null")
+_COMPARISON = re.compile(r"\s*[<>＜＞≤≥]")
 _BOUND = re.compile(r"(?:大于|超过|小于|低于|[<>≤≥]=?)? ?([-+]?\d+(?:[.,]\d+)?)(?!\d)")
 
 
@@ -108,7 +109,7 @@ def _in_place_down(kinds: Codes, forms: Codes, fewest_dates: int) -> Mask:
 
 
 def is_bound(text: str) -> bool:
-    return bool(re.match(r"\s*[<>＜＞≤≥]", text)) or bounds(text) != (None, None)
+    return bool(_COMPARISON.match(text)) or bounds(text) != (None, None)
 
 
 def is_missing(text: str) -> bool:

@@ -1,6 +1,7 @@
 """Runs of readings into the site's series."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from crestline.importing.meaning.joining import joined, without_last_zeros
 from crestline.importing.meaning.runs import Run
 from crestline.importing.meaning.sequence import misplaced_last_table
 from crestline.settings.mapping import Mapping
-from crestline.site import Load, Point, Quantity, Role, Series
+from crestline.site import Load, Point, Quantity, Readings, Remark, Role
 from crestline.units import is_length
 
 
@@ -71,21 +72,21 @@ def _series(draft: Draft, role: Role, unit: str | None, mapping: Mapping) -> tup
     may_fall_to_zero = column.quantity == Quantity.FLOW  # a drain may run dry at once
     if role == Role.POINT and not mapping.keep_filler and not may_fall_to_zero:
         record = without_last_zeros(record, draft.runs)
-    unread = [*record.unread, *(entry for run in (*draft.runs, *draft.empty) for entry in run.unread)]
+    unread = list(record.unread)
+    for run in draft.runs + draft.empty:
+        unread += run.unread
     unread += misplaced_last_table(draft.runs) if role == Role.POINT and not mapping.keep_far_dates else []
-    remarks = {remark.time: remark for run in draft.runs for remark in run.remarks}
     if unit is None:  # a title's unit is that of the points
         unit = words.standard_unit((facts if role == Role.POINT else column.facts).get("unit", ""))
-    series = Series(
+    make = Point if role == Role.POINT else partial(Load, role=role)
+    series = make(
         id=draft.id,
         name=draft.name,
         label=draft.label,
         readings=record.readings,
         unit=unit,
         origins=record.origins,
-        remarks=tuple(
-            remarks[time] for time in sorted(remarks) if (record.readings.times[-1:] >= np.datetime64(time)).any()
-        ),
+        remarks=_remarks(draft.runs, record.readings),
         unread=tuple(sorted(unread, key=lambda entry: entry.time)),
         headings=(" ".join([*column.above, *column.below]), last.title),
         quantity=column.quantity,
@@ -97,7 +98,15 @@ def _series(draft: Draft, role: Role, unit: str | None, mapping: Mapping) -> tup
         elevation=metres(facts.get("elevation")),
         depth=metres(facts.get("depth")),
     )
-    return series.in_role(role), record.account
+    return series, record.account
+
+
+def _remarks(runs: list[Run], readings: Readings) -> tuple[Remark, ...]:
+    """The last one entered for each time, up to that of the latest reading."""
+    by_time = {remark.time: remark for run in runs for remark in run.remarks}
+    if not by_time:
+        return ()
+    return tuple(by_time[time] for time in sorted(by_time) if (readings.times[-1:] >= np.datetime64(time)).any())
 
 
 def _with_unit(load: Load, loads: list[Load]) -> Load:

@@ -22,7 +22,7 @@ def with_variants_joined(runs: list[Run]) -> list[Run]:
         alike[run.column.scope, _canonical(run.column.name)].append(run)
     variants: dict[Run, Run] = {}
     for same in alike.values():
-        if len({(run.column.name, run.column.unit) for run in same}) > 1:
+        if len(same) > 1 and len({(run.column.name, run.column.unit) for run in same}) > 1:
             usual = _usual(same)
             like_usual = [
                 run for run in same if (run.column.name, run.column.unit) == (usual.column.name, usual.column.unit)

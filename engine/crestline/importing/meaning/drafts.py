@@ -56,7 +56,7 @@ def drafts_of(runs: list[Run]) -> list[Draft]:
 
 def _drafted(key: str, runs: list[Run]) -> list[Draft]:
     read = [run for run in runs if len(run.times)]
-    if not read:
+    if len(runs) == 1 or not read:
         return [Draft(runs, [], key, runs[0].column.name)]
     found = chains(read)
     owners = {run: min(found, key=lambda chain: unlikeness(chain[-1], run)) for run in runs if not len(run.times)}

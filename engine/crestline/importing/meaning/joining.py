@@ -1,5 +1,6 @@
 """A series' runs into one record in time order, without its repeats and its filler."""
 
+import struct
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,7 +12,7 @@ from crestline.importing.account import MOST_NOTICES, Account
 from crestline.importing.meaning.runs import Run
 from crestline.importing.meaning.unread import unread_cell
 from crestline.importing.result import Fate
-from crestline.site import Origins, Readings, Role, Unread
+from crestline.site import Origins, Readings, Role, Source, Unread
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,22 +25,24 @@ class Joined:
 
 def _constant(number: int, count: int) -> Ints:
     """An array that takes no memory, and less time to make than `np.broadcast_to` does."""
-    return np.ndarray(count, np.int64, np.int64(number).tobytes(), strides=(0,))
+    return np.ndarray(count, np.int64, struct.pack("q", number), 0, (0,))
 
 
 def joined(runs: list[Run]) -> Joined:
     """Of several readings at one time the last entered stands, as a repeated measurement does."""
-    sources = {source: number for number, source in enumerate(dict.fromkeys(run.table.sheet.source for run in runs))}
+    sources: dict[Source, int] = {}
     parts = []
     for run in runs:
         line = _constant(run.column.index, len(run.rows))
-        source = _constant(sources[run.table.sheet.source], len(run.rows))
+        number = sources.setdefault(run.table.sheet.source, len(sources))
+        source = _constant(number, len(run.rows))
         rows, columns = (line, run.rows) if run.table.sheet.across else (run.rows, line)
         parts.append((run.times, run.values, source, rows, columns))
     times, values, source, rows, columns = parts[0] if len(runs) == 1 else map(np.concatenate, zip(*parts, strict=True))
     readings = Readings(times, values)
     origins = Origins(tuple(sources), source, rows, columns)
-    if (times[1:] > times[:-1]).all():
+    known_in_order = len(runs) == 1 and runs[0].in_order
+    if known_in_order or (times[1:] > times[:-1]).all():
         return Joined(readings, origins, [], [])
     order = np.argsort(times, kind="stable")
     stands = np.append(times[order][1:] != times[order][:-1], True)
@@ -87,9 +90,10 @@ def _repeats(run: Run, lost: Ints, standing: Floats) -> Account:
 def without_last_zeros(record: Joined, runs: list[Run]) -> Joined:
     """Take out the zeros that end a point's record, where cells or formulas were filled ahead of the survey."""
     readings, origins = record.readings, record.origins
-    kept = len(readings) - screening.trailing_zeros(readings.values)
-    if kept == len(readings):
+    zeros = screening.trailing_zeros(readings.values)
+    if not zeros:
         return record
+    kept = len(readings) - zeros
     sheets = {run.table.sheet.source: run.table.sheet.upright() for run in runs}  # as origins count rows and columns
     unread = list(record.unread)
     account = list(record.account)

@@ -59,6 +59,7 @@ def describe(setting: Setting, records: Records, indexes: list[int]) -> list[Col
     points = [column for column in columns if column.role == Role.POINT]
     anonymous = not any(column.name for column in points)
     per_name = Counter(owner for owner, _ in {((c.name, *c.above), c.below or c.index) for c in points})
+    usual_quantity = quantity_in(context) or Quantity.DISPLACEMENT
     named = []
     for column in columns:
         only = column.role == Role.POINT and per_name[(column.name, *column.above)] == 1
@@ -71,7 +72,7 @@ def describe(setting: Setting, records: Records, indexes: list[int]) -> list[Col
                 name=name,
                 own_name=own_name,
                 scope=own_scope,
-                quantity=stated_quantity(column) or quantity_in(context) or Quantity.DISPLACEMENT,
+                quantity=stated_quantity(column) or usual_quantity,
                 table_facts=table_facts,
                 facts=table_facts | column.facts if column.role == Role.POINT else column.facts,
             )

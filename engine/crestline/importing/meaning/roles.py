@@ -20,6 +20,9 @@ _QUANTITIES = (
 _TIMING = re.compile("|".join(p.pattern for p in (words.ELAPSED, words.YEAR, words.MONTH, words.HOUR)))
 _COUNTER = re.compile("|".join([words.SURVEY.pattern, words.SERIAL.pattern, words.DATE.pattern, "id|编号"]))
 _THERMAL = re.compile(r"(?:温度|(?<![a-z])temp|temperature)$")
+_FLOW_UNIT = re.compile(r"(?:m?l|m3)/\w+")
+_PRESSURE_UNIT = re.compile(r"[km]?pa|bar|psi|(?:m|ft) ?h2o")
+_OTHER_UNIT = re.compile(r"k?n|[μµu]ε|hz|°c?|%|digits?|arcsec|deg")
 _LARGE_LENGTHS = ("m", "km", "ft")
 
 
@@ -50,6 +53,7 @@ def role_of(column: Column, context: str, own_words: OwnWords) -> Role:
     return Role.OTHER if other else Role.POINT
 
 
+@lru_cache(maxsize=65536)
 def named_load(heading: str) -> Role | None:
     """The load that a heading names. The day's lowest or highest temperature is a temperature."""
     if role := vocabulary.load_role(heading):
@@ -88,15 +92,18 @@ def _load(column: Column, whole: str, last: str, context: str) -> Role | None:
 
 @lru_cache(maxsize=4096)
 def quantity_in(text: str) -> Quantity | None:
-    return next((quantity for pattern, quantity in _QUANTITIES if pattern.search(text)), None)
+    for pattern, quantity in _QUANTITIES:
+        if pattern.search(text):
+            return quantity
+    return None
 
 
 def stated_quantity(column: Column) -> Quantity | None:
     """By its unit or its own headings."""
     unit = column.unit.lower()
-    if unit and re.fullmatch(r"(?:m?l|m3)/\w+", unit):
+    if _FLOW_UNIT.fullmatch(unit):
         return Quantity.FLOW
-    if unit and re.fullmatch(r"k?n|[μµu]ε|hz|°c?|%|digits?|arcsec|deg", unit):
+    if _OTHER_UNIT.fullmatch(unit):
         return Quantity.OTHER
     said = quantity_in(" ".join(map(words.bare, [column.name, *column.below, *column.above])))
-    return said or (Quantity.PRESSURE if unit and re.fullmatch(r"[km]?pa|bar|psi|(?:m|ft) ?h2o", unit) else None)
+    return said or (Quantity.PRESSURE if _PRESSURE_UNIT.fullmatch(unit) else None)

@@ -31,6 +31,7 @@ class Run:
     remarks: tuple[Remark, ...] = ()
     unread: tuple[Unread, ...] = ()
     is_variant: bool = False  # of another run's series, which it spells or measures in another way
+    in_order: bool = False  # its times are known to increase strictly
 
     @property
     def id(self) -> str:
@@ -55,6 +56,8 @@ def runs_of(
     by_column = np.ascontiguousarray(block.read.T)
     way = -1 if screening.direction(records.days) < 0 else 1  # a table that runs newest first is entered upwards
     times = to_times(records.days)
+    as_entered = times[::way]
+    in_order = bool((as_entered[1:] > as_entered[:-1]).all())
     counts = by_column.sum(axis=1).tolist()
     on_dates = sheet.asides_in(records.rows, table.axis) if table.survey is None else {}
     runs = []
@@ -63,10 +66,13 @@ def runs_of(
             continue
         kept = slice(None, None, way) if counts[at] == len(times) else by_column[at].nonzero()[0][::way]
         column = replace(column, facts=column.facts | {"unit": block.units[at]}) if at in block.units else column
-        remarks = _remarks(table, records, column, on_dates) if sheet.asides else {}
-        noted = tuple(Remark(times[row].item(), text) for row, text in remarks.items() if by_column[at, row])
+        noted: tuple[Remark, ...] = ()
+        if sheet.asides:
+            remarks = _remarks(table, records, column, on_dates)
+            noted = tuple(Remark(times[row].item(), text) for row, text in remarks.items() if by_column[at, row])
         values = np.ascontiguousarray(block.values[kept, at])
-        runs.append(Run(table, column, title, records.rows[kept], times[kept], values, noted, unread[at]))
+        rows = records.rows[kept]
+        runs.append(Run(table, column, title, rows, times[kept], values, noted, unread[at], in_order=in_order))
     return runs, [*block.account, *_skipped(table, records, columns, block)]
 
 

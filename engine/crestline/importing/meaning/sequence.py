@@ -51,11 +51,10 @@ def _natural(name: str) -> list[str]:
 
 def misplaced_last_table(runs: list[Run]) -> list[Unread]:
     """The doubt on a series whose last sheet or file is dated before the ones that it follows."""
-    written = sorted(
-        (run for run in runs if len(run.rows)), key=lambda r: (_natural(r.table.sheet.source.file), r.table.order)
-    )
+    written = [run for run in runs if len(run.rows)]
     if len(written) < 2:
         return []
+    written.sort(key=lambda run: (_natural(run.table.sheet.source.file), run.table.order))
     *earlier, last = written
     ends = to_days(np.array([run.times.max() for run in earlier]))
     own = to_days(last.times)
@@ -73,10 +72,12 @@ def misplaced_last_table(runs: list[Run]) -> list[Unread]:
 
 def on_undated_sheets(sheets: Sequence[Sheet], runs: list[Run]) -> list[Run]:
     """The entries of a first or last sheet that gave no reading, though it has the headings of its neighbour."""
-    read = {run.table.sheet.source for run in runs}
+    read = {table.sheet.source for table in {run.table for run in runs}}
     places = [at for at, sheet in enumerate(sheets) if sheet.source in read]
+    if len(places) == len(sheets):
+        return []
     dated = [run.times.max() for run in runs if len(run.times)]
-    if not dated or len(places) == len(sheets):
+    if not dated:
         return []
     latest = max(dated)
     ends = [(sheet, sheets[places[-1]]) for sheet in sheets[places[-1] + 1 :]]
