@@ -2,7 +2,8 @@
 
 The bare read is python-calamine's `to_python` for .xlsx, and a list of `csv.reader` rows for .csv.
 Each figure is the least processor time of several runs in one process. The first run, which also loads the
-libraries and the encoding detector's tables, is given apart.
+libraries and the encoding detector's tables, is given apart. The import's caches are emptied before each run, since
+a user's headings are new to it.
 """
 
 import csv
@@ -27,13 +28,14 @@ from crestline.importing.reading import read_site
 from crestline.settings.mapping import Mapping
 
 RUNS = 3
+HEADINGS = ("P{}", "EX3-{} (mm)", "DB{}累计沉降(mm)")  # taken in turn
 CSV_SHAPES = {"wide": (2000, 1.0), "mostly blank": (1100, 0.14)}  # columns, and the share of cells that is filled
 
 
 def write_csv(path, rows, columns, filled=1.0):
     rng = np.random.default_rng(0)
-    with path.open("w") as file:
-        print("date", *(f"P{c}" for c in range(1, columns)), sep=",", file=file)
+    with path.open("w", encoding="utf-8") as file:
+        print("date", *(HEADINGS[c % len(HEADINGS)].format(c) for c in range(1, columns)), sep=",", file=file)
         for row in range(rows):
             cells = map(str, rng.normal(0, 9, columns - 1).round(3).tolist())
             kept = (cell if keep else "" for cell, keep in zip(cells, rng.random(columns - 1) < filled, strict=True))
@@ -44,7 +46,11 @@ def write_xlsx(path, source, rows, columns):
     """The same table. Writing the sheet's XML directly is many times faster than openpyxl."""
     openpyxl.Workbook().save(empty := path.with_suffix(".zip"))
     names, part = [letters(c) for c in range(columns)], "xl/worksheets/sheet1.xml"
-    with ZipFile(empty) as old, ZipFile(path, "w", ZIP_DEFLATED, compresslevel=1) as new, source.open() as lines:
+    with (
+        ZipFile(empty) as old,
+        ZipFile(path, "w", ZIP_DEFLATED, compresslevel=1) as new,
+        source.open(encoding="utf-8") as lines,
+    ):
         for name in set(old.namelist()) - {part}:
             new.writestr(name, old.read(name))
         with new.open(part, "w") as sheet:
@@ -61,7 +67,7 @@ def write_xlsx(path, source, rows, columns):
 def bare(path):
     if path.suffix == ".xlsx":
         return CalamineWorkbook.from_path(path).get_sheet_by_index(0, load_merged_cells=False).to_python()
-    with path.open(newline="") as file:
+    with path.open(newline="", encoding="utf-8") as file:
         return list(csv.reader(file))
 
 
@@ -84,9 +90,18 @@ def peak_megabytes():
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
 
 
+def empty_caches():
+    modules = [module for name, module in sys.modules.items() if name.startswith("crestline.")]
+    for module in modules:
+        for member in vars(module).values():
+            if hasattr(member, "cache_clear"):
+                member.cache_clear()
+
+
 def timed(read, path):
     seconds = []
     for _ in range(RUNS):
+        empty_caches()
         start = time.process_time()
         result = read(path)
         seconds.append(time.process_time() - start)
