@@ -165,13 +165,19 @@ class ReviewDialog(Dialog):
         self.sheets.offer(zip((sheet.source for sheet in preview.sheets), sheet_names(preview.sheets), strict=True))
         self._show_sheet()
         self.doubts.show_table(shown.doubts[1])
-        chosen = self.series.current or 0
+        chosen = self.series.current
         self.series.show_series(shown.series)
         self.lists.setTabText(0, tr("Doubts ({count})", count=len(shown.doubts[0])))
         self.lists.setTabText(1, tr("Series ({count})", count=len(shown.series[0])))
-        self._plot(min(chosen, len(shown.series[0]) - 1))
+        self._plot(min(self._first_on_sheet() if chosen is None else chosen, len(shown.series[0]) - 1))
         for accepting in self.accepting:
             accepting.setEnabled(preview.imported is not None)
+
+    def _first_on_sheet(self) -> int:
+        source = self._sheet().source
+        return next(
+            (at for at, one in enumerate(self.series.series) if one.origins and source in one.origins.sources), 0
+        )
 
     def _offer_answers(self, refusal: CrestlineError | None) -> None:
         for old in self.answers.findChildren(QPushButton):

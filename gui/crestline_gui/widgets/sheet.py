@@ -118,6 +118,9 @@ class SheetTable(QTableView):
         self.selectionModel().select(shown, QItemSelectionModel.SelectionFlag.ClearAndSelect)
         self._whole = Selection(lines, ()) if as_rows else Selection((), lines)
 
+    def selectAll(self) -> None:
+        """Not offered, since it stalls on a large sheet and marks nothing that an empty field does not."""
+
     def selection(self) -> Selection | None:
         parts = selected_ranges(self)
         if self._whole or not parts:
