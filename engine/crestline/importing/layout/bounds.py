@@ -162,11 +162,16 @@ def without_notes(table: Table) -> Table:
         distinct = len(np.unique(table.sheet.values[table.body.start + rows, labels])) == len(rows)
         return len(rows) < FEW_ROWS * records or (set_apart and distinct)
 
+    def is_the_tables(column: int) -> bool:
+        """Whether a column of words has a heading and runs down the table, as one of names or units does."""
+        return bool(heading[column] == TEXT and (kinds[:, column] == TEXT).sum() >= FEW_ROWS * records)
+
     left, right = table.columns.start, table.columns.stop
     for labels in np.flatnonzero(worded[:-1] & ~numbered[:-1]).tolist():
         if labels > table.axis and numbered[table.axis + 1 : labels].any():
             apart = bool(empty[labels - 1])
-            if (apart or heading[labels + 1] != TEXT) and are_notes(labels, right, apart):
+            adjoins = heading[labels + 1] != TEXT and not is_the_tables(labels)
+            if (apart or adjoins) and are_notes(labels, right, apart):
                 return replace(table, columns=range(left, labels))
         elif left <= labels < table.axis and numbered[table.axis + 1 :].any():
             gap = next((column for column in range(labels + 2, table.axis) if empty[column]), None)
