@@ -7,6 +7,7 @@ from itertools import product
 from pathlib import PurePath
 
 from crestline.importing import words
+from crestline.importing.layout.remarks import without_verdict
 from crestline.importing.words import plain_name, without_period
 from crestline.measures import axis_of, measures_of
 from crestline.project.merging import Overlap
@@ -28,7 +29,7 @@ def _by_name(series: Series) -> str | None:
 
 def _by_owner(series: Series) -> str | None:
     """S1 settlement and S1累计 are S1, unless the words say that the column is a change, a rate or a raw reading."""
-    name = words.bare(series.name)
+    name = words.bare(without_verdict(series.name))
     if any(pattern.search(name) for facet, pattern in words.FACETS.items() if facet != "total"):
         return None
     owner = words.DESCRIPTIVE_WORDS.sub("", name).strip(" *#")

@@ -117,6 +117,12 @@ def is_missing(text: str) -> bool:
     return is_bound(text) or bool(_MISSING.fullmatch(text) or (len(text) <= 20 and words.NO_READING.search(text)))
 
 
+def without_verdict(name: str) -> str:
+    """A name without a verdict that was typed after it, as in S1(报警)."""
+    noted = re.fullmatch(r"(.+?) ?[(（](.+)[)）]", name) if name[-1:] in ")）" else None
+    return noted[1] if noted and words.VERDICT.fullmatch(words.bare(noted[2])) else name
+
+
 def is_numeric(text: str) -> bool:
     """Whether a text is a bound, or begins with a number that has a sign or decimals."""
     return bounds(text) != (None, None) or bool(re.match(r"[-+]\d|\d+[.,]\d+(?![-/.\d])", normal(text)))

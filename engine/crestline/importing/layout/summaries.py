@@ -6,6 +6,7 @@ from crestline.arrays import Floats, Ints, Mask
 from crestline.importing import screening, words
 from crestline.importing.grid import BLANK, DATE, NUMBER
 from crestline.importing.layout.headers import Header
+from crestline.importing.layout.remarks import without_verdict
 from crestline.importing.layout.table import Table
 
 
@@ -22,6 +23,10 @@ def summary_rows(table: Table, header: Header, rows: Ints) -> Mask:
     return summaries
 
 
+def _is_summary(text: str) -> bool:
+    return words.is_summary(without_verdict(text.strip()))
+
+
 def _is_footer(text: str) -> bool:
     """In place of a date, words such as "change this month" or "elevation" label a summary too."""
     return words.is_summary(text) or bool(words.FOOTER.search(words.bare(text)) or words.attribute(text))
@@ -30,9 +35,7 @@ def _is_footer(text: str) -> bool:
 def _labelled(table: Table, header: Header, rows: Ints, column: int) -> Mask:
     """The rows that this column calls a summary. A note beside a date, or a point's name, may use the same words."""
     sheet, axis = table.sheet, table.axis
-    labelled = sheet.where(
-        words.is_summary if column < axis or table.survey is not None else _is_footer, (rows, column)
-    )
+    labelled = sheet.where(_is_summary if column < axis or table.survey is not None else _is_footer, (rows, column))
     if column == axis or not labelled.any():
         return labelled
     statistic = sheet.where(lambda text: words.ENDS_IN_STATISTIC.search(words.bare(text)), (rows, column))
