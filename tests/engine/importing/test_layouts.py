@@ -5,6 +5,7 @@ from datetime import date, time, timedelta
 import numpy as np
 import pytest
 
+from crestline.importing.result import Fate
 from crestline.site import Kind, Quantity, Role
 
 DAYS = [date(2024, 3, 14), date(2024, 3, 21), date(2024, 3, 29)]
@@ -154,6 +155,94 @@ def test_random_site_reads_back(seed, write, read):
             delimiter=delimiter,
         )
     assert points(read(path)) == site
+
+
+LANGUAGES = [  # date, name, value, unit, a further key, level, temperature, rain, a note
+    "Date|Point|Displacement|Unit|Block|Reservoir level|Air temperature|Rainfall|Gauge factor",
+    "观测日期|测点编号|位移|单位|坝段|库水位|气温|降雨量|仪器常数",
+    "Date|Capteur|Déplacement|Unité|Plot|Cote de la retenue|Température|Pluie|Constante",
+    "Data|Instrumento|Deslocamento|Unidade|Bloco|Nível do reservatório|Temperatura|Chuva|Fator",
+    "Fecha|Punto|Desplazamiento|Unidad|Bloque|Nivel del embalse|Temperatura|Lluvia|Factor",
+    "Datum|Messstelle|Verschiebung|Einheit|Feld|Stauspiegel|Lufttemperatur|Niederschlag|Faktor",
+]
+IDS = ["EX{}", "41{}", "880312_00004{}", "00{}"]
+IN_MM = {"mm": 1, "cm": 10, "m": 1000}
+
+
+def drawn_table(rng, words, dates, keys, planted, loads, unit):
+    """A long or a wide table, with its units in one of several places. `planted` is in mm."""
+    date_word, name_word, value_word, unit_word, key_word = words[:5]
+    is_long = len(keys[0]) > 1 or not keys[0][0].startswith("EX") or rng.random() < 0.2
+    place = rng.choice(
+        [
+            "heading",
+            "row",
+            "cells",
+            "mixed cells",
+            *["column"] * is_long,
+            *["mixed column"] * (is_long and len(keys[0]) == 1),
+        ]
+    )
+    load_headings = [name if place == "row" else f"{name} ({own})" for name, own, _ in loads.values()]
+
+    def cells(n, k):
+        own = str(rng.choice(list(IN_MM))) if place.startswith("mixed") and k % 4 == 3 else unit
+        value = round(planted[n][k] / IN_MM[own], 6)
+        return [f"{value:f} {own}"] if "cells" in place else [value, own] if "column" in place else [value]
+
+    def headed(name):
+        return [f"{name} ({unit})"] if place == "heading" else [name, unit_word] if "column" in place else [name]
+
+    at_day = [[values[k] for *_, values in loads.values()] for k in range(len(dates))]
+    points = range(len(keys))
+    if is_long:
+        head = [date_word, *[name_word, key_word][: len(keys[0])], *headed(value_word), *load_headings]
+        rows = [[day, *keys[n], *cells(n, k), *at_day[k]] for n in points for k, day in enumerate(dates)]
+        rows = sorted(rows, key=lambda row: row[0]) if rng.random() < 0.5 else rows
+        units = [*[None] * (1 + len(keys[0])), unit]
+    else:
+        head = [date_word, *(headed(key[0])[0] for key in keys), *load_headings]
+        rows = [[day, *(cells(n, k)[0] for n in points), *at_day[k]] for k, day in enumerate(dates)]
+        units = [None, *[unit] * len(keys)]
+    return [head, *[[*units, *(own for _, own, _ in loads.values())]] * (place == "row"), *rows]
+
+
+@pytest.mark.parametrize("seed", range(240))
+def test_random_keys_units_notes_and_languages_read_back(seed, write, read):
+    rng = np.random.default_rng(seed)
+    words = LANGUAGES[seed % len(LANGUAGES)].split("|")
+    dates = [date(2019, 1, 1) + timedelta(int(d)) for d in rng.integers(900) + rng.integers(1, 9, 14).cumsum()]
+    spelling = str(rng.choice(IDS, p=[0.55, 0.15, 0.15, 0.15]))
+    names = [[spelling.format(n)] for n in range(1, rng.integers(3, 6))]
+    keys = [[*name, block] for name in names for block in ("14", "15")] if rng.random() < 0.3 else names
+    planted = rng.normal(0, 9, (len(keys), len(dates))).round(2).tolist()
+    loads = {
+        role: (name, own, (mean + rng.gamma(2, 3, len(dates))).round(1).tolist())
+        for role, name, own, mean in zip(
+            (Role.LEVEL, Role.TEMPERATURE, Role.RAINFALL), words[5:8], ("m", "°C", "mm"), (410, 5, 0), strict=True
+        )
+        if rng.random() < 0.7
+    }
+    unit = str(rng.choice(list(IN_MM)))
+    rows = drawn_table(rng, words, dates, keys, planted, loads, unit)
+    width = len(rows[0])
+    first = rng.integers(8)
+    noted = range(first, first + rng.choice([0, 2, 4]))
+    for row in noted:
+        rows[row] = [*rows[row], None, f"{words[8]} {'ABCD'[row - first]}", 0.5 + row]
+    imported = read(write(rows, str(rng.choice(["site.csv", "site.xlsx"]))))
+
+    assert len(imported.site.points) == len(keys)
+    for point, key, values in zip(imported.site.points, keys, planted, strict=True):
+        assert key[0] in point.label and key[-1] in f"{point.label} {point.block}"
+        assert (point.unit, point.readings.times.astype("M8[D]").tolist(), point.unread) == (unit, dates, ())
+        assert point.readings.values * IN_MM[unit] == pytest.approx(values)
+    assert {s.role: (s.label, s.unit, s.readings.values.tolist()) for s in imported.site.loads} == loads
+    fates = imported.sheets[0].fates
+    filled = {(r, c) for r, row in enumerate(rows) for c, cell in enumerate(row) if cell is not None}
+    assert {(r, c) for r, c in np.argwhere(fates).tolist()} == filled
+    assert set(fates[:, :width].flat) <= {Fate.EMPTY, Fate.READING, Fate.LABEL, Fate.DUPLICATE}
+    assert not (fates[:, width:] == Fate.READING).any()
 
 
 def test_folder_of_instruments_without_headers(write, read, tmp_path):
