@@ -201,3 +201,158 @@ def test_the_works_a_limit_and_rain_are_lengths_but_no_points(write, read, headi
 def test_columns_of_numbers_outside_every_table_are_listed(write, read):
     site = read(write({"Data": table(), "Scratch": [["x", "y"], [1.5, 7], [0.5, 9], [2.5, 8]]})).site
     assert [(entry.source.sheet, entry.letters) for entry in site.unread_columns] == [("Scratch", ("A", "B"))]
+
+
+def survey(day, values, names=("S1", "S2", "S3")):
+    return [
+        [f"Survey date: {day:%Y-%m-%d}" if day else "Survey date:"],
+        ["Point", "Settlement (mm)"],
+        *zip(names, values, strict=True),
+    ]
+
+
+def surveys(last_day, last_values=(-45, -2.5, -3.5)):
+    earlier = {f"Survey {k + 1}": survey(DAYS[k], [VALUES[k], -2 - k / 10, -3 - k / 10]) for k in range(4)}
+    return earlier | {"Survey 5": survey(last_day, last_values)}
+
+
+def written(write, sheets, as_files):
+    return [write(rows, f"{name}.csv") for name, rows in sheets.items()] if as_files else [write(sheets)]
+
+
+as_files = pytest.mark.parametrize("as_files", [False, True], ids=["sheets", "files"])
+
+
+@as_files
+@pytest.mark.parametrize("text", ["destroyed", ">50", "--", "#REF!"])
+@pytest.mark.parametrize("count", [1, 3], ids=["first row", "every row"])
+def test_a_survey_whose_first_rows_are_unreadable(write, read, as_files, text, count):
+    sheets = surveys(DAYS[4], [*[text] * count, -2.5, -3.5][:3])
+    points = read(*written(write, sheets, as_files)).site.points
+    assert [(p.newest_unread.time, p.newest_unread.text) for p in points[:count]] == [(DAYS[4], text)] * count
+    assert [(p.label, len(p.readings)) for p in points] == [(f"S{n + 1}", 4 + (n >= count)) for n in range(3)]
+
+
+@as_files
+def test_a_last_survey_of_nothing_but_words_is_unread(write, read, as_files):
+    points = read(*written(write, surveys(DAYS[4], ["under water"] * 3), as_files)).site.points
+    assert [(p.newest_unread.cell, p.newest_unread.text) for p in points] == [
+        (f"B{r}", "under water") for r in (3, 4, 5)
+    ]
+
+
+@as_files
+@pytest.mark.parametrize("day", [None, datetime(2023, 3, 5), datetime(2024, 2, 5), datetime(2042, 3, 5)], ids=str)
+def test_a_last_survey_with_no_sound_date_is_unread(write, read, as_files, day):
+    entry = read(*written(write, surveys(day), as_files)).site.point("S1").newest_unread
+    assert (entry.cell, entry.text) == ("B3", "-45") and "Survey 5" in str(entry.source)
+
+
+@pytest.mark.parametrize("order", [1, -1], ids=["oldest first", "newest first"])
+def test_two_surveys_of_the_last_date_that_disagree_leave_a_doubt(write, read, order):
+    point = read(write(dict(list(surveys(DAYS[3]).items())[::order]))).site.point("S1")
+    assert {point.readings.values[-1], float(point.newest_unread.text)} == {VALUES[3], -45}
+
+
+@as_files
+@pytest.mark.parametrize(
+    ("day", "entry"),
+    [
+        (None, -45),
+        ("today", -45),
+        (datetime(2023, 4, 1), -45),
+        (datetime(2024, 4, 1), "buried"),
+        (datetime(2024, 4, 1), 0),
+    ],
+)
+def test_a_last_month_that_gives_no_newest_reading(write, read, as_files, day, entry):
+    sheets = {"2024-03": [row[:2] for row in table()], "2024-04": [["Date", "S1 (mm)"], [day, entry]]}
+    (point,) = read(*written(write, sheets, as_files)).site.points
+    assert (point.newest_unread.cell, point.newest_unread.text) == ("B2", str(entry))
+
+
+@pytest.mark.parametrize("turn", [False, True])
+@pytest.mark.parametrize("day", [None, "复测", "today", "After alarm", "Max flood"])
+def test_an_undated_entry_at_the_head_of_a_newest_first_table_is_unread(write, read, turn, day):
+    rows = newest_first(table([*VALUES[:-1], -45], [*DAYS[:-1], day]))
+    point = read(write(across(rows) if turn else rows)).site.point("S1")
+    assert (point.newest_unread.cell, point.newest_unread.text) == ("B2", "-45")
+    assert point.readings.values.tolist() == VALUES[:-1]
+
+
+@pytest.mark.parametrize("turn", [False, True])
+def test_of_two_readings_of_a_day_in_a_newest_first_table_the_upper_stands(write, read, turn):
+    rows = newest_first(table([*VALUES, -45], [*DAYS, DAYS[-1]]))
+    assert read(write(across(rows) if turn else rows)).site.point("S1").readings.values.tolist() == [*VALUES[:-1], -45]
+
+
+@pytest.mark.parametrize("moved", [[0, -14, -28], [0, -5, -12, -22, -35], [*[-1] * 9, -45]])
+def test_zeros_after_a_fast_moving_point_are_filler(write, read, moved):
+    values = [*moved, 0, 0, 0]
+    point = read(write(table(values, DAYS[: len(values)]))).site.point("S1")
+    assert point.readings.values.tolist() == moved and point.newest_unread.time == DAYS[len(values) - 1]
+
+
+def test_a_blank_cumulative_cell_beside_a_change_is_unread(write, read):
+    rows = [[day, -0.4, value] for day, value in zip(DAYS[:-1], VALUES, strict=False)]
+    sheet = [["日期", "本次变化(mm)", "累计沉降(mm)"], *rows, [DAYS[-1], -37, None]]
+    (point,) = read(write({"S1": sheet})).site.points
+    assert (point.newest_unread.time, point.newest_unread.cell, point.newest_unread.text) == (DAYS[-1], "B21", "-37")
+
+
+@pytest.mark.parametrize("layout", ["down", "across", "long", "surveys"])
+@pytest.mark.parametrize("name", ["Total station", "Mean Street", "Limit wall", "最大跨", "合计楼", "平均路1"])
+def test_a_name_that_begins_like_a_summary_is_a_point(write, read, layout, name):
+    rows = [["Date", name, "S2"], *table()[1:]]
+    content = {
+        "down": rows,
+        "across": across(rows),
+        "long": [[name if cell == "S1" else cell for cell in row] for row in long(rows)],
+        "surveys": {f"{row[0]:%m.%d}": survey(row[0], row[:0:-1], ["S2", name]) for row in rows[1:]},
+    }
+    assert read(write(content[layout])).site.point(name).readings.values.tolist() == VALUES
+
+
+@pytest.mark.parametrize(
+    "footer",
+    [
+        [["本月变化", -3, 1.5], ["变化速率", -0.2, 0.1]],
+        [["Amber", 24, 24], ["Red", 30, 30]],
+        [["Change this month", -3, 1.5], ["Std dev", 0.9, 0.7], ["Count", 20, 20]],
+        [["Status", "OK", "OK"], ["Checked by", "J. Smith", "A. Lee"]],
+        [["里程", "K0+120", "K0+140"], ["是否报警", "否", "否"]],
+        [[], [None, "Negative is down"], ["制表日期", datetime(2024, 3, 22)]],
+        [[datetime(2024, 3, 21)], [datetime(2024, 3, 22)]],
+    ],
+    ids=lambda footer: str(footer[-1][0]),
+)
+def test_a_footer_is_neither_a_reading_nor_a_doubt(write, read, footer):
+    points = read(write([*table(), *footer])).site.points
+    assert [(len(point.readings), point.newest_unread) for point in points] == [(20, None)] * 2
+
+
+def test_an_undated_entry_under_a_footer_is_unread(write, read):
+    point = read(write([*table(), ["Max", 0, 3.7], ["报警后复测", -45, 3.8]])).site.point("S1")
+    assert (point.newest_unread.cell, point.newest_unread.text) == ("B23", "-45")
+
+
+@pytest.mark.parametrize(
+    ("layout", "name", "variant"),
+    [
+        *((layout, "EX-1", "Ex-1") for layout in ("months", "surveys", "long")),
+        *((layout, "S1", "S 1 /mm") for layout in ("months", "surveys", "long")),
+        *((layout, "S1", "S1(报警)") for layout in ("surveys", "long")),
+    ],
+)
+def test_another_spelling_of_a_name_is_the_same_point(write, read, layout, name, variant):
+    entries = list(zip(DAYS[:5], [*[name] * 4, variant], [*VALUES[:4], -45], strict=True))
+    content = {
+        "months": {
+            "2024-02": [["Date", f"{name} (mm)"], *([d, v] for d, _, v in entries[:4])],
+            "2024-03": [["Date", variant], [DAYS[4], -45]],
+        },
+        "surveys": {f"{d:%m.%d}": survey(d, [v, 1.5], [n, "T2"]) for d, n, v in entries},
+        "long": [["Date", "Point", "Settlement (mm)"], *(r for e in entries for r in (e, [e[0], "T2", 1.5]))],
+    }
+    point = read(write(content[layout])).site.point(name)
+    assert point.readings.values.tolist() == [*VALUES[:4], -45]

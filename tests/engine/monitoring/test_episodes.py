@@ -152,6 +152,18 @@ def test_a_dams_departure_stays_one_episode_while_it_lasts():
     ]
 
 
+@pytest.mark.parametrize(("between", "second"), [(4, 5.0), (2, 5.0), (0, -5.0)])
+def test_a_dams_second_or_opposite_departure_is_a_new_episode(between, second):
+    first = (12 + between <= BACK) & (16 + between > BACK)
+    site = shifted(DAM, 5.0 * first + second * ((BACK >= 8) & (BACK < 12)))
+    project = checked(signed(started(until(site, TIMES[-12 - between]), Checks())), site)
+    assert [(e.start, np.sign(e.peak), e.handling) for e in project.episodes] == [
+        (TIMES[-16 - between].item(), 1, Handling.ACKNOWLEDGED),
+        (TIMES[-12].item(), np.sign(second), Handling.OPEN),
+    ]
+    assert status(project) == ALARM
+
+
 @pytest.mark.parametrize("missing", [1, 8])
 def test_a_missing_level_never_clears_a_standing_alarm(missing):
     site = shifted(DAM, 3.0 * (BACK < 20))

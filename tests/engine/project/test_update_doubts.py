@@ -58,6 +58,7 @@ def assessed(project):
         ([-4.0] * 10, {"sheet": "East wall"}, Doubt.MEASURE),
         ([v / 10 for v in VALUES[20:]], {"heading": "S1 (cm)"}, Doubt.UNIT),
         ([v / 10 for v in VALUES[20:]], {"heading": "S1"}, Doubt.UNIT),
+        ([-3.2 - 0.1 * k for k in range(10)], {"heading": "S1"}, Doubt.UNIT),
         ([v * 1000 for v in VALUES[20:]], {"heading": "S1"}, Doubt.UNIT),
         ([0] * 10, {}, Doubt.ZEROS),
     ],
@@ -89,7 +90,9 @@ def test_zeros_that_are_left_out_leave_the_point_unassessed(project, book):
     assert assessed(project).status == "not-assessed" and "B3" in assessed(project).reason
 
 
-@pytest.mark.parametrize("heading", ["s1 (mm)", "S-1 (mm)", "Ｓ_01", "S 1(毫米)"])
+@pytest.mark.parametrize(
+    "heading", ["s1 (mm)", "S-1 (mm)", "Ｓ_01", "S 1(毫米)", "S1(报警)", "S1累计(mm)", "S 1 /mm", "S1 settlement (mm)"]
+)
 def test_another_spelling_of_a_name_continues_the_series(project, book, heading):
     (point,) = updated(project, book(DAYS[20:], VALUES[20:], heading)).site.points
     assert (point.label, point.readings.values.tolist()) == ("S1", VALUES)
@@ -160,3 +163,41 @@ def test_a_role_that_is_changed_and_changed_back_keeps_the_details(project):
     site = edits.describe(project.site, "Settlement/S1", depth=2.5)
     (point,) = edits.set_role(edits.set_role(site, "Settlement/S1", Role.OTHER), "Settlement/S1", Role.POINT).points
     assert (point.group, point.depth) == ("Settlement", 2.5)
+
+
+@pytest.mark.parametrize(("entry", "status"), [("destroyed", "not-assessed"), ("--", "not-assessed"), (">50", "alarm")])
+def test_an_update_of_nothing_but_unread_entries_is_kept(project, book, entry, status):
+    found = assessed(updated(project, book(DAYS[20:22], [entry] * 2, file="next.xlsx")))
+    assert found.status == status and "next.xlsx:Settlement cell B3" in found.reason
+
+
+def test_an_update_with_no_date_is_refused(project, book):
+    with pytest.raises(CrestlineError, match="no dates"):
+        plan_update(project, book([None], [-45], file="next.xlsx"))
+
+
+def test_a_last_date_two_days_late_does_not_hide_the_next_reading(book):
+    project = open_project(book([*DAYS[:19], DAYS[21]], VALUES[:20]))[0]
+    found = assessed(updated(project, book([DAYS[20]], [-45], file="next.xlsx")))
+    assert found.status in ("alarm", "not-assessed") and "site.xlsx:Settlement cell B21" in found.reason
+
+
+def test_correcting_both_the_date_and_the_value_corrects_the_project(book):
+    project = open_project(book(MISTYPED, [*VALUES[:19], -1.15]))[0]
+    (point,) = updated(project, book(DAYS, VALUES)).site.points
+    assert (point.readings.times.tolist(), point.readings.values.tolist()) == (DAYS, VALUES)
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ([round(-4 + 0.15 * k, 2) for k in range(20)], [-0.15, 0.1, 0.05]),
+        ([0.3, -0.2, 0.1, -0.4, 0.5] * 4, [0.0]),
+        ([0, 0, -1, 0, -1] * 4, [0, 0, 0]),
+    ],
+    ids=["crosses zero", "scatters about zero", "read to whole millimetres"],
+)
+def test_a_point_near_zero_is_not_asked_about(book, before, after):
+    project = open_project(book(DAYS[:20], before))[0]
+    project = updated(project, book(DAYS[20 : 20 + len(after)], after, file="next.xlsx"))
+    assert project.site.points[0].readings.values.tolist() == before + after and assessed(project).status == "normal"
