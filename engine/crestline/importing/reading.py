@@ -1,5 +1,6 @@
 """The whole import: files to pages, pages to tables, and tables to series. No stage alters what it is given."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -32,6 +33,8 @@ from crestline.importing.result import Fate, Imported, Notice, SheetView
 from crestline.settings.mapping import Mapping
 from crestline.settings.marking import Marking
 from crestline.site import Kind, Load, Point, Role, Site, Source
+
+_NUMBER = re.compile(r"(?s).*\d[.,]\d.*|\s*[-+]?\d+\s*")  # anywhere in a text, since a line may have been left unsplit
 
 
 @dataclass(frozen=True, eq=False)
@@ -211,6 +214,8 @@ def nothing_read(saved: Pages, imported: Imported) -> Message | None:
     page = next(page for page in saved.pages if page.source == worst.source)
     if len(page.grid.kinds) == 1:
         return msg("{place} has only one row, its headings, and no readings under it.", place=worst.source)
+    if not (page.grid.kinds == NUMBER).any() and not any(map(_NUMBER.fullmatch, page.grid.texts)):
+        return msg("{place} holds no numbers. Look for an empty or missing column of readings.", place=worst.source)
     refusal = msg(
         "No readings were found. {place} {cells} ({text}): {reason}. "
         "A table needs dates with a year, elapsed days or survey numbers, and numbers beside them.",

@@ -12,8 +12,10 @@ def _any(pattern: str, languages: str = "") -> re.Pattern[str]:
     return re.compile((f"{pattern}|{TABLE_WORDS[languages]}" if languages else pattern).replace(" ", " ?"))
 
 
+_ABOVE_DATUM = r"m ?(?:NGF|s\.?n\.?m\.?|(?:ü\.? ?)?NH?N|ü\.? ?[MA]\.?)|m\.s\.n\.m\.?"
 _UNITS = (
-    r"(?:mm|cm|m|km|[μµu]m|in|inch|ft|masl|m a\.?s\.?l\.?|m ?a?od|[kM]?Pa|bar|psi|k?N|[μµu]ε|Hz|m?V|mA|%|[°º]|deg"
+    rf"(?:{_ABOVE_DATUM}|l/m[2²]"
+    r"|mm|cm|m|km|[μµu]m|in|inch|ft|masl|m a\.?s\.?l\.?|m ?a?od|[kM]?Pa|bar|psi|k?N|[μµu]ε|Hz|m?V|mA|%|[°º]|deg"
     r"|arcsec|mm/m|volts?"
     r"|[°º] ?[CF]|℃|deg ?[CF]|m?L|m[3³]|(?:m|ft) ?H[2₂]O|d|days?|h|hours?|毫米|厘米|米|度|摄氏度|天|小时|digits?)"
     r"(?:/(?:s|min|h|d|day|week|month|a|yr|天|日|月))?"
@@ -210,6 +212,8 @@ def standard_unit(unit: str) -> str:
         return unit.lower()
     if re.fullmatch(r"(?i)(?:deg|[°o]) ?c", unit):
         return "°C"
+    if re.fullmatch(_ABOVE_DATUM, unit, re.IGNORECASE):
+        return "m"
     return {"毫米": "mm", "厘米": "cm", "米": "m", "摄氏度": "°C", "C": "°C", "-": ""}.get(unit, unit)
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import product
 from pathlib import PurePath
 
@@ -34,6 +34,22 @@ def _by_owner(series: Series) -> str | None:
         return None
     owner = words.DESCRIPTIVE_WORDS.sub("", name).strip(" *#")
     return f"{plain_name(owner)} {sorted(axis_of(series))}" if words.CODE.fullmatch(owner) else None
+
+
+def companions(absent: Sequence[Series], workbook: Iterable[Series]) -> list[Pair]:
+    """For each point that a workbook lacks, a column that gives its change, its rate or its raw reading instead."""
+    by_owner = {}
+    for new in workbook:
+        name = words.bare(new.name)
+        for pattern in (words.CHANGE, words.RATE, words.RAW):
+            name = pattern.sub("", name)
+        if name != words.bare(new.name):
+            by_owner[_owner(name)] = new
+    return [(old, by_owner[owner]) for old in absent if (owner := _owner(words.bare(old.name))) in by_owner and owner]
+
+
+def _owner(name: str) -> str:
+    return plain_name(words.DESCRIPTIVE_WORDS.sub("", name).strip(" *#"))
 
 
 def _by_name_without_file(series: Series) -> str | None:

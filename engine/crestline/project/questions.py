@@ -151,18 +151,30 @@ def converted(old: Series, new: Series) -> Series:
     return replace(new, unit=old.unit, readings=Readings(new.readings.times, values), unread=unread)
 
 
+def _last_entry(new: Series, reason: Message) -> Unread:
+    origins = origins_of(new)
+    return Unread(
+        time=new.readings.times[-1].item(),
+        source=origins.sources[origins.source[-1]],
+        cell=address(int(origins.row[-1]), int(origins.column[-1])),
+        text=f"{new.readings.values[-1]:.12g}",
+        reason=reason,
+    )
+
+
+def only_companion(old: Series, companion: Series) -> Series | None:
+    """A point with no reading, if the workbook has a newer change or rate of it. It was read, and is not known."""
+    if not len(_following(old, companion)):
+        return None
+    entry = _last_entry(companion, msg("the workbook gives {name}, but not the point's own value", name=companion.name))
+    return replace(with_rows(old, np.zeros(len(old.readings), bool)), unread=(entry,), remarks=())
+
+
 def left_out(old: Series, new: Series, doubt: Doubt) -> Series:
     """What remains of `new`. The point was read, but not usably, so its last entry stands as unread."""
     kept = np.zeros(len(new.readings), bool)
     if doubt == Doubt.ZEROS:
         kept[: np.flatnonzero(new.readings.values).max(initial=-1) + 1] = True
-    origins = origins_of(new)
-    entry = Unread(
-        time=new.readings.times[-1].item(),
-        source=origins.sources[origins.source[-1]],
-        cell=address(int(origins.row[-1]), int(origins.column[-1])),
-        text=f"{new.readings.values[-1]:.12g}",
-        reason=msg("it was left out of an update"),
-    )
+    entry = _last_entry(new, msg("it was left out of an update"))
     unread = (*new.unread, entry) if len(_following(old, new)) else new.unread
     return replace(with_rows(new, kept), unread=unread, unit=old.unit)

@@ -14,7 +14,7 @@ from crestline.importing.result import Imported
 from crestline.project import questions
 from crestline.project.contents import Project
 from crestline.project.edits import logged, with_series
-from crestline.project.matching import Pair, matches
+from crestline.project.matching import Pair, companions, matches
 from crestline.project.merging import Overlap, merged, with_rows
 from crestline.project.plausibility import queries
 from crestline.project.questions import Answer, Doubt, Question
@@ -78,6 +78,11 @@ def compare(site: Site, incoming: Imported, answers: Mapping[str, Answer] | None
     pairs += matches([point for point in site.points if point not in matched], incoming.wordy)
     continuing, apart, unanswered = _settled(pairs, answers)
     separate = [new for new in incoming.site.series.values() if new not in matched or new in apart]
+    paired = {old for old, _ in pairs}
+    lacking = [point for point in site.points if point not in paired]
+    for point, companion in companions(lacking, incoming.site.series.values()):
+        if stand_in := questions.only_companion(point, companion):
+            continuing[point.id] = stand_in
     sheets = {sheet.source: sheet for sheet in incoming.sheets}
     additions, changes, redated, unread = [], [], {}, {}
     is_empty = not separate

@@ -4,6 +4,7 @@ from datetime import datetime, timedelta
 
 import pytest
 
+from crestline.errors import CrestlineError
 from crestline.importing.result import Ambiguous, Fate
 from crestline.site import Role
 
@@ -136,3 +137,8 @@ def test_one_quantity_in_several_units_is_one_series(write, read, content):
 def test_location_and_block_are_kept(write, read, rows):
     points = read(write(rows)).site.points
     assert [(p.label, p.location, p.block) for p in points] == [("EX1", "坝顶", "7#"), ("EX2", "基础廊道", "12#")]
+
+
+def test_a_long_table_without_its_values_says_so(write, read):
+    with pytest.raises(CrestlineError, match="holds no numbers"):
+        read(write("Date,Point,Value\n2024-03-01,J1,\n2024-03-02,J1,\n"))

@@ -173,16 +173,7 @@ def drawn_table(rng, words, dates, keys, planted, loads, unit):
     """A long or a wide table, with its units in one of several places. `planted` is in mm."""
     date_word, name_word, value_word, unit_word, key_word = words[:5]
     is_long = len(keys[0]) > 1 or not keys[0][0].startswith("EX") or rng.random() < 0.2
-    place = rng.choice(
-        [
-            "heading",
-            "row",
-            "cells",
-            "mixed cells",
-            *["column"] * is_long,
-            *["mixed column"] * (is_long and len(keys[0]) == 1),
-        ]
-    )
+    place = rng.choice(["heading", "row", "cells", "mixed cells", *["column", "mixed column"] * is_long])
     load_headings = [name if place == "row" else f"{name} ({own})" for name, own, _ in loads.values()]
 
     def cells(n, k):

@@ -336,13 +336,9 @@ def test_an_undated_entry_under_a_footer_is_unread(write, read):
     assert (point.newest_unread.cell, point.newest_unread.text) == ("B23", "-45")
 
 
+@pytest.mark.parametrize("layout", ["months", "surveys", "long"])
 @pytest.mark.parametrize(
-    ("layout", "name", "variant"),
-    [
-        *((layout, "EX-1", "Ex-1") for layout in ("months", "surveys", "long")),
-        *((layout, "S1", "S 1 /mm") for layout in ("months", "surveys", "long")),
-        *((layout, "S1", "S1(报警)") for layout in ("surveys", "long")),
-    ],
+    ("name", "variant"), [("EX-1", "Ex-1"), ("S1", "S1(报警)"), ("S1", "S1累计"), ("S1", "S 1 /mm")]
 )
 def test_another_spelling_of_a_name_is_the_same_point(write, read, layout, name, variant):
     entries = list(zip(DAYS[:5], [*[name] * 4, variant], [*VALUES[:4], -45], strict=True))
@@ -356,3 +352,18 @@ def test_another_spelling_of_a_name_is_the_same_point(write, read, layout, name,
     }
     point = read(write(content[layout])).site.point(name)
     assert point.readings.values.tolist() == [*VALUES[:4], -45]
+
+
+@pytest.mark.parametrize("total", [None, "未测", "--"])
+@pytest.mark.parametrize("layout", ["surveys", "months"])
+def test_a_last_sheet_with_changes_but_no_cumulative_value_is_unread(write, read, layout, total):
+    entries = [*((day, -0.4, value) for day, value in zip(DAYS[:4], VALUES, strict=False)), (DAYS[4], -37, total)]
+    head = ["本次变化(mm)", "累计变化(mm)"]
+    content = {
+        "surveys": {f"{d:%Y-%m-%d}": [["测点", *head], ["S1", *cells], ["S2", *cells]] for d, *cells in entries},
+        "months": {
+            name: [["测点编号：S1"], ["日期", *head], *rows]
+            for name, rows in [("2月", entries[:4]), ("3月", entries[4:])]
+        },
+    }
+    assert read(write(content[layout])).site.point("S1").newest_unread.time == DAYS[4]

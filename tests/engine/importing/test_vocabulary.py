@@ -24,13 +24,13 @@ def roles(site):
     "headings",
     [
         "Date du relevé|Cote de la retenue (m)|Niveau aval (m)|Température de l'air (°C)|Pluviométrie (mm)",
-        "Date|Niveau du plan d’eau (m)|Cote aval (m)|Temp. moyenne|Précipitations journalières",
+        "Date|Niveau du plan d’eau (m NGF)|Cote aval (m NGF)|Temp. moyenne|Précipitations journalières",
         "Data da leitura|Nível do reservatório (m)|Nível de jusante (m)|Temperatura do ar (ºC)|Precipitação (mm)",
         "Data|N.A. montante (m)|N.A. jusante (m)|Temperatura média|Chuva diária",
         "Fecha|Cota del embalse (m)|Nivel aguas abajo (m)|Temperatura ambiente (°C)|Precipitación (mm)",
-        "Fecha de lectura|Nivel de embalse (m)|Cota aguas abajo|TEMPERATURA|Lluvia",
+        "Fecha de lectura|Nivel de embalse (msnm)|Cota aguas abajo (m.s.n.m.)|TEMPERATURA|Lluvia (l/m2)",
         "Messdatum|Stauhöhe [m]|Unterwasserpegel [m]|Lufttemperatur [°C]|Niederschlag [mm]",
-        "Datum|Stauspiegel [m]|Unterwasser (m)|Außentemperatur|Niederschlagshöhe",
+        "Datum|Stauspiegel [m ü. M.]|Unterwasser (m ü. NN)|Außentemperatur|Niederschlagshöhe",
         "date|reservoir_level|tailwater_level|air_temp|precip_mm",
     ],
 )

@@ -46,7 +46,9 @@ def updated(project, paths):
 
 
 def assessed(project):
-    return check(edits.set_kind(project.site, Kind.PIT), Checks(limits={"*": Limits(size=30)})).assessments[0]
+    site = edits.set_kind(project.site, Kind.PIT)
+    assessments = check(site, Checks(limits={"*": Limits(size=30)})).assessments
+    return next(assessment for assessment in assessments if assessment.point_id == site.points[0].id)
 
 
 @pytest.mark.parametrize(
@@ -201,3 +203,27 @@ def test_a_point_near_zero_is_not_asked_about(book, before, after):
     project = open_project(book(DAYS[:20], before))[0]
     project = updated(project, book(DAYS[20 : 20 + len(after)], after, file="next.xlsx"))
     assert project.site.points[0].readings.values.tolist() == before + after and assessed(project).status == "normal"
+
+
+def test_an_update_with_a_change_but_no_cumulative_value_is_not_normal(tmp_path):
+    head = "Date,Point,Change (mm),Cumulative (mm)\n"
+    (tmp_path / "a.csv").write_text(head + "2024-03-01,S1,-0.5,-1.0\n2024-03-02,S1,-0.5,-1.5\n")
+    (tmp_path / "b.csv").write_text(head + "2024-03-03,S1,-37,\n")
+    project = updated(open_project([tmp_path / "a.csv"])[0], [tmp_path / "b.csv"])
+    assert assessed(project).status == "not-assessed" and "b.csv cell C2" in assessed(project).reason
+
+
+@pytest.mark.parametrize("heading", ["S1本次沉降(mm)", "S1 change (mm)", "S1 rate (mm/d)"])
+def test_an_update_with_only_a_points_change_is_not_normal(project, book, heading):
+    project = updated(project, book(DAYS[20:22], [-0.5, -37], heading, file="next.xlsx"))
+    assert assessed(project).status == "not-assessed" and "next.xlsx:Settlement cell B3" in assessed(project).reason
+    assert assessed(updated(project, book(DAYS, VALUES))).status == "normal"
+
+
+def test_a_long_table_with_only_changes_is_not_normal(tmp_path):
+    (tmp_path / "a.csv").write_text(
+        "日期,点号,本次沉降(mm),累计沉降(mm)\n2024-03-01,S1,-0.5,-1.0\n2024-03-02,S1,-0.5,-1.5\n", "utf-8-sig"
+    )
+    (tmp_path / "b.csv").write_text("日期,点号,本次沉降(mm)\n2024-03-03,S1,-37\n", "utf-8-sig")
+    project = updated(open_project([tmp_path / "a.csv"])[0], [tmp_path / "b.csv"])
+    assert assessed(project).status == "not-assessed" and "b.csv cell C2" in assessed(project).reason

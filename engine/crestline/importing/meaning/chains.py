@@ -1,6 +1,5 @@
 """Which runs of readings are one series."""
 
-import re
 from collections import defaultdict
 from dataclasses import replace
 
@@ -8,6 +7,7 @@ import numpy as np
 
 from crestline import units
 from crestline.importing import words
+from crestline.importing.layout.remarks import without_verdict
 from crestline.importing.meaning.runs import Run
 from crestline.site import Role
 
@@ -17,9 +17,9 @@ ROUNDED = 0.01  # the relative difference between a reading and the same in anot
 
 def with_variants_joined(runs: list[Run]) -> list[Run]:
     """With one name and one unit for the runs that only spell, or measure, a series differently."""
-    alike: dict[tuple[str, str], list[Run]] = defaultdict(list)
+    alike: dict[tuple[str, str, str], list[Run]] = defaultdict(list)
     for run in runs:
-        alike[run.column.scope, _canonical(run.column.name)].append(run)
+        alike[run.column.scope, run.column.facts.get("place", ""), _canonical(run.column.name)].append(run)
     variants: dict[Run, Run] = {}
     for same in alike.values():
         if len(same) > 1 and len({(run.column.name, run.column.unit) for run in same}) > 1:
@@ -34,9 +34,10 @@ def with_variants_joined(runs: list[Run]) -> list[Run]:
 
 
 def _canonical(name: str) -> str:
-    """Without a verdict that was typed after it, as in S1(报警)."""
-    noted = re.fullmatch(r"(.+?) ?[(（](.+)[)）]", name) if name[-1:] in ")）" else None
-    return words.plain_name(noted[1] if noted and words.VERDICT.fullmatch(words.bare(noted[2])) else name)
+    """S1(报警) and S1累计 are S1."""
+    name = without_verdict(name)
+    code = words.CUMULATIVE.sub("", name.lower()).strip()
+    return words.plain_name(code if words.CODE.fullmatch(words.bare(code)) else name)
 
 
 def _usual(runs: list[Run]) -> Run:
@@ -53,7 +54,7 @@ def _as_variant(run: Run, usual: list[Run]) -> Run | None:
     factor = units.factor(run.column.unit, column.unit) if run.column.unit and column.unit else 1.0
     if factor is None or run.column.role != column.role or (factor == 1 and run.column.name == column.name):
         return None
-    if run.column.facts.get("place") != column.facts.get("place") or run.column.above != column.above:
+    if run.column.above != column.above:
         return None
     values = units.scaled(run.values, factor)
     times = np.concatenate([one.times for one in usual])
@@ -87,7 +88,9 @@ def chains(runs: list[Run]) -> list[list[Run]]:
             ends[at] = run
     place = {run: at for at, run in enumerate(runs)}
     found.sort(key=lambda chain: min(place[run] for run in chain))
-    found[0] = [*(run for run in runs if run not in originals), *found[0]]
+    for run in reversed([run for run in runs if run not in originals]):
+        where = run.column.facts.get("place")
+        min(found, key=lambda chain: chain[-1].column.facts.get("place") != where).insert(0, run)
     return found
 
 

@@ -48,6 +48,9 @@ def extract(table: Table, mapping: Mapping) -> Extract:
     setting = Setting(table, header, mapping.words, reasons.keys())
     shared = [column for column in numeric if body.keys and _is_shared(header, body, column)]
     own = [column for column in numeric if column not in shared]
+    if totals := _totals_without_numbers(setting, body, own, textual):
+        own = sorted([*own, *totals])
+        textual = [column for column in textual if column not in totals]
     wordy = [] if body.keys and own else [column for column in textual if _may_be_a_point(header.headings[column])]
 
     parts = [*_shared_part(setting, body, shared), *_own_parts(setting, body, own, mapping)]
@@ -96,6 +99,18 @@ def _own_parts(setting: Setting, body: Body, own: list[int], mapping: Mapping) -
         for turn, records in enumerate(repeats.settled(body.table, group, measured, mapping), 1):
             parts.append((records, [replace(c, name=f"{c.name} ({turn})") for c in columns] if turn > 1 else columns))
     return parts
+
+
+def _totals_without_numbers(setting: Setting, body: Body, own: list[int], textual: list[int]) -> list[int]:
+    """Cumulative columns with no number are still points, unless a column with numbers would give way to them."""
+    totals = [c for c in textual if words.CUMULATIVE.search(words.bare(" ".join(setting.header.headings[c].parts)))]
+    if not totals or not own:
+        return []
+    without, together = (
+        {column.index for column in describe(setting, body.groups[0], sorted(indexes)) if column.role == Role.POINT}
+        for indexes in (own, own + totals)
+    )
+    return [column for column in totals if column in together] if without <= together else []
 
 
 def _may_be_a_point(heading: Heading) -> bool:

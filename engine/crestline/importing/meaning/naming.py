@@ -12,6 +12,7 @@ from crestline.importing import words
 from crestline.importing.grid import NUMBER, letters
 from crestline.importing.layout.headers import Header
 from crestline.importing.layout.records import Records
+from crestline.importing.layout.remarks import without_verdict
 from crestline.importing.layout.table import Table
 from crestline.importing.meaning.columns import Column, column_of, with_depths
 from crestline.importing.meaning.facets import with_points_chosen
@@ -94,7 +95,7 @@ def _with_role(setting: Setting, records: Records, column: Column, context: str,
 
 def _is_limit(column: Column, table: Table, records: Records) -> bool:
     """Whether a column is headed like a limit and, as a limit does, keeps to a few values."""
-    if not words.LIMIT.search(words.bare(column.below[-1] if column.below else column.name)):
+    if not words.LIMIT.search(words.bare(column.below[-1] if column.below else without_verdict(column.name))):
         return False
     rows = records.rows[table.sheet.kinds[records.rows, column.index] == NUMBER]
     return len(np.unique(table.sheet.values[rows, column.index])) <= max(1, len(rows) / 4)

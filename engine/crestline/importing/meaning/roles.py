@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 
 from crestline.importing import vocabulary, words
+from crestline.importing.layout.remarks import without_verdict
 from crestline.importing.meaning.columns import Column
 from crestline.importing.vocabulary import OwnWords
 from crestline.measures import extreme_in
@@ -27,7 +28,7 @@ _LARGE_LENGTHS = ("m", "km", "ft")
 
 
 def _last_heading(column: Column) -> str:
-    return words.bare(column.below[-1] if column.below else column.name)
+    return words.bare(column.below[-1] if column.below else without_verdict(column.name))
 
 
 def is_counter(column: Column) -> bool:
