@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QFont, QFontDatabase, QPalette
 from PySide6.QtWidgets import QApplication
 
 from crestline import i18n
-from crestline.reports import palette
+from crestline.presentation import palette
 from crestline_resources import FONT, FONT_FAMILY
 
 _ROLE = QPalette.ColorRole

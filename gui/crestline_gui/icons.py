@@ -7,7 +7,7 @@ from PySide6.QtGui import QIcon, QPainter, QPixmap
 from PySide6.QtSvg import QSvgRenderer
 
 from crestline.monitoring.results import Status
-from crestline.reports import palette
+from crestline.presentation import palette
 from crestline_gui.appearance import colour
 
 ICONS = {

@@ -18,7 +18,7 @@ from crestline import synthetic
 from crestline.analysis import checking, reporting
 from crestline.errors import Cancelled
 from crestline.jobs import Job
-from crestline.reports.material import Scope
+from crestline.presentation.material import Scope
 from crestline.reports.publishing import compose
 from crestline.settings.report import FORMATS, ReportOptions
 from crestline.workers import Workers

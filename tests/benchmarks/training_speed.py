@@ -113,9 +113,9 @@ def swarm(folder, scale):
 
     from crestline.analysis.batch import cases_of
     from crestline.evaluation.entries import prepare
-    from crestline.models.bp import weight_problem
-    from crestline.models.descent import BpNet
-    from crestline.models.lessons import Lesson
+    from crestline.models.neural.bp import weight_problem
+    from crestline.models.neural.descent import BpNet
+    from crestline.models.neural.lessons import Lesson
     from crestline.optimizers.base import Problem
     from crestline.optimizers.swarm import mpso
     from crestline.settings.recipe import Recipe

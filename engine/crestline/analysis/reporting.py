@@ -14,11 +14,11 @@ from crestline.files import check_writable, explained, make_folder, replacing, s
 from crestline.i18n import Language, msg
 from crestline.jobs import QUIET, Job
 from crestline.monitoring.history import followed_up
+from crestline.presentation.chart import Chart
+from crestline.presentation.material import Material, Scope
 from crestline.reports import publishing
-from crestline.reports.chart import Chart
 from crestline.reports.csv_files import write_tables
 from crestline.reports.document import Document, Preview
-from crestline.reports.material import Material, Scope
 from crestline.settings.checks import Checks
 from crestline.settings.report import FORMATS, ReportOptions
 

@@ -16,7 +16,7 @@ from crestline.evaluation.contest import Case, contest, search_only, unmodelled
 from crestline.evaluation.results import PointResult, Run
 from crestline.i18n import msg
 from crestline.jobs import QUIET, Job
-from crestline.models.ssa_lstm import average, load_torch
+from crestline.models.neural.ssa_lstm import average, load_torch
 from crestline.settings.recipe import NETWORKS, Lstm, Recipe
 from crestline.site import Kind, Site
 from crestline.statistics.splits import training_size

@@ -13,8 +13,8 @@ from crestline.errors import CrestlineError
 from crestline.i18n import msg, speaking, tr
 from crestline.monitoring.history import with_unraised
 from crestline.monitoring.results import Episode, Handling
+from crestline.presentation.formats import sentences
 from crestline.project.store import SUFFIX
-from crestline.reports.formats import sentences
 
 ProjectPath = Annotated[Path, Argument(help="The project file.")]
 _HEADER = (

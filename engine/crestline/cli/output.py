@@ -9,7 +9,7 @@ from pathlib import Path
 
 from crestline.errors import CrestlineError
 from crestline.i18n import msg
-from crestline.reports.csv_files import csv_text
+from crestline.presentation.formats import csv_text
 from crestline.settings.report import FORMATS
 
 

@@ -16,8 +16,8 @@ from crestline.files import make_folder
 from crestline.i18n import msg, speaking, tr
 from crestline.monitoring import characteristic
 from crestline.monitoring.results import Assessment, Status
+from crestline.presentation.unchecked import unchecked_table
 from crestline.project.contents import Project
-from crestline.reports.unchecked import unchecked_table
 from crestline.settings.checks import Checks
 from crestline.site import Kind
 

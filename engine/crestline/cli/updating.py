@@ -11,10 +11,10 @@ from crestline.analysis.keeping import is_project, plan_update
 from crestline.cli.options import KindOption, mention_skipped, session
 from crestline.errors import CrestlineError
 from crestline.i18n import msg, tr
+from crestline.presentation.formats import listed
 from crestline.project.questions import Answer, Question
 from crestline.project.store import SUFFIX
 from crestline.project.update import Update, apply, changed_text, compare, redated_text
-from crestline.reports.formats import listed
 
 MOST_SHOWN = 12  # new readings of one series that are printed; queried ones always are
 EVERY = ("all", "*")

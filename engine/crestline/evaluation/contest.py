@@ -14,7 +14,7 @@ from crestline.evaluation.results import Curve, Estimate, Mode, ModelResult, Poi
 from crestline.evaluation.verdict import trusted, verdict
 from crestline.i18n import Message, msg
 from crestline.jobs import QUIET, Job, Progress
-from crestline.models import ssa_lstm
+from crestline.models.neural import ssa_lstm
 from crestline.models.registry import BASELINES, FAST, FEWEST_FOR_NETWORKS
 from crestline.settings.recipe import MODEL_LABELS, MODEL_NAMES, NETWORKS, Lstm, Recipe
 from crestline.site import Kind

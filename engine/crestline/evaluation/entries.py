@@ -6,9 +6,10 @@ from crestline.arrays import Floats
 from crestline.cleaning.pipeline import clean
 from crestline.evaluation.results import Mode
 from crestline.jobs import Search
-from crestline.models import registry, structural
+from crestline.models import registry
 from crestline.models.contract import Fitted, Prediction, Stage, Study
-from crestline.models.structural import Structural
+from crestline.models.structural import model as structural
+from crestline.models.structural.model import Structural
 from crestline.settings.recipe import Lstm, Recipe
 from crestline.statistics.record import Record
 from crestline.statistics.splits import validation_stretches

@@ -6,9 +6,9 @@ import numpy as np
 
 from crestline.arrays import YEAR, Floats, to_times
 from crestline.evaluation.results import PART_LABELS, Drift, Equation, Estimate, Explanation
-from crestline.models.hst import Hst
-from crestline.models.parts import load_inputs
-from crestline.models.structural import Structural
+from crestline.models.baselines.hst import Hst
+from crestline.models.structural.model import Structural
+from crestline.models.structural.terms import load_inputs
 from crestline.statistics.factors import FACTORS
 from crestline.statistics.record import Record
 

@@ -5,7 +5,7 @@ import numpy as np
 from crestline.arrays import YEAR
 from crestline.cleaning.shifts import find_steps
 from crestline.i18n import Message, msg
-from crestline.models.structural import Structural
+from crestline.models.structural.model import Structural
 from crestline.site import Kind, Role
 from crestline.statistics.record import Record
 

@@ -13,9 +13,9 @@ from crestline.evaluation.explanation import drift
 from crestline.evaluation.fitness import obstacle
 from crestline.evaluation.results import Mode, Projection
 from crestline.jobs import QUIET, Job
-from crestline.models import structural
 from crestline.models.contract import Stage
 from crestline.models.registry import FEWEST_FOR_NETWORKS
+from crestline.models.structural import model as structural
 from crestline.settings.recipe import NETWORKS, Lstm, Recipe
 from crestline.site import Kind
 from crestline.statistics.record import Record

@@ -6,8 +6,8 @@ from crestline.arrays import Floats
 from crestline.models.carry import earlier, with_last_residual
 from crestline.models.contract import Prediction, Study, Trained
 from crestline.models.history import change_history
-from crestline.models.parts import load_inputs
-from crestline.models.structural import Structural
+from crestline.models.structural.model import Structural
+from crestline.models.structural.terms import load_inputs
 from crestline.site import Kind
 from crestline.statistics.factors import Scaler, least_squares
 from crestline.statistics.metrics import persistence

@@ -9,8 +9,8 @@ from crestline.errors import CrestlineError
 from crestline.evaluation.projection import project
 from crestline.evaluation.results import Projection
 from crestline.i18n import N_, msg
+from crestline.models.baselines.hst import Hst
 from crestline.models.contract import Stage
-from crestline.models.hst import Hst
 from crestline.monitoring import customary, rules
 from crestline.monitoring.departures import departures
 from crestline.monitoring.evidence import not_assessed, only_alarms

@@ -1,6 +1,6 @@
 """Particle swarms: the standard one, and the modified one that has no velocity."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
@@ -12,6 +12,8 @@ STANDARD_PULL = 2.0
 TOP_SPEED = 0.2  # of the box, per iteration
 INERTIA_SD = 0.2
 REVERSAL_CHANCE = 0.1
+
+Optimizer = Callable[[Problem, Swarm, np.random.Generator], Iterator[Best]]
 
 
 def _pull(x: Floats, memory: Memory, own: float, social: float, rng: np.random.Generator) -> Floats:

@@ -10,12 +10,8 @@ import numpy as np
 from crestline.arrays import Floats
 from crestline.evaluation.results import PointResult, Run
 from crestline.files import make_folder, replacing
+from crestline.presentation.formats import csv_text
 from crestline.statistics.metrics import Metrics
-
-
-def csv_text(text: str) -> str:
-    """An apostrophe keeps Excel from running a label as a formula."""
-    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
 
 
 def _numbers(values: Floats) -> list[str]:

@@ -6,12 +6,13 @@ from statistics import mode
 
 from crestline.i18n import moment, tr
 from crestline.monitoring.results import Assessment, Status
-from crestline.reports import sections, site_charts, status_page
-from crestline.reports.chart import Chart
+from crestline.presentation import site_charts
+from crestline.presentation.chart import Chart
+from crestline.presentation.formats import amount, fixed, reading_digits, sentences
+from crestline.presentation.material import Scope, by_group
+from crestline.presentation.profiles import alignments
+from crestline.reports import sections, status_page
 from crestline.reports.document import Document, Slide
-from crestline.reports.formats import amount, fixed, reading_digits, sentences
-from crestline.reports.material import Scope, by_group
-from crestline.reports.profiles import alignments
 from crestline.reports.provenance import add_corrections, add_sources
 from crestline.site import Point
 

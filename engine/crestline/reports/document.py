@@ -6,9 +6,9 @@ from pathlib import Path
 
 from crestline.i18n import tr
 from crestline.monitoring.results import Status
-from crestline.reports.chart import Chart
-from crestline.reports.formats import printable, sentences
-from crestline.reports.table import Row, Table
+from crestline.presentation.chart import Chart
+from crestline.presentation.formats import printable, sentences
+from crestline.presentation.table import Row, Table
 
 
 @dataclass(frozen=True)

@@ -16,10 +16,10 @@ from matplotlib.transforms import offset_copy
 from PIL import Image
 
 from crestline.arrays import YEAR
-from crestline.reports.chart import Chart, Panel, Trace
-from crestline.reports.formats import printable, text_width
+from crestline.presentation.chart import Chart, Panel, Trace
+from crestline.presentation.formats import printable, text_width
+from crestline.presentation.palette import INK, MUTED, SHADE
 from crestline.reports.layout import PAGE_WIDTH, wrapped
-from crestline.reports.palette import INK, MUTED, SHADE
 from crestline_resources import FONT, FONT_FAMILY
 
 WIDTH = PAGE_WIDTH / 72  # inches

@@ -9,9 +9,9 @@ import numpy as np
 
 from crestline.arrays import Times, to_days, to_times
 from crestline.i18n import tr
-from crestline.reports.formats import listed
-from crestline.reports.material import Scope
-from crestline.reports.table import Row, Table, columns
+from crestline.presentation.formats import listed
+from crestline.presentation.material import Scope
+from crestline.presentation.table import Row, Table, columns
 from crestline.settings.checks import Checks
 from crestline.site import Role, Series
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from crestline.monitoring.results import Status
-from crestline.reports.formats import cell_text, text_width
-from crestline.reports.palette import ACCENT, INK, MUTED, SHADE, STATUS_TINTS
-from crestline.reports.table import Table
+from crestline.presentation.formats import cell_text, text_width
+from crestline.presentation.palette import ACCENT, INK, MUTED, SHADE, STATUS_TINTS
+from crestline.presentation.table import Table
 
 A4 = (595.28, 841.89)
 MARGIN = 51.0

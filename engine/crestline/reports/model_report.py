@@ -7,14 +7,15 @@ import numpy as np
 
 from crestline.evaluation.results import MODE_LABELS, PointResult
 from crestline.i18n import tr
-from crestline.reports import fit_charts, run_sheets, run_tables, sections
-from crestline.reports.chart import Chart
+from crestline.presentation import fit_charts, run_tables
+from crestline.presentation.chart import Chart
+from crestline.presentation.formats import amount, listed, model_label, precise, sentences, span
+from crestline.presentation.material import Scope, key_points
+from crestline.presentation.profiles import alignments
+from crestline.presentation.site_charts import profile_charts
+from crestline.reports import run_sheets, sections
 from crestline.reports.document import Document, Slide
-from crestline.reports.formats import amount, listed, model_label, precise, sentences, span
-from crestline.reports.material import Scope, key_points
-from crestline.reports.profiles import alignments
 from crestline.reports.provenance import add_corrections, add_sources
-from crestline.reports.site_charts import profile_charts
 from crestline.settings.report import SECTION_LABELS, Section
 
 MOST_CHAPTERS = 40  # unless the points are chosen: a chapter takes three or four pages

@@ -6,17 +6,18 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from crestline.i18n import moment, tr
-from crestline.reports import sections, site_charts, status_page
-from crestline.reports.chart import Chart
+from crestline.presentation import site_charts
+from crestline.presentation.chart import Chart
+from crestline.presentation.formats import listed, sentences
+from crestline.presentation.material import Scope, by_group
+from crestline.presentation.profiles import alignments
+from crestline.presentation.site_tables import characteristic_table, yearly_table
+from crestline.presentation.table import Row, Table
+from crestline.reports import sections, status_page
 from crestline.reports.document import Document, Sheet, Slide
-from crestline.reports.formats import listed, sentences
 from crestline.reports.gaps import gap_table
 from crestline.reports.layout import fitted
-from crestline.reports.material import Scope, by_group
-from crestline.reports.profiles import alignments
 from crestline.reports.provenance import add_corrections, add_sources
-from crestline.reports.site_tables import characteristic_table, yearly_table
-from crestline.reports.table import Row, Table
 from crestline.site import Kind, Point, Readings, Role
 
 _FIRST_PAGE = 480.0  # points of it that the tables may fill

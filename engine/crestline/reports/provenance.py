@@ -7,11 +7,11 @@ import numpy as np
 
 from crestline import __version__
 from crestline.i18n import tr
+from crestline.presentation.formats import Cell, cell_text, fixed, listed, model_label, precise, span
+from crestline.presentation.material import Scope
+from crestline.presentation.table import Row, Table, columns, facts
+from crestline.presentation.unchecked import unchecked_sheet, unchecked_table
 from crestline.reports.document import Document
-from crestline.reports.formats import Cell, cell_text, fixed, listed, model_label, precise, span
-from crestline.reports.material import Scope
-from crestline.reports.table import Row, Table, columns, facts
-from crestline.reports.unchecked import unchecked_sheet, unchecked_table
 from crestline.settings.base import Settings
 from crestline.settings.checks import CHOICE_LABELS
 from crestline.settings.recipe import MODEL_LABELS, USED_BY, Recipe

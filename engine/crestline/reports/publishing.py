@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from crestline.i18n import Language, speaking
-from crestline.reports.chart import Chart
+from crestline.presentation.chart import Chart
+from crestline.presentation.material import Scope
 from crestline.reports.document import Document, Images, Preview
-from crestline.reports.material import Scope
 
 
 def compose(scope: Scope, language: Language) -> Document:

@@ -6,10 +6,10 @@ from itertools import chain, repeat
 
 from crestline.evaluation.results import MODE_LABELS, PART_LABELS, Mode, PointResult
 from crestline.i18n import tr
+from crestline.presentation.formats import Cell, model_label
+from crestline.presentation.run_tables import metric_table
+from crestline.presentation.table import Row
 from crestline.reports.document import Sheet
-from crestline.reports.formats import Cell, model_label
-from crestline.reports.run_tables import metric_table
-from crestline.reports.table import Row
 
 
 def _part_names() -> tuple[str, str]:

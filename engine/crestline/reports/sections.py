@@ -6,16 +6,16 @@ from datetime import date
 
 from crestline.i18n import moment, tr
 from crestline.monitoring.results import Handling, Status
-from crestline.reports.chart import Chart
+from crestline.presentation.chart import Chart
+from crestline.presentation.episode_tables import by_borehole, episode_table
+from crestline.presentation.formats import Cell, amount, listed, printable, sentences, span
+from crestline.presentation.material import Scope
+from crestline.presentation.site_charts import forecast_charts
+from crestline.presentation.site_tables import forecast_table
+from crestline.presentation.table import Row, Table, columns, facts
+from crestline.presentation.unchecked import unchecked_names
 from crestline.reports.document import Document, Letterhead, Sheet, Slide
-from crestline.reports.episode_tables import by_borehole, episode_table
-from crestline.reports.formats import Cell, amount, listed, printable, sentences, span
-from crestline.reports.material import Scope
 from crestline.reports.provenance import source_facts
-from crestline.reports.site_charts import forecast_charts
-from crestline.reports.site_tables import forecast_table
-from crestline.reports.table import Row, Table, columns, facts
-from crestline.reports.unchecked import unchecked_names
 from crestline.reports.writers.pictures import as_logo
 from crestline.settings.report import REPORT_LABELS, SECTION_LABELS
 from crestline.site import Point

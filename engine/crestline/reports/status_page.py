@@ -6,14 +6,14 @@ from dataclasses import replace
 
 from crestline.i18n import Message, tr
 from crestline.monitoring.results import Assessment, Status
+from crestline.presentation.chart import Chart
+from crestline.presentation.formats import cell_text, listed, sentences
+from crestline.presentation.material import Scope, key_points
+from crestline.presentation.site_charts import check_charts
+from crestline.presentation.site_tables import overview_table
+from crestline.presentation.table import Row, Table, columns
 from crestline.reports import sections
-from crestline.reports.chart import Chart
 from crestline.reports.document import Document, Slide, Tiles
-from crestline.reports.formats import cell_text, listed, sentences
-from crestline.reports.material import Scope, key_points
-from crestline.reports.site_charts import check_charts
-from crestline.reports.site_tables import overview_table
-from crestline.reports.table import Row, Table, columns
 from crestline.site import Kind, Point
 
 ATTENTION = (Status.ALARM, Status.WATCH)

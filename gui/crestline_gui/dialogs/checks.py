@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from crestline.i18n import tr
 from crestline.monitoring.results import PointLimits
-from crestline.reports.formats import listed
+from crestline.presentation.formats import listed
 from crestline.settings.checks import BOUNDS, CHOICE_LABELS, Checks, Limits
 from crestline.site import Kind
 from crestline_gui.commands.jobs import check

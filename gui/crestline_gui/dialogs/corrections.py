@@ -9,11 +9,11 @@ from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
 from crestline.analysis.keeping import Step
 from crestline.i18n import moment, tr
 from crestline.monitoring.neighbours import neighbours_of
+from crestline.presentation import palette
+from crestline.presentation.chart import Chart, Panel, Trace
+from crestline.presentation.formats import amount, precise, with_unit
+from crestline.presentation.site_charts import level_panel
 from crestline.project import edits
-from crestline.reports import palette
-from crestline.reports.chart import Chart, Panel, Trace
-from crestline.reports.formats import amount, precise, with_unit
-from crestline.reports.site_charts import level_panel
 from crestline.site import Point, Role, Site
 from crestline_gui.dialogs.base import Dialog
 from crestline_gui.panels.series import number

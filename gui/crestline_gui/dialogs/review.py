@@ -18,9 +18,9 @@ from crestline.importing.layout.pointing import with_sheet_marked
 from crestline.importing.preview import Preview
 from crestline.importing.result import Ambiguous, Cells, Imported, SheetView
 from crestline.jobs import Job
-from crestline.reports import palette
-from crestline.reports.chart import Chart, Panel, Trace
-from crestline.reports.table import Table
+from crestline.presentation import palette
+from crestline.presentation.chart import Chart, Panel, Trace
+from crestline.presentation.table import Table
 from crestline.settings.mapping import Mapping
 from crestline.settings.mapping_file import load_mapping, save_mapping
 from crestline.settings.marking import Marking

@@ -7,9 +7,9 @@ from PySide6.QtWidgets import QAbstractItemDelegate, QTimeEdit, QWidget
 
 from crestline.errors import CrestlineError
 from crestline.i18n import msg, tr
+from crestline.presentation.formats import fixed, listed
+from crestline.presentation.table import Row, Table, columns
 from crestline.project import rounds
-from crestline.reports.formats import fixed, listed
-from crestline.reports.table import Row, Table, columns
 from crestline.site import Load, Point, Role
 from crestline_gui.commands.jobs import recheck
 from crestline_gui.dialogs.base import Dialog

@@ -7,11 +7,11 @@ from itertools import islice
 from PySide6.QtWidgets import QDialogButtonBox, QTabWidget, QWidget
 
 from crestline.i18n import tr
+from crestline.presentation.formats import listed
+from crestline.presentation.table import Row, Table, columns
 from crestline.project.contents import Project
 from crestline.project.questions import ANSWER_LABELS, Answer
 from crestline.project.update import Update, apply, compare, redated_text
-from crestline.reports.formats import listed
-from crestline.reports.table import Row, Table, columns
 from crestline_gui.commands.jobs import recheck
 from crestline_gui.dialogs.base import Buttons, Dialog
 from crestline_gui.dialogs.messages import confirm, offer

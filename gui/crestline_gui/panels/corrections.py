@@ -2,9 +2,9 @@
 
 from crestline.analysis.keeping import Step, open_steps
 from crestline.i18n import tr
+from crestline.presentation.formats import precise, span
+from crestline.presentation.table import Row, Table, columns
 from crestline.project import edits
-from crestline.reports.formats import precise, span
-from crestline.reports.table import Row, Table, columns
 from crestline.site import Exclusion, Reset
 from crestline_gui.dialogs.corrections import ask_about_step
 from crestline_gui.panels.base import Panel

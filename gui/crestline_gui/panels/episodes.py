@@ -5,10 +5,10 @@ from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
 from crestline.i18n import tr
 from crestline.monitoring.history import with_unraised
 from crestline.monitoring.results import Episode, Handling
+from crestline.presentation.episode_tables import episode_table
+from crestline.presentation.formats import listed
+from crestline.presentation.table import Table
 from crestline.project.contents import Project
-from crestline.reports.episode_tables import episode_table
-from crestline.reports.formats import listed
-from crestline.reports.table import Table
 from crestline_gui.appearance import preferences
 from crestline_gui.dialogs.base import Dialog
 from crestline_gui.state import State

@@ -4,8 +4,8 @@ from PySide6.QtWidgets import QGroupBox, QPlainTextEdit
 
 from crestline.errors import CrestlineError
 from crestline.i18n import msg, tr
-from crestline.reports.site_charts import forecast_charts
-from crestline.reports.site_tables import forecast_table
+from crestline.presentation.site_charts import forecast_charts
+from crestline.presentation.site_tables import forecast_table
 from crestline.site import Kind
 from crestline_gui.commands.jobs import forecast
 from crestline_gui.panels.base import Panel

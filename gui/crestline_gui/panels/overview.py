@@ -7,12 +7,12 @@ from PySide6.QtWidgets import QLabel, QTabWidget
 
 from crestline.i18n import moment, tr
 from crestline.monitoring.results import STATUS_LABELS, Assessment, Handling, Overview, Status
-from crestline.reports import site_charts, site_tables
-from crestline.reports.formats import amount, listed, precise
-from crestline.reports.material import Material, Scope
-from crestline.reports.palette import STATUS_COLOURS
-from crestline.reports.table import Table
-from crestline.reports.unchecked import unchecked_names
+from crestline.presentation import site_charts, site_tables
+from crestline.presentation.formats import amount, listed, precise
+from crestline.presentation.material import Material, Scope
+from crestline.presentation.palette import STATUS_COLOURS
+from crestline.presentation.table import Table
+from crestline.presentation.unchecked import unchecked_names
 from crestline.settings.report import ReportOptions
 from crestline.site import Kind
 from crestline_gui.appearance import colour

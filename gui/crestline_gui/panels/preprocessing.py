@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QGroupBox
 
 from crestline.analysis.keeping import Step, open_steps
 from crestline.i18n import moment, tr
-from crestline.reports.chart import Chart
-from crestline.reports.fit_charts import cleaning_charts
-from crestline.reports.formats import amount, precise, span
+from crestline.presentation.chart import Chart
+from crestline.presentation.fit_charts import cleaning_charts
+from crestline.presentation.formats import amount, precise, span
 from crestline.settings.recipe import Recipe
 from crestline.site import Kind, Point, Site
 from crestline.statistics.splits import training_size

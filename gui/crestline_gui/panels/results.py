@@ -8,10 +8,10 @@ from PySide6.QtWidgets import QTabBar
 
 from crestline.evaluation.results import MODE_LABELS, MODE_TIPS, Mode, PointResult, Run
 from crestline.i18n import moment, tr
-from crestline.reports import fit_charts, run_tables
-from crestline.reports.chart import Chart
-from crestline.reports.formats import model_label
-from crestline.reports.table import Table
+from crestline.presentation import fit_charts, run_tables
+from crestline.presentation.chart import Chart
+from crestline.presentation.formats import model_label
+from crestline.presentation.table import Table
 from crestline.site import Point, Site
 from crestline_gui.commands.jobs import resume
 from crestline_gui.panels.base import Panel

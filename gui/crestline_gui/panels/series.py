@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QWidget
 from crestline.errors import CrestlineError
 from crestline.i18n import msg, tr
 from crestline.importing.result import Cells
-from crestline.reports.table import Row, Table, columns
+from crestline.presentation.table import Row, Table, columns
 from crestline.site import QUANTITY_LABELS, ROLE_LABELS, Load, Point, Role, Site, Source
 from crestline_gui.widgets.basics import Choice
 from crestline_gui.widgets.table import Index, TableView

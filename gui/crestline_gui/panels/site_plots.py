@@ -9,10 +9,10 @@ from PySide6.QtWidgets import QListWidget, QTabWidget
 
 from crestline.arrays import Times, to_days
 from crestline.i18n import tr
-from crestline.reports import site_charts, site_tables
-from crestline.reports.chart import Chart
-from crestline.reports.diagnostics import residual_map
-from crestline.reports.profiles import Alignment, alignments, spread_out, survey_days
+from crestline.presentation import site_charts, site_tables
+from crestline.presentation.chart import Chart
+from crestline.presentation.diagnostics import residual_map
+from crestline.presentation.profiles import Alignment, alignments, spread_out, survey_days
 from crestline.site import Point, Role, Site
 from crestline_gui.panels.base import Panel
 from crestline_gui.plots.residual_map import MapView

@@ -3,9 +3,9 @@
 from crestline.evaluation.results import Run
 from crestline.i18n import tr
 from crestline.jobs import Progress, Search
-from crestline.reports.fit_charts import convergence_charts
-from crestline.reports.formats import listed, model_label
-from crestline.reports.table import Row, Table, columns
+from crestline.presentation.fit_charts import convergence_charts
+from crestline.presentation.formats import listed, model_label
+from crestline.presentation.table import Row, Table, columns
 from crestline.settings.recipe import Lstm
 from crestline_gui.commands.jobs import resume
 from crestline_gui.dialogs.messages import confirm

@@ -7,7 +7,7 @@ from typing import Any
 import pyqtgraph as pg
 from PySide6.QtWidgets import QApplication
 
-from crestline.reports import palette
+from crestline.presentation import palette
 from crestline_gui.appearance import colour
 
 DAY = 86400

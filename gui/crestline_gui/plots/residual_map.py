@@ -8,8 +8,8 @@ from PySide6.QtCore import QPointF, QRectF, Signal
 from PySide6.QtWidgets import QWidget
 
 from crestline.i18n import moment, tr
-from crestline.reports import palette
-from crestline.reports.diagnostics import ResidualMap
+from crestline.presentation import palette
+from crestline.presentation.diagnostics import ResidualMap
 from crestline_gui.appearance import colour, is_dark
 from crestline_gui.plots.axes import canvas, new_plot
 from crestline_gui.plots.traces import seconds

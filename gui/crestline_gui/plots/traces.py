@@ -11,7 +11,7 @@ from PySide6.QtGui import QPainterPath
 from PySide6.QtWidgets import QApplication, QGraphicsPathItem
 
 from crestline.arrays import Floats, Ints, Times
-from crestline.reports.chart import Trace
+from crestline.presentation.chart import Trace
 from crestline_gui.appearance import colour
 
 BUCKETS = 700

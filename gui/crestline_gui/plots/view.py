@@ -10,8 +10,8 @@ from PySide6.QtCore import QPointF, Qt, Signal
 from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
 
 from crestline.i18n import moment, tr
-from crestline.reports import palette
-from crestline.reports.chart import Chart, Panel
+from crestline.presentation import palette
+from crestline.presentation.chart import Chart, Panel
 from crestline_gui.appearance import colour
 from crestline_gui.plots.axes import canvas, name_axis, new_plot
 from crestline_gui.plots.traces import Drawn, seconds

@@ -18,7 +18,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from crestline.reports import palette
+from crestline.presentation import palette
 from crestline_gui.appearance import colour
 
 

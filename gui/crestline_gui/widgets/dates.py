@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QCalendarWidget, QLineEdit, QMenu, QWidgetAction
 
 from crestline.errors import CrestlineError
 from crestline.i18n import msg
-from crestline.reports import palette
+from crestline.presentation import palette
 from crestline_gui.icons import icon
 
 _TYPED = re.compile(

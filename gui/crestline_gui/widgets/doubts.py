@@ -2,8 +2,8 @@
 
 from crestline.i18n import tr
 from crestline.importing.result import REASONS, Fate, Imported, Notice, Skipped
+from crestline.presentation.table import Row, Table, columns
 from crestline.project.contents import Project
-from crestline.reports.table import Row, Table, columns
 from crestline_gui.widgets.sheet import sheet_names
 
 SHOWN_TEXT = 16  # characters, so that the reason stays in view

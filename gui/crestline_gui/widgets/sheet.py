@@ -11,7 +11,7 @@ from crestline.i18n import N_, tr
 from crestline.importing.grid import NUMBER, Codes, letters
 from crestline.importing.layout.pointing import Selection
 from crestline.importing.result import Cells, Fate, SheetView, Use
-from crestline.reports import palette
+from crestline.presentation import palette
 from crestline_gui.appearance import colour
 from crestline_gui.widgets.basics import tip
 from crestline_gui.widgets.table import RIGHT, TOP, Index, Role, selected_ranges

@@ -21,9 +21,8 @@ from PySide6.QtWidgets import QAbstractItemView, QApplication, QTableView
 from crestline.arrays import stretches
 from crestline.i18n import tr
 from crestline.monitoring.results import Status
-from crestline.reports.csv_files import csv_text
-from crestline.reports.formats import Cell, cell_text
-from crestline.reports.table import Table
+from crestline.presentation.formats import Cell, cell_text, csv_text
+from crestline.presentation.table import Table
 from crestline_gui.icons import status_icon
 from crestline_gui.widgets.basics import tip
 

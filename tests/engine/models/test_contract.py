@@ -8,8 +8,10 @@ import pytest
 
 from crestline import synthetic
 from crestline.analysis import training
+from crestline.errors import CrestlineError
 from crestline.evaluation.results import Mode
 from crestline.jobs import Job
+from crestline.models import registry
 from crestline.settings.recipe import MODEL_NAMES, NETWORKS
 from crestline.site import Readings, Role
 from engine.sites import assert_same, shifted, small_site, tiny_recipe, with_load, with_readings
@@ -207,3 +209,9 @@ def test_looking_further_ahead_than_the_record_is_long(kind, preset):
     result = result_of(awkward(kind, "short"), tiny_recipe(preset, ahead=100))
     assert result.models, str(result.verdict)
     assert all(np.isfinite(bands(curve)).all() for curve in curves(result).values())
+
+
+def test_the_registry_has_every_model_and_refuses_any_other_name():
+    assert {*registry.TRAINERS, "auto"} == set(MODEL_NAMES)
+    with pytest.raises(CrestlineError, match="no model strutural"):
+        registry.train("strutural", None, ())

@@ -8,8 +8,8 @@ from crestline.analysis import training
 from crestline.arrays import to_days
 from crestline.evaluation.entries import prepare
 from crestline.evaluation.results import Mode
+from crestline.models.structural.kalman import BLOCK, Timeline
 from crestline.settings.recipe import Recipe
-from crestline.statistics.persistence import BLOCK, Timeline
 from engine.sites import record, small_site
 
 

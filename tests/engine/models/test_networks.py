@@ -11,8 +11,8 @@ from crestline.arrays import to_days
 from crestline.evaluation.entries import prepare
 from crestline.evaluation.results import Mode
 from crestline.jobs import Job
-from crestline.models import lstm, ssa_lstm
-from crestline.models.descent import BpNet, LstmNet, State, descend, outputs
+from crestline.models.neural import lstm, ssa_lstm
+from crestline.models.neural.descent import BpNet, LstmNet, State, descend, outputs
 from crestline.settings.recipe import Recipe
 from engine.sites import assert_same, record, shifted, small_site
 

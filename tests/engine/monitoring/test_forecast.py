@@ -8,7 +8,7 @@ from crestline import synthetic
 from crestline.analysis import training
 from crestline.analysis.forecasting import forecast
 from crestline.errors import CrestlineError
-from crestline.models import ssa_lstm
+from crestline.models.neural import ssa_lstm
 from crestline.monitoring import characteristic
 from crestline.settings.checks import Scenario
 from crestline.settings.recipe import MODEL_NAMES

@@ -11,12 +11,12 @@ from PIL import Image
 from crestline.analysis import checking
 from crestline.analysis.reporting import Material
 from crestline.i18n import msg
+from crestline.presentation.chart import Chart
+from crestline.presentation.material import Scope
+from crestline.presentation.table import Table
 from crestline.reports import model_report
-from crestline.reports.chart import Chart
 from crestline.reports.document import Document, Heading, Letterhead, Text
-from crestline.reports.material import Scope
 from crestline.reports.publishing import compose, write
-from crestline.reports.table import Table
 from crestline.settings.checks import Checks, Limits
 from crestline.settings.report import ReportOptions
 from crestline.site import Kind, Point, Readings, Role, Site, Source, Unread

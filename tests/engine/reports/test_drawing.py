@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 
+from crestline.presentation.chart import Chart, Panel, Trace
 from crestline.reports import drawing
-from crestline.reports.chart import Chart, Panel, Trace
 
 
 def label_boxes(figure):

@@ -11,12 +11,12 @@ from scipy.signal import lfilter
 
 from crestline.analysis.reporting import write_tables
 from crestline.evaluation.results import Mode
-from crestline.reports.diagnostics import autocorrelation, histogram
-from crestline.reports.formats import fixed, precise, reading_digits, text_width
+from crestline.presentation.diagnostics import autocorrelation, histogram
+from crestline.presentation.formats import fixed, precise, reading_digits, text_width
+from crestline.presentation.profiles import alignments, profiles, survey_days
+from crestline.presentation.site_tables import characteristic_table
 from crestline.reports.gaps import gaps
 from crestline.reports.layout import PAGE_WIDTH, fitted, wrapped
-from crestline.reports.profiles import alignments, profiles, survey_days
-from crestline.reports.site_tables import characteristic_table
 
 EXACT = dict.fromkeys(["predicted", "lower", "upper"], lambda text: float(text or "nan"))
 

@@ -17,12 +17,12 @@ from xlsxwriter.exceptions import FileCreateError  # type: ignore[import-untyped
 from crestline.arrays import Floats
 from crestline.i18n import timed, tr
 from crestline.monitoring.results import Status
-from crestline.reports.chart import Chart, Panel, Trace
+from crestline.presentation.chart import Chart, Panel, Trace
+from crestline.presentation.formats import Cell, Number, cell_text, printable, text_width
+from crestline.presentation.palette import ACCENT, MUTED, RULE, SHADE, STATUS_TINTS
+from crestline.presentation.table import Row
 from crestline.reports.document import Document, Images, Letterhead, Sheet
-from crestline.reports.formats import Cell, Number, cell_text, printable, text_width
 from crestline.reports.layout import wrapped
-from crestline.reports.palette import ACCENT, MUTED, RULE, SHADE, STATUS_TINTS
-from crestline.reports.table import Row
 from crestline.reports.writers.pictures import LOGO_BOX, pixels, within
 
 MOST_ROWS = 1_000_000  # of one sheet; the rest go on in the next

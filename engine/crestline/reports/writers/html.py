@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from html import escape
 
+from crestline.presentation.formats import cell_text
+from crestline.presentation.palette import RULE, STATUS_TINTS
+from crestline.presentation.table import Table
 from crestline.reports.document import Document, Figure, Heading, Images, Preview, Text, Tiles
-from crestline.reports.formats import cell_text
 from crestline.reports.layout import FIGURE_WIDTH, PAGE_WIDTH, STYLES, fitted
-from crestline.reports.palette import RULE, STATUS_TINTS
-from crestline.reports.table import Table
 from crestline.reports.writers.pictures import LOGO_BOX, within
 
 _PIXELS = 96 / 72  # to a point

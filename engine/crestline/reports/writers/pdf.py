@@ -13,8 +13,10 @@ from reportlab.pdfbase import pdfdoc, pdfmetrics
 from reportlab.pdfbase.ttfonts import TTFont
 
 from crestline.monitoring.results import Status
+from crestline.presentation.formats import cell_text
+from crestline.presentation.palette import ACCENT, INK, MUTED, RULE, STATUS_TINTS
+from crestline.presentation.table import Table
 from crestline.reports.document import Document, Figure, Heading, Images, Letterhead, Text, Tiles
-from crestline.reports.formats import cell_text
 from crestline.reports.layout import (
     A4,
     FIGURE_WIDTH,
@@ -26,8 +28,6 @@ from crestline.reports.layout import (
     fitted,
     wrapped,
 )
-from crestline.reports.palette import ACCENT, INK, MUTED, RULE, STATUS_TINTS
-from crestline.reports.table import Table
 from crestline.reports.writers.pictures import LOGO_BOX, compressed_rows, pixels, within
 from crestline_resources import FONT
 

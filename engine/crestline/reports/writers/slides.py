@@ -14,12 +14,12 @@ from pptx.util import Pt
 
 from crestline.i18n import tr
 from crestline.monitoring.results import Status
-from crestline.reports.chart import Chart
+from crestline.presentation.chart import Chart
+from crestline.presentation.formats import cell_text, printable, sentences
+from crestline.presentation.palette import ACCENT, INK, MUTED, STATUS_TINTS
+from crestline.presentation.table import Table
 from crestline.reports.document import Document, Images, Letterhead, Slide, Tiles
-from crestline.reports.formats import cell_text, printable, sentences
 from crestline.reports.layout import PADDING, fitted, wrapped
-from crestline.reports.palette import ACCENT, INK, MUTED, STATUS_TINTS
-from crestline.reports.table import Table
 from crestline.reports.writers.pictures import within
 
 _WIDTH, _HEIGHT, _SIDE = 960, 540, 48  # points

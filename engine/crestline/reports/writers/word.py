@@ -18,8 +18,10 @@ from docx.parts.image import ImagePart
 from docx.shared import Pt, RGBColor
 
 from crestline.monitoring.results import Status
+from crestline.presentation.formats import cell_text
+from crestline.presentation.palette import ACCENT, RULE, STATUS_TINTS
+from crestline.presentation.table import Table
 from crestline.reports.document import Document, Figure, Heading, Images, Letterhead, Text, Tiles
-from crestline.reports.formats import cell_text
 from crestline.reports.layout import (
     A4,
     FIGURE_WIDTH,
@@ -31,8 +33,6 @@ from crestline.reports.layout import (
     fitted,
     wrapped,
 )
-from crestline.reports.palette import ACCENT, RULE, STATUS_TINTS
-from crestline.reports.table import Table
 from crestline.reports.writers.pictures import LOGO_BOX, within
 
 _W = nsdecls("w")

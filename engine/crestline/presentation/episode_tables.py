@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from crestline.i18n import tr
 from crestline.monitoring.results import HANDLING_LABELS, RULE_LABELS, Episode, Handling, Signature
-from crestline.reports.formats import fixed, reading_digits, sentences
-from crestline.reports.table import Row, Table, columns
+from crestline.presentation.formats import fixed, reading_digits, sentences
+from crestline.presentation.table import Row, Table, columns
 
 
 def _handling(episode: Episode) -> str:

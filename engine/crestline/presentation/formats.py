@@ -113,3 +113,8 @@ def _letter_width(letter: str) -> float:
     if letter in "mwMW%@" or (not letter.isascii() and unicodedata.east_asian_width(letter) in "WF"):
         return 1.0
     return 0.7 if letter.isupper() else 0.58
+
+
+def csv_text(text: str) -> str:
+    """An apostrophe keeps Excel from running a label as a formula."""
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text

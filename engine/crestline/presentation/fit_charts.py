@@ -7,12 +7,12 @@ from crestline.cleaning.result import Cleaned
 from crestline.evaluation.results import MODE_LABELS, PART_LABELS, Estimate, Mode, PointResult
 from crestline.i18n import tr
 from crestline.jobs import Search
-from crestline.reports import palette
-from crestline.reports.chart import Chart, Panel, Rule, Style, Trace
-from crestline.reports.diagnostics import autocorrelation, histogram, residuals
-from crestline.reports.formats import axis_label, model_label, with_unit
-from crestline.reports.run_tables import modes_of, trusted
-from crestline.reports.site_charts import level_panel, observed_trace, outside_trace
+from crestline.presentation import palette
+from crestline.presentation.chart import Chart, Panel, Rule, Style, Trace
+from crestline.presentation.diagnostics import autocorrelation, histogram, residuals
+from crestline.presentation.formats import axis_label, model_label, with_unit
+from crestline.presentation.run_tables import modes_of, trusted
+from crestline.presentation.site_charts import level_panel, observed_trace, outside_trace
 from crestline.site import Point, Readings, Role, Site
 
 _ZERO = (Rule(0, palette.MUTED),)

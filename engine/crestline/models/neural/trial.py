@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from crestline.models.lessons import Samples
+from crestline.models.neural.lessons import Samples
 from crestline.settings.recipe import Lstm
 
 FIRST_CHECK = 5  # epochs that every candidate is trained for

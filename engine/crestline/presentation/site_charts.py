@@ -8,11 +8,11 @@ import numpy as np
 from crestline.arrays import Floats, Mask, Times
 from crestline.i18n import moment, tr
 from crestline.monitoring.results import Assessment, Forecast, PointLimits
-from crestline.reports import palette
-from crestline.reports.chart import Chart, Panel, Rule, Trace
-from crestline.reports.formats import axis_label, listed, model_label, with_unit
-from crestline.reports.material import Scope
-from crestline.reports.profiles import Alignment, profiles, spread_out, survey_days
+from crestline.presentation import palette
+from crestline.presentation.chart import Chart, Panel, Rule, Trace
+from crestline.presentation.formats import axis_label, listed, model_label, with_unit
+from crestline.presentation.material import Scope
+from crestline.presentation.profiles import Alignment, profiles, spread_out, survey_days
 from crestline.site import ROLE_LABELS, Kind, Point, Readings, Role, Site
 
 _CONTEXT = timedelta(4 * 365)  # what a history plot shows before the period

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from types import NoneType
 
 from crestline.i18n import tr
-from crestline.reports.formats import Cell
+from crestline.presentation.formats import Cell
 
 Row = tuple[Cell, ...]
 

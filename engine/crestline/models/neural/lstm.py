@@ -5,11 +5,11 @@ from dataclasses import replace
 import numpy as np
 
 from crestline.models.contract import Study, Trained
-from crestline.models.descent import LstmNet, Net, State, Weights, descend, outputs
-from crestline.models.lessons import Lesson, Samples
-from crestline.models.network import SEEDS, train_networks
-from crestline.models.structural import Structural
-from crestline.models.trial import Exam, Trial
+from crestline.models.neural.descent import LstmNet, Net, State, Weights, descend, outputs
+from crestline.models.neural.lessons import Lesson, Samples
+from crestline.models.neural.network import SEEDS, train_networks
+from crestline.models.neural.trial import Exam, Trial
+from crestline.models.structural.model import Structural
 from crestline.settings.recipe import Lstm
 from crestline.statistics.metrics import rms
 

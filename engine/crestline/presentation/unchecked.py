@@ -1,8 +1,8 @@
 """The columns of numbers that no check has looked at."""
 
 from crestline.i18n import tr
-from crestline.reports.formats import listed
-from crestline.reports.table import Row, Table, columns
+from crestline.presentation.formats import listed
+from crestline.presentation.table import Row, Table, columns
 from crestline.site import ROLE_LABELS, Site
 
 

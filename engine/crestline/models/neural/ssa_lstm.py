@@ -9,9 +9,9 @@ from crestline.arrays import Floats
 from crestline.i18n import msg
 from crestline.jobs import Job, Progress, Search
 from crestline.models.contract import Study
-from crestline.models.lessons import Lesson
-from crestline.models.structural import Structural
-from crestline.models.trial import Exam, Trial
+from crestline.models.neural.lessons import Lesson
+from crestline.models.neural.trial import Exam, Trial
+from crestline.models.structural.model import Structural
 from crestline.optimizers.base import Problem
 from crestline.optimizers.sparrow import sparrow_search
 from crestline.settings.recipe import Lstm
@@ -38,11 +38,11 @@ def average(optima: list[Lstm]) -> Lstm:
 
 def load_torch() -> None:
     """For each worker to run while the search is prepared."""
-    import_module("crestline.models.lstm")
+    import_module("crestline.models.neural.lstm")
 
 
 def _advance(exam: Exam, trial: Trial, bars: dict[int, float] | None) -> Trial:
-    from crestline.models.lstm import advance  # here, so that only the workers load torch
+    from crestline.models.neural.lstm import advance  # here, so that only the workers load torch
 
     return advance(exam, trial, bars)
 

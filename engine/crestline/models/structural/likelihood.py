@@ -6,7 +6,7 @@ import numpy as np
 from scipy.linalg import lapack
 
 from crestline.arrays import Floats, Ints
-from crestline.statistics.persistence import Timeline
+from crestline.models.structural.kalman import Timeline
 
 PROBES = 12
 FLOOR = 1e-7  # the least variance, for readings scaled to variance 1

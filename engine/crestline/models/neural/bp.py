@@ -1,6 +1,5 @@
 """`bp`, `pso-bp` and `mpso-bp`: back-propagation from random weights, or from a swarm's best."""
 
-from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -9,14 +8,13 @@ import numpy as np
 from crestline.arrays import Floats
 from crestline.jobs import Search
 from crestline.models.contract import Study, Trained
-from crestline.models.descent import BpNet, Net, State, Weights, descend, outputs
-from crestline.models.lessons import Lesson, Samples
-from crestline.models.network import SEEDS, train_networks
-from crestline.models.structural import Structural
-from crestline.optimizers.base import Best, Problem
-from crestline.settings.recipe import Swarm
+from crestline.models.neural.descent import BpNet, Net, State, Weights, descend, outputs
+from crestline.models.neural.lessons import Lesson, Samples
+from crestline.models.neural.network import SEEDS, train_networks
+from crestline.models.structural.model import Structural
+from crestline.optimizers.base import Problem
+from crestline.optimizers.swarm import Optimizer
 
-Optimizer = Callable[[Problem, Swarm, np.random.Generator], Iterator[Best]]
 BOX = 2.0  # the swarm's bounds, in those of a random start
 
 

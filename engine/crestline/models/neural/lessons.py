@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from crestline.arrays import Floats
 from crestline.models import history
 from crestline.models.contract import Stage, Study
-from crestline.models.structural import Structural
+from crestline.models.structural.model import Structural
 from crestline.site import Kind
 from crestline.statistics.factors import Scaler
 from crestline.statistics.record import Record

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from crestline.arrays import YEAR, Floats
+from crestline.models.structural.likelihood import Structure
 from crestline.site import Kind, Role
-from crestline.statistics.evidence import Structure
 from crestline.statistics.factors import Scaler
 from crestline.statistics.record import Record
 

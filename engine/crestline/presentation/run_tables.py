@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from crestline.evaluation.results import MODE_LABELS, MODE_TIPS, PART_LABELS, Equation, Mode, PointResult
 from crestline.i18n import N_, moment, tr
-from crestline.reports.formats import fixed, listed, model_label, percent, precise
-from crestline.reports.table import Row, Table, columns
+from crestline.presentation.formats import fixed, listed, model_label, percent, precise
+from crestline.presentation.table import Row, Table, columns
 from crestline.settings.recipe import Lstm
 from crestline.statistics.metrics import NO_MAPE
 

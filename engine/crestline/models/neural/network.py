@@ -8,9 +8,9 @@ import numpy as np
 from crestline.arrays import Floats
 from crestline.models.carry import with_last_residual
 from crestline.models.contract import Prediction, Study, Trained
-from crestline.models.descent import Net, Weights, outputs
-from crestline.models.lessons import Lesson
-from crestline.models.structural import Structural
+from crestline.models.neural.descent import Net, Weights, outputs
+from crestline.models.neural.lessons import Lesson
+from crestline.models.structural.model import Structural
 from crestline.site import Kind
 from crestline.statistics.record import Record
 

@@ -9,8 +9,8 @@ import numpy as np
 from crestline.i18n import moment, tr
 from crestline.monitoring.characteristic import Characteristic, Comparison, by_year, compare
 from crestline.monitoring.results import Assessment, Forecast, PointLimits, Reach, Status
-from crestline.reports.formats import Cell, cell_text, fixed, model_label, precise, reading_digits, sentences, span
-from crestline.reports.table import Row, Table, columns
+from crestline.presentation.formats import Cell, cell_text, fixed, model_label, precise, reading_digits, sentences, span
+from crestline.presentation.table import Row, Table, columns
 from crestline.site import Kind, Point, Readings, Series, Site
 
 

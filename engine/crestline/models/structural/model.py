@@ -8,11 +8,11 @@ from scipy.linalg import solve_triangular
 from crestline.arrays import Floats, Mask
 from crestline.cleaning.outliers import flag_outliers
 from crestline.models.contract import Prediction, Stage
-from crestline.models.parts import Design, structure_of
+from crestline.models.structural.kalman import BLOCK, Timeline
+from crestline.models.structural.likelihood import Structure, Variances, learn, posterior
+from crestline.models.structural.terms import Design, structure_of
 from crestline.site import Kind
-from crestline.statistics.evidence import Structure, Variances, learn, posterior
 from crestline.statistics.factors import Scaler, has_load_response, load_response
-from crestline.statistics.persistence import BLOCK, Timeline
 from crestline.statistics.record import Record
 
 IGNORED = 1e6  # the noise variance given to a flagged reading

@@ -1,0 +1,1 @@
+"""The LSTM and BP networks, and the searches that tune them."""

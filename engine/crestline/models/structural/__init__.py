@@ -1,0 +1,1 @@
+"""The structural model: its terms, its Kalman filter and its likelihood."""

@@ -1,0 +1,1 @@
+"""Charts, tables and number formats as plain data, for the window and the reports alike."""
