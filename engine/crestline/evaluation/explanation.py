@@ -21,14 +21,14 @@ def _estimate(fit: Structural, columns: Floats, knots: Floats | None = None) -> 
     """Sums of the coefficients and, with `knots`, of the slow drift at the fit's knots."""
     values, variance = columns @ fit.mean, np.zeros(len(columns))
     if knots is not None:
-        values += knots @ fit.drift @ np.r_[-fit.mean, 1]
+        values += knots @ fit.drift @ fit.residual_weights
         columns, variance = columns - knots @ fit.drift[:, :-1], np.sum((knots @ fit.drift_covariance) * knots, 1)
     variance = np.maximum(variance + np.sum((columns @ fit.root.T) ** 2, 1), 0)
     return Estimate(fit.scaler.spread * values, Z95 * fit.scaler.spread * np.sqrt(variance))
 
 
 def _at_knots(fit: Structural, days: Floats) -> Floats:
-    fading = np.exp(-np.maximum(days - fit.knots[-1], 0) / fit.structure.lives[0])
+    fading = np.exp(-np.maximum(days - fit.knots[-1], 0) / fit.prior.lifetimes[0])
     return np.column_stack([np.interp(days, fit.knots, unit) * fading for unit in np.eye(len(fit.knots))])
 
 
@@ -56,7 +56,7 @@ def _parts(fit: Structural, record: Record) -> dict[str, Estimate]:
     parts = {name: _estimate(fit, x * (fit.design.parts == name)) for name in PART_LABELS if name in fit.design.parts}
     # Ageing takes the constant, the slow drift and, after the fitted readings, what remains of the last residuals.
     margin = _estimate(fit, x * (fit.design.parts == "ageing"), _at_knots(fit, record.days)).margin
-    unseen = 1 - np.exp(-2 * np.maximum(record.days - record.days[n - 1], 0) / fit.structure.lives[0])
+    unseen = 1 - np.exp(-2 * np.maximum(record.days - record.days[n - 1], 0) / fit.prior.lifetimes[0])
     margin = np.hypot(margin, Z95 * fit.scaler.spread * np.sqrt(fit.variances.residuals[0] * unseen))
     return parts | {"ageing": Estimate(fit.ageing(record), margin)}
 

@@ -8,7 +8,7 @@ from crestline.analysis import training
 from crestline.arrays import to_days
 from crestline.evaluation.entries import prepare
 from crestline.evaluation.results import Mode
-from crestline.models.structural.kalman import BLOCK, Timeline
+from crestline.models.structural.kalman import BLOCK, KalmanFilter
 from crestline.settings.recipe import Recipe
 from engine.sites import record, small_site
 
@@ -31,7 +31,7 @@ def test_the_block_filter_is_gaussian_conditioning(n, ahead):
     days, x, noise = np.cumsum(rng.exponential(5, n)), rng.normal(size=(n, 2)), rng.uniform(0.05, 1, n)
     amplitudes, lives = np.array([2.0, 0.7, 0.3]), np.array([700.0, 55, 3])
     covariance = decaying(days, amplitudes, lives) + np.diag(noise)
-    found = Timeline(days, lives).filter(x, amplitudes, noise, ahead)
+    found = KalmanFilter(days, lives).run(x, amplitudes, noise, ahead)
     root = np.linalg.cholesky(covariance)
     np.testing.assert_allclose(found.whitened, np.linalg.solve(root, x), atol=1e-9)
     np.testing.assert_allclose(found.sd, root.diagonal())
@@ -50,8 +50,10 @@ def test_the_structural_model_is_its_dense_gaussian_process(kind, ahead):
     kept = np.r_[~fit.stage.flagged, np.ones(len(whole) - n, bool)]
     seen, n_seen = whole[kept], int(kept[:n].sum())
     x, y, variances = fit.design(seen), (seen.values - centre) / spread, fit.variances
-    covariance = (x * variances.groups[fit.design.groups]) @ x.T + np.diag(variances.noise(len(y)))
-    covariance += decaying(seen.days, variances.amplitudes(fit.structure), fit.structure.lives)
+    covariance = (x * variances.groups[fit.design.groups]) @ x.T + np.diag(
+        variances.ordinary_noise + np.pad(variances.outlier_noise, (0, len(y) - n_seen))
+    )
+    covariance += decaying(seen.days, variances.amplitudes(fit.prior), fit.prior.lifetimes)
     later = range(n_seen, len(y))
     mean, variance = np.array([conditional(covariance, y, row, n_seen) for row in later]).T
     np.testing.assert_allclose(found.long_range[n:], centre + spread * mean, atol=1e-4)

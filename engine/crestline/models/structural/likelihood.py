@@ -1,118 +1,162 @@
-"""Regression on groups of columns under persistent residuals, with variances set by marginal likelihood."""
+"""The coefficients β, and the variances that maximise the marginal likelihood of equations (1) to (4).
+
+With x̃ and ỹ whitened by the Kalman filter, β given the readings is normal, with
+
+    (5)  covariance V = (x̃ᵀx̃ + diag(1 / g))⁻¹    and mean μ = V x̃ᵀỹ.
+
+The variances are found by turns. Each term's g takes MacKay's fixed-point update, drawn towards its prior g₀:
+
+    (6)  g ← (Σⱼ μⱼ² + ν g₀) / (Σⱼ γⱼ + ν),    where γⱼ = 1 − Vⱼⱼ / g is how far the readings determine βⱼ.
+
+The logarithms of the residual variances v and σ² then take one step of Fisher scoring.
+"""
 
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 from scipy.linalg import lapack
 
-from crestline.arrays import Floats, Ints
-from crestline.models.structural.kalman import Timeline
+from crestline.arrays import Floats
+from crestline.models.structural.kalman import KalmanFilter, cholesky
+from crestline.models.structural.priors import Prior
 
-PROBES = 12
-FLOOR = 1e-7  # the least variance, for readings scaled to variance 1
-ROUNDS, WARM_ROUNDS = 5, 2
-RATIO_SD = 1.3  # of the logarithms of the residual variances, about their usual ratios
+LEAST_VARIANCE = 1e-7  # for readings scaled to variance 1
+MOST_VARIANCE = 1e3
+MOST_STARTING_NOISE = 0.05
+ROUNDS = 5
+WARM_ROUNDS = 2  # when starting from an earlier fit
+UPDATES_PER_ROUND = 2  # of (6), which costs far less than filtering
+PROBES = 12  # random vectors that estimate what V adds to the squared errors (Hutchinson's trace estimator)
+
+NUDGE = 1e-3  # of a log variance, for derivatives by differences
+RATIO_SD = 1.3  # of the log residual variances about their prior ratios
+DAMPING = 0.1  # added to the information, so that a variance which the readings do not show hardly moves
+LONGEST_STEP = 2.0  # in a log variance
+
 OUTLYING = 2.5  # standard deviations
-
-
-@dataclass(frozen=True, eq=False)
-class Structure:
-    """What is assumed before the readings are seen."""
-
-    groups: Ints  # of each column; the coefficients of a group share a variance
-    usual: Floats  # the variance that each group is drawn towards
-    firmness: Floats  # how strongly, counted in coefficients seen
-    lives: Floats  # of the exponentials, in days
-    shapes: Floats  # each residual process (a row) as a sum of exponentials
-    usual_residuals: Floats  # each process's variance, then that of the noise, relative to one another
+CHI2_MEDIAN = 0.455  # of z², for a standard normal z
+LEAST_SPREAD_SHARE = 0.01
 
 
 @dataclass(frozen=True, eq=False)
 class Variances:
-    groups: Floats
-    residuals: Floats  # of each process, then of the noise
-    extra: Floats  # added noise per reading, which sets outliers aside
+    groups: Floats  # g, for each term
+    residuals: Floats  # v for each process, and then σ²
+    outlier_noise: Floats  # e, for each reading
 
-    def amplitudes(self, structure: Structure) -> Floats:
-        return np.asarray(self.residuals[:-1] @ structure.shapes)
+    def amplitudes(self, prior: Prior) -> Floats:
+        """a, for each exponential."""
+        return np.asarray(self.residuals[:-1] @ prior.shapes)
 
-    def noise(self, n: int) -> Floats:
-        return np.asarray(self.residuals[-1] + np.pad(self.extra[:n], (0, max(n - len(self.extra), 0))))
+    @property
+    def ordinary_noise(self) -> float:
+        """σ²."""
+        return float(self.residuals[-1])
+
+    @property
+    def noise(self) -> Floats:
+        """σ² + e."""
+        return self.ordinary_noise + self.outlier_noise
 
 
-def posterior(gram: Floats, prior: Floats) -> tuple[Floats, Floats]:
-    """The coefficients' mean, and R of their covariance RᵀR. The readings are the Gram matrix's last column."""
-    sd = np.sqrt(prior)
-    precision = gram[:-1, :-1] * sd * sd[:, None]
+def posterior(gram: Floats, g: Floats) -> tuple[Floats, Floats]:
+    """Equation (5): μ, and the root R of V = RᵀR. `gram` is that of x̃ with ỹ as a last column."""
+    sd = np.sqrt(g)
+    precision = gram[:-1, :-1] * sd * sd[:, None]  # of β / √g, which stays well conditioned when a g is tiny
     precision.flat[:: len(sd) + 1] += 1
-    lower, failed = lapack.dpotrf(precision.T, lower=1, overwrite_a=1)
-    if failed:
-        raise np.linalg.LinAlgError
-    root = lapack.dtrtri(lower, lower=1, overwrite_c=1)[0] * sd
+    root = lapack.dtrtri(cholesky(precision), lower=1, overwrite_c=1)[0] * sd
     return root.T @ (root @ gram[:-1, -1]), root
 
 
-def learn(
-    days: Floats, x: Floats, y: Floats, structure: Structure, start: Variances | None, aside: Floats
+def estimate_variances(
+    days: Floats, x: Floats, y: Floats, prior: Prior, start: Variances | None, least_outlier_noise: Floats
 ) -> Variances:
-    """Alternate fixed-point updates of the groups' variances with scoring steps on the residuals'.
-
-    `aside` is the least added noise of each reading.
-    """
-    timeline, columns, n = Timeline(days, structure.lives), np.c_[x, y], len(y)
+    kalman = KalmanFilter(days, prior.lifetimes)
+    columns = np.c_[x, y]
     if start is None:
-        level = min(0.05, float(np.mean(np.diff(y[aside == 0]) ** 2)) / 2 + FLOOR)
-        found = Variances(structure.usual, level * structure.usual_residuals, aside)
+        variances = _first_guess(y, prior, least_outlier_noise)
     else:
-        found = replace(start, extra=aside)
+        variances = replace(start, outlier_noise=least_outlier_noise)
     probes = np.random.default_rng(0).choice([-1.0, 1.0], (x.shape[1], PROBES)) / np.sqrt(PROBES)
     rounds = ROUNDS if start is None else WARM_ROUNDS
     for done in range(rounds):
-        white = timeline.filter(columns, found.amplitudes(structure), found.noise(n)).whitened
-        gram, groups = white.T @ white, found.groups
-        for _ in range(2):
-            mean, root = posterior(gram, groups[structure.groups])
-            determined = 1 - np.einsum("ij,ij->j", root, root) / groups[structure.groups]
-            size, count = (np.bincount(structure.groups, v, len(groups)) for v in (mean**2, determined))
-            groups = np.clip((size + structure.firmness * structure.usual) / (count + structure.firmness), FLOOR, 1e3)
+        white = kalman.run(columns, variances.amplitudes(prior), variances.noise).whitened
+        gram = white.T @ white
+        g = variances.groups
+        for _ in range(UPDATES_PER_ROUND):
+            mean, root = posterior(gram, g[prior.groups])
+            g = _updated_groups(g, mean, root, prior)
+        variances = replace(variances, groups=g)
         residuals = y - x @ mean
-        found = replace(found, groups=groups)
-        if done in (0, rounds - 2):
-            found = replace(found, extra=np.maximum(_outlier_noise(timeline, residuals, structure, found), aside))
-        found = _scoring_step(timeline, np.c_[residuals, x @ (root.T @ probes)], structure, found)
-    return found
+        if done in (0, rounds - 2):  # at once, and again when the other variances have nearly settled
+            outlier_noise = _outlier_noise(kalman, residuals, prior, variances)
+            variances = replace(variances, outlier_noise=np.maximum(outlier_noise, least_outlier_noise))
+        variances = _scoring_step(kalman, np.c_[residuals, x @ (root.T @ probes)], prior, variances)
+    return variances
 
 
-def _scoring_step(timeline: Timeline, columns: Floats, structure: Structure, found: Variances) -> Variances:
-    """One Fisher step on the log variances. The columns after the first stand for the coefficients' uncertainty."""
+def _first_guess(y: Floats, prior: Prior, outlier_noise: Floats) -> Variances:
+    """Successive readings differ by at least their noise, whose variance counts twice in the difference."""
+    mean_square_step = float(np.mean(np.diff(y[outlier_noise == 0]) ** 2))
+    noise = min(MOST_STARTING_NOISE, mean_square_step / 2 + LEAST_VARIANCE)
+    return Variances(prior.group_variances, noise * prior.residual_ratios, outlier_noise)
 
-    def terms(logs: Floats) -> tuple[float, Floats, Floats]:
-        trial = replace(found, residuals=np.exp(logs))
-        out = timeline.filter(columns, trial.amplitudes(structure), trial.noise(len(columns)))
-        log_sd = np.log(out.sd)
-        return log_sd.sum() + 0.5 * np.sum(out.whitened**2), out.whitened[:, 0] * out.sd, log_sd
 
-    logs, step = np.log(found.residuals), 1e-3
-    here, nudged = terms(logs), [terms(logs + step * unit) for unit in np.eye(len(logs))]
-    gradient, d_error, d_log_sd = (np.array([t[k] - here[k] for t in nudged]) / step for k in range(3))
-    d_error = d_error / np.exp(here[2])
+def _updated_groups(g: Floats, mean: Floats, root: Floats, prior: Prior) -> Floats:
+    """Equation (6)."""
+    determined = 1 - np.einsum("ij,ij->j", root, root) / g[prior.groups]  # γ
+    squares = np.bincount(prior.groups, mean**2, len(g))
+    counts = np.bincount(prior.groups, determined, len(g))
+    updated = (squares + prior.group_weights * prior.group_variances) / (counts + prior.group_weights)
+    return np.asarray(np.clip(updated, LEAST_VARIANCE, MOST_VARIANCE))
+
+
+class _Fit(NamedTuple):
+    loss: float  # the negative log likelihood, less a constant
+    errors: Floats  # one step ahead
+    log_sd: Floats  # of those
+
+
+def _scoring_step(kalman: KalmanFilter, columns: Floats, prior: Prior, variances: Variances) -> Variances:
+    """One Fisher step. The first column is the residuals, and the others stand for the coefficients' uncertainty."""
+
+    def fit_at(logs: Floats) -> _Fit:
+        trial = replace(variances, residuals=np.exp(logs))
+        filtered = kalman.run(columns, trial.amplitudes(prior), trial.noise)
+        log_sd = np.log(filtered.sd)
+        loss = log_sd.sum() + 0.5 * np.sum(filtered.whitened**2)
+        return _Fit(loss, filtered.whitened[:, 0] * filtered.sd, log_sd)
+
+    logs = np.log(variances.residuals)
+    identity = np.eye(len(logs))
+    here = fit_at(logs)
+    nudged = [fit_at(logs + NUDGE * unit) for unit in identity]
+    gradient = np.array([fit.loss - here.loss for fit in nudged]) / NUDGE
+    d_errors = np.array([fit.errors - here.errors for fit in nudged]) / NUDGE / np.exp(here.log_sd)
+    d_log_sd = np.array([fit.log_sd - here.log_sd for fit in nudged]) / NUDGE
+
     # A weak prior keeps the ratios between the variances near the usual ones, whatever their level.
-    pull = (np.eye(len(logs)) - 1 / len(logs)) / RATIO_SD**2
-    information = d_error @ d_error.T + 2 * d_log_sd @ d_log_sd.T + pull + 0.1 * np.eye(len(logs))
-    move = np.linalg.solve(information, -gradient - pull @ (logs - np.log(structure.usual_residuals)))
-    move /= max(1, np.abs(move).max() / 2)
-    return replace(found, residuals=np.clip(np.exp(logs + move), FLOOR, 1e3))
+    pull = (identity - 1 / len(logs)) / RATIO_SD**2
+    information = d_errors @ d_errors.T + 2 * d_log_sd @ d_log_sd.T + pull + DAMPING * identity
+    step = np.linalg.solve(information, -gradient - pull @ (logs - np.log(prior.residual_ratios)))
+    step /= max(1, np.abs(step).max() / LONGEST_STEP)
+    return replace(variances, residuals=np.clip(np.exp(logs + step), LEAST_VARIANCE, MOST_VARIANCE))
 
 
-def _outlier_noise(timeline: Timeline, residuals: Floats, structure: Structure, found: Variances) -> Floats:
-    """A reading that surprises the filter both forwards and backwards in time is noisy; a step surprises it one way."""
-    amplitudes, noise, column = found.amplitudes(structure), found.noise(len(residuals)), residuals[:, None]
-    forth = timeline.filter(column, amplitudes, noise)
-    back = Timeline(-timeline.days[::-1], structure.lives).filter(column[::-1], amplitudes, noise[::-1])
-    early, late = forth.whitened[:, 0] * forth.sd, (back.whitened[:, 0] * back.sd)[::-1]
-    ordinary = np.maximum(forth.sd, back.sd[::-1]) ** 2 - found.extra
-    ordinary *= min(1.0, 2 * float(np.median(forth.whitened**2)) / 0.455 + 0.01)
-    height = np.where(early * late > 0, np.minimum(early**2, late**2), 0)
-    extra = np.maximum(height - OUTLYING**2 * ordinary, 0)
-    extra[-1] = 0
-    return np.asarray(extra)
+def _outlier_noise(kalman: KalmanFilter, residuals: Floats, prior: Prior, variances: Variances) -> Floats:
+    """e. An outlier surprises the filter both forwards and backwards in time, while a step surprises it one way."""
+    amplitudes = variances.amplitudes(prior)
+    column = residuals[:, None]
+    forwards = kalman.run(column, amplitudes, variances.noise)
+    backwards = KalmanFilter(-kalman.days[::-1], prior.lifetimes).run(column[::-1], amplitudes, variances.noise[::-1])
+    from_earlier = forwards.whitened[:, 0] * forwards.sd
+    from_later = (backwards.whitened[:, 0] * backwards.sd)[::-1]
+    surprise = np.where(from_earlier * from_later > 0, np.minimum(from_earlier**2, from_later**2), 0)
+
+    ordinary = np.maximum(forwards.sd, backwards.sd[::-1]) ** 2 - variances.outlier_noise
+    # Outliers have inflated the variances. The median error, which they have not, shows by how much; twice is allowed.
+    ordinary *= min(1.0, 2 * float(np.median(forwards.whitened**2)) / CHI2_MEDIAN + LEAST_SPREAD_SHARE)
+    outlier_noise = np.maximum(surprise - OUTLYING**2 * ordinary, 0)
+    outlier_noise[-1] = 0  # nothing follows the last reading to show whether it is a step
+    return np.asarray(outlier_noise)

@@ -1,22 +1,31 @@
-"""`structural`: a Gaussian process that sums named parts, at a cost linear in the readings."""
+"""`structural`: the fit to one stage, and its predictions.
+
+A time Δt after the last fitted reading, at which the residuals stood at m, the long-range prediction is
+
+    (7)  ŷ = xᵀμ + Σₖ mₖ exp(−Δt / τₖ).
+
+The filter gives m for the readings and for each column of x. That of the residuals y − xᵀμ follows, being linear.
+"""
 
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.linalg import solve_triangular
 
 from crestline.arrays import Floats, Mask
 from crestline.cleaning.outliers import flag_outliers
 from crestline.models.contract import Prediction, Stage
-from crestline.models.structural.kalman import BLOCK, Timeline
-from crestline.models.structural.likelihood import Structure, Variances, learn, posterior
-from crestline.models.structural.terms import Design, structure_of
+from crestline.models.structural.kalman import KalmanFilter
+from crestline.models.structural.likelihood import Variances, estimate_variances, posterior
+from crestline.models.structural.priors import Prior, prior_of
+from crestline.models.structural.rolling import rolling_errors
+from crestline.models.structural.terms import Design
 from crestline.site import Kind
 from crestline.statistics.factors import Scaler, has_load_response, load_response
 from crestline.statistics.record import Record
 
-IGNORED = 1e6  # the noise variance given to a flagged reading
+IGNORED = 1e6  # the e of a reading that is to count for nothing
 GROSS = 12.0  # as the outlier threshold of cleaning, and far above its default
+MAYBE_GROSS = GROSS / 4  # before the loads' response is taken off
 DRIFT_KNOTS = 60
 
 
@@ -28,30 +37,34 @@ class Spread(Prediction):
     rolling_sd: Floats
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Structural:
     stage: Stage
     design: Design
-    structure: Structure
+    prior: Prior
     variances: Variances
     scaler: Scaler  # of the readings
-    mean: Floats  # of the coefficients
-    root: Floats  # their covariance is rootᵀ·root
-    state: Floats  # of the residual processes after the last fitted reading, as in `Filtered`
-    learned: Floats
-    knots: Floats  # days at which the slow drift is worked out
-    drift: Floats  # its mean there is drift[:, -1] − drift[:, :-1] · coefficients
+    mean: Floats  # μ
+    root: Floats  # V = rootᵀ · root
+    state: Floats  # m after the last fitted reading, for each column of x and then for y
+    state_covariance: Floats  # as in `Filtered`
+    knots: Floats  # the days at which the slow drift r₁ is worked out
+    drift: Floats  # its mean there, likewise for each column of x and then for y
     drift_covariance: Floats  # given the coefficients
+
+    @property
+    def residual_weights(self) -> Floats:
+        """These turn anything given for the columns of x and for y into the same for y − xᵀμ."""
+        return np.asarray(np.r_[-self.mean, 1])
 
     def predict(self, record: Record, ahead: int) -> Spread:
         x = self.design(record)
         rolling, rolling_variance = self._rolling(record, x, ahead)
-        centre, spread = self.scaler.centre, self.scaler.spread
         return Spread(
-            self._with_residuals(record.days, x @ self.mean),
-            centre + spread * rolling,
-            spread * np.sqrt(self._long_range_variance(record.days, x)),
-            spread * np.sqrt(rolling_variance),
+            long_range=self._with_residuals(record.days, x @ self.mean),
+            rolling=self.scaler.centre + self.scaler.spread * rolling,
+            long_range_sd=self.scaler.spread * np.sqrt(self._long_range_variance(record.days, x)),
+            rolling_sd=self.scaler.spread * np.sqrt(rolling_variance),
         )
 
     def long_range(self, record: Record) -> Floats:
@@ -70,93 +83,101 @@ class Structural:
         }
 
     def _decay(self, days: Floats) -> tuple[int, Floats]:
-        """How many of these days were fitted, and what each later one keeps of the last residuals."""
+        """How many of these days were fitted, and exp(−Δt / τ) for each later one."""
         last = self.stage.cleaned.days[-1]
-        n = int(np.searchsorted(days, last, "right"))
-        return n, np.exp((days[n:, None] - last) / -self.structure.lives)
+        n_fitted = int(np.searchsorted(days, last, "right"))
+        return n_fitted, np.exp((days[n_fitted:, None] - last) / -self.prior.lifetimes)
 
-    def _with_residuals(self, days: Floats, parts: Floats) -> Floats:
-        """Fitted readings get the parts and the slow drift; later ones what remains of all the last residuals."""
-        (n, decay), less_parts = self._decay(days), np.r_[-self.mean, 1]
-        residuals = np.r_[np.interp(days[:n], self.knots, self.drift @ less_parts), decay @ (self.state @ less_parts)]
-        return np.asarray(self.scaler.centre + self.scaler.spread * (parts + residuals))
+    def _with_residuals(self, days: Floats, regression: Floats) -> Floats:
+        """Equation (7), in the readings' unit. A fitted reading gets only the slow drift, or the fit would flatter."""
+        n_fitted, decay = self._decay(days)
+        fitted = np.interp(days[:n_fitted], self.knots, self.drift @ self.residual_weights)
+        later = decay @ (self.state @ self.residual_weights)
+        return np.asarray(self.scaler.centre + self.scaler.spread * (regression + np.r_[fitted, later]))
 
     def _long_range_variance(self, days: Floats, x: Floats) -> Floats:
-        n, decay = self._decay(days)
-        amplitudes, noise = self.variances.amplitudes(self.structure), self.variances.residuals[-1]
-        variance = amplitudes.sum() + noise + np.sum((decay @ self.learned) * decay, 1)
-        variance += np.sum(((x[n:] - decay @ self.state[:, :-1]) @ self.root.T) ** 2, 1)
-        return np.concatenate([np.full(n, self.variances.residuals[1:].sum()), variance])
+        n_fitted, decay = self._decay(days)
+        fitted = np.full(n_fitted, self.variances.residuals[1:].sum())  # all but the slow drift
+        prior_variance = self.variances.amplitudes(self.prior).sum() + self.variances.ordinary_noise
+        from_residuals = prior_variance + np.sum((decay @ self.state_covariance) * decay, 1)
+        from_coefficients = self._variance_of(x[n_fitted:] - decay @ self.state[:, :-1])
+        return np.concatenate([fitted, from_residuals + from_coefficients])
+
+    def _variance_of(self, x: Floats) -> Floats:
+        """xᵀVx for each row."""
+        return np.asarray(np.sum((x @ self.root.T) ** 2, 1))
 
     def _rolling(self, record: Record, x: Floats, ahead: int) -> tuple[Floats, Floats]:
         """The variances stay as trained, while each reading updates the residuals and the coefficients."""
-        n, y, noise = self.stage.n_fit, self.scaler(record.values), self.variances.residuals[-1]
-        extra = np.interp(record.days[:n], self.stage.cleaned.days, self.variances.extra)
-        extra = np.pad(np.where(self.stage.flagged, IGNORED, extra), (0, len(record) - n))
-        timeline = Timeline(record.days, self.structure.lives)
-        out = timeline.filter(np.c_[x, y], self.variances.amplitudes(self.structure), noise + extra, ahead)
-        surprises = out.errors[:, -1] - out.errors[:, :-1] @ self.mean
-        known = max(n - ahead, 0)  # the first later reading is predicted from the rows up to this one
-        mean, root = posterior(out.whitened[:known].T @ out.whitened[:known], self.variances.groups[self.design.groups])
-        covariance = root.T @ root
-        for start in range(known, len(record) - ahead, BLOCK):
-            white = out.whitened[start : min(start + BLOCK, len(record) - ahead)]
-            reach = white[:, :-1] @ covariance
-            lower = np.linalg.cholesky(reach @ white[:, :-1].T + np.eye(len(white)))
-            gain = solve_triangular(
-                lower, np.c_[reach, white[:, -1] - white[:, :-1] @ mean], lower=True, check_finite=False
-            )
-            path = mean + np.cumsum(gain[:, :-1] * gain[:, -1:], 0)
-            errors = out.errors[start + ahead : start + ahead + len(white)]
-            surprises[start + ahead : start + ahead + len(white)] = errors[:, -1] - np.sum(errors[:, :-1] * path, 1)
-            mean, covariance = path[-1], covariance - gain[:, :-1].T @ gain[:, :-1]
-        rolling, variance = y - surprises, np.maximum(out.variance - extra, noise)
-        variance[n:] += np.sum((out.errors[n:, :-1] @ self.root.T) ** 2, 1)
-        if record.kind == Kind.PIT:
-            rolling[:ahead], variance[:ahead] = y[0], variance[min(ahead, len(y) - 1)]
+        n_fit = self.stage.n_fit
+        y = self.scaler(record.values)
+        noise = self.variances.ordinary_noise
+        fitted_noise = np.interp(record.days[:n_fit], self.stage.cleaned.days, self.variances.outlier_noise)
+        outlier_noise = np.pad(np.where(self.stage.flagged, IGNORED, fitted_noise), (0, len(record) - n_fit))
+        kalman = KalmanFilter(record.days, self.prior.lifetimes)
+        filtered = kalman.run(np.c_[x, y], self.variances.amplitudes(self.prior), noise + outlier_noise, ahead)
+
+        rolling = y - rolling_errors(filtered, self.mean, self.variances.groups[self.design.groups], n_fit, ahead)
+        variance = np.maximum(filtered.variance - outlier_noise, noise)
+        variance[n_fit:] += self._variance_of(filtered.errors[n_fit:, :-1])
+        if record.kind == Kind.PIT:  # with no loads, nothing predicts the first readings
+            rolling[:ahead] = y[0]
+            variance[:ahead] = variance[min(ahead, len(y) - 1)]
         return rolling, variance
 
 
 def _gross(record: Record) -> Mask:
     """Spikes that cleaning has left in, and that would swamp the variances before they could be set aside."""
-    found = flag_outliers(record.values, GROSS / 4)
-    if found.any():
-        found &= flag_outliers(record.values - (load_response(record) if has_load_response(record) else 0), GROSS)
-    return found
+    gross = flag_outliers(record.values, MAYBE_GROSS)
+    if gross.any():
+        gross &= flag_outliers(record.values - (load_response(record) if has_load_response(record) else 0), GROSS)
+    return gross
 
 
-def fit(stage: Stage, start: Structural | None = None) -> Structural:
-    """`start` is a fit to the same or earlier readings, from whose variances the search begins."""
+def _starting_variances(earlier: Structural | None, design: Design, prior: Prior, scaler: Scaler) -> Variances | None:
+    """An earlier fit's variances in this one's scale, if it has the same terms and residuals."""
+    if earlier is None or earlier.design.terms != design.terms or len(earlier.prior.lifetimes) != len(prior.lifetimes):
+        return None
+    ratio = (earlier.scaler.spread / scaler.spread) ** 2
+    return replace(earlier.variances, residuals=earlier.variances.residuals * ratio)
+
+
+def fit(stage: Stage, earlier: Structural | None = None) -> Structural:
+    """`earlier` is a fit to the same or earlier readings, from whose variances the search begins."""
     record = stage.cleaned
-    design, scaler = Design(record), Scaler.of(record.values[~(gross := _gross(record))])
-    structure, x, y = structure_of(record, design), design(record), scaler(record.values)
-    begin = None
-    if start and start.design.terms == design.terms and len(start.structure.lives) == len(structure.lives):
-        ratio = (start.scaler.spread / scaler.spread) ** 2
-        begin = replace(start.variances, residuals=start.variances.residuals * ratio)
-    variances = learn(record.days, x, y, structure, begin, np.where(gross, IGNORED, 0.0))
-    amplitudes = variances.amplitudes(structure)
+    gross = _gross(record)
+    scaler = Scaler.of(record.values[~gross])
+    design = Design(record)
+    prior = prior_of(record, design)
+    x = design(record)
+    y = scaler(record.values)
+    start = _starting_variances(earlier, design, prior, scaler)
+    variances = estimate_variances(record.days, x, y, prior, start, np.where(gross, IGNORED, 0.0))
+
+    # The drift at the knots has the mean cᵀK⁻¹y, where c is its covariance with the readings.
+    # Whitening c beside x and y puts that, too, in the one Gram matrix.
+    amplitudes = variances.amplitudes(prior)
     knots = np.linspace(record.days[0], record.days[-1], min(DRIFT_KNOTS, len(record)))
-    slow = amplitudes[0] * np.exp(np.abs(np.r_[record.days, knots][:, None] - knots) / -structure.lives[0])
-    out = Timeline(record.days, structure.lives).filter(
-        np.c_[x, y, slow[: len(y)]], amplitudes, variances.noise(len(y))
-    )
-    gram, m = out.whitened.T @ out.whitened, x.shape[1] + 1
-    mean, root = posterior(gram[:m, :m], variances.groups[design.groups])
-    drift_covariance = slow[len(y) :] - gram[m:, m:]
+    with_knots = amplitudes[0] * np.exp(np.abs(np.r_[record.days, knots][:, None] - knots) / -prior.lifetimes[0])
+    of_readings, of_knots = np.split(with_knots, [len(y)])
+    filtered = KalmanFilter(record.days, prior.lifetimes).run(np.c_[x, y, of_readings], amplitudes, variances.noise)
+    gram = filtered.whitened.T @ filtered.whitened
+    xy = slice(x.shape[1] + 1)
+    c = slice(x.shape[1] + 1, None)
+    mean, root = posterior(gram[xy, xy], variances.groups[design.groups])
     return Structural(
-        stage,
-        design,
-        structure,
-        variances,
-        scaler,
-        mean,
-        root,
-        out.state[:, :m],
-        out.learned,
-        knots,
-        gram[m:, :m],
-        drift_covariance,
+        stage=stage,
+        design=design,
+        prior=prior,
+        variances=variances,
+        scaler=scaler,
+        mean=mean,
+        root=root,
+        state=filtered.state[:, xy],
+        state_covariance=filtered.state_covariance,
+        knots=knots,
+        drift=gram[c, xy],
+        drift_covariance=of_knots - gram[c, c],
     )
 
 

@@ -1,31 +1,35 @@
-"""The named parts of the structural model, each a small set of columns."""
+"""The columns x of equation (1). Each term is a few columns, and belongs to one named part of the movement."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
+from operator import itemgetter
 
 import numpy as np
 
 from crestline.arrays import YEAR, Floats
-from crestline.models.structural.likelihood import Structure
+from crestline.models.structural.smooth import SmoothBasis
 from crestline.site import Kind, Role
 from crestline.statistics.factors import Scaler
 from crestline.statistics.record import Record
 
+# In days. A dam answers to its loads with a lag, so each is also smoothed over these.
 HALF_LIVES = {Role.LEVEL: (3, 10, 30, 90), Role.TEMPERATURE: (1, 3, 7, 15, 30, 60, 120), Role.RAINFALL: (1, 3, 10, 30)}
-DRIFT_LIFE = 2 * YEAR
-DRIFT_SHARE = 30.0  # the slow drift's usual variance, against that of the noise
-RECENT_RATES = 12
-MOST_CANDIDATES = 1500  # readings among which a smooth term's centres are chosen
+SHORTEST_SEASONAL = 0.5 * YEAR  # of a record that can show a season
+HINGE_LEVELS = np.array([-1.5, 0, 1.5])  # in standard deviations of the level
+HINGE_SHARPNESS = 4
+WAVE_SD = np.sqrt(0.5)  # of a sine over whole periods
 
-Inputs = dict[str, Floats]
+Inputs = dict[str, Floats]  # by name, with a row for each reading
 
 
 def load_inputs(record: Record) -> Inputs:
-    """Everything that a dam's parts are made from, unscaled."""
-    days, level, season = record.days, record.level[:, None], 2 * np.pi * record.days / YEAR
-    age = (days - record.origin)[:, None]
+    """Everything that a dam's terms are made from, unscaled."""
+    days = record.days
+    level = record.level[:, None]
     past = record.loads[Role.LEVEL].lagged(days, HALF_LIVES[Role.LEVEL])
-    found = {
+    season = 2 * np.pi * days / YEAR
+    age = (days - record.origin)[:, None]
+    inputs = {
         "level": level,
         "past": past,
         "change": past - level,
@@ -36,56 +40,38 @@ def load_inputs(record: Record) -> Inputs:
     }
     for role, name in ((Role.TEMPERATURE, "heat"), (Role.RAINFALL, "rain")):
         if role in record.loads:
-            found[name] = np.c_[record.loads[role].at(days), record.loads[role].lagged(days, HALF_LIVES[role])]
-    return found
-
-
-@dataclass(frozen=True, eq=False)
-class Smooth:
-    """A finite basis for a squared-exponential covariance, from a pivoted Cholesky factorisation."""
-
-    centres: Floats
-    mixing: Floats
-
-    @classmethod
-    def of(cls, x: Floats, size: int) -> "Smooth":
-        x = x[:: -(-len(x) // MOST_CANDIDATES)]
-        left, factor, chosen = np.ones(len(x)), np.zeros((size, len(x))), []
-        half = 0.5 * np.sum(x**2, 1)
-        for k in range(size):
-            pivot = int(left.argmax()) if k else int(half.argmin())
-            if left[pivot] < 1e-3:
-                break
-            factor[k] = (np.exp(x @ x[pivot] - half - half[pivot]) - factor[:k, pivot] @ factor[:k]) / np.sqrt(
-                left[pivot]
-            )
-            left -= factor[k] ** 2
-            chosen.append(pivot)
-        return cls(x[chosen], np.asarray(np.linalg.inv(factor[: len(chosen), chosen]), float))
-
-    def __call__(self, x: Floats) -> Floats:
-        closeness = x @ self.centres.T - 0.5 * np.sum(x**2, 1)[:, None] - 0.5 * np.sum(self.centres**2, 1)
-        return np.asarray(np.exp(closeness) @ self.mixing)
-
-
-def _product(a: Floats, b: Floats) -> Floats:
-    return (a[:, :, None] * b[:, None]).reshape(len(a), -1)
+            inputs[name] = np.c_[record.loads[role].at(days), record.loads[role].lagged(days, HALF_LIVES[role])]
+    return inputs
 
 
 @dataclass(frozen=True)
 class Term:
+    """Linear in its inputs or, if it has a basis, any smooth function of them."""
+
     name: str
     part: str
-    columns: Callable[[Inputs], Floats]  # from scaled inputs
-    needs: tuple[str, ...] = ()
-    usual: float = 0.005  # variance, as a share of the readings'
-    length: float = 0.0  # of a smooth term, in standard deviations of its inputs
-    size: int = 0  # of its basis
+    inputs: Callable[[Inputs], Floats]  # from the scaled inputs z
+    _: KW_ONLY
+    needs: str = "level"  # an input, or "season"
+    prior_variance: float = 0.005  # g₀, as a share of the readings' variance
+    length_scale: float = 0.0  # in standard deviations of its inputs
+    basis_size: int = 0
     times: Callable[[Inputs], Floats] | None = None  # what the basis multiplies
 
 
-def _hinges(h: Floats) -> Floats:
-    return np.asarray(np.logaddexp(0, 4 * (h - np.array([-1.5, 0, 1.5]))) / 4)
+def _products(a: Floats, b: Floats) -> Floats:
+    """Each column of one with each of the other."""
+    return (a[:, :, None] * b[:, None]).reshape(len(a), -1)
+
+
+def _powers_of_level(z: Inputs) -> Floats:
+    return np.asarray(np.c_[z["level"] ** 2, z["level"] ** 3] / 2)
+
+
+def _lag_by_level(z: Inputs) -> Floats:
+    """The level's recent change, weighted by how far the level is above a low, a middle and a high one."""
+    hinges = np.logaddexp(0, HINGE_SHARPNESS * (z["level"] - HINGE_LEVELS)) / HINGE_SHARPNESS
+    return _products(hinges, z["change"])
 
 
 def _reservoir(z: Inputs) -> Floats:
@@ -93,27 +79,67 @@ def _reservoir(z: Inputs) -> Floats:
     return np.hstack([z["level"], z["level"], z["past"][:, 1:]])
 
 
+_level = itemgetter("level")
+_age = itemgetter("age")
+_year = itemgetter("year")
+
 # A term that mixes two parts is a product with a factor whose mean is zero, so that it takes nothing from the other.
 TERMS = (
-    Term("level", "water", lambda z: z["level"], usual=0.15),
-    Term("cubic", "water", lambda z: np.c_[z["level"] ** 2, z["level"] ** 3] / 2),
-    Term("smooth level", "water", lambda z: z["level"], length=1.0, size=8),
-    Term("past level", "water", lambda z: z["past"], usual=0.015),
-    Term("lag by level", "water", lambda z: _product(_hinges(z["level"]), z["change"])),
-    Term("smooth past", "water", lambda z: np.c_[z["level"], z["past"]], length=1.5, size=20),
-    Term("fine past", "water", _reservoir, usual=0.0025, length=0.9, size=24),
+    Term("level", "water", _level, prior_variance=0.15),
+    Term("cubic", "water", _powers_of_level),
+    Term("smooth level", "water", _level, length_scale=1.0, basis_size=8),
+    Term("past level", "water", itemgetter("past"), prior_variance=0.015),
+    Term("lag by level", "water", _lag_by_level),
+    Term("smooth past", "water", lambda z: np.c_[z["level"], z["past"]], length_scale=1.5, basis_size=20),
+    Term("fine past", "water", _reservoir, prior_variance=0.0025, length_scale=0.9, basis_size=24),
     Term("level by age", "water", lambda z: z["level"] * z["log-age"]),
-    Term("level, drifting", "water", lambda z: z["age"], length=0.6, size=10, times=lambda z: z["level"]),
-    Term("year", "temperature", lambda z: z["year"], ("season",), 0.015),
-    Term("half-year", "temperature", lambda z: z["half-year"], ("season",), 0.0005),
-    Term("year by level", "temperature", _reservoir, ("season",), 0.0025, 1.2, 10, lambda z: z["year"]),
-    Term("year, drifting", "temperature", lambda z: z["age"], ("season",), 0.0005, 0.6, 8, lambda z: z["year"]),
-    Term("heat", "temperature", lambda z: z["heat"], ("heat",), 0.015),
-    Term("heat by level", "temperature", _reservoir, ("heat",), 0.0025, 1.2, 7, lambda z: z["heat"][:, 1::2]),
-    Term("rain", "rainfall", lambda z: z["rain"], ("rain",)),
-    Term("rain by level", "rainfall", lambda z: z["level"], ("rain",), 0.0025, 1.2, 4, lambda z: z["rain"][:, 1:]),
-    Term("θ", "ageing", lambda z: z["age"]),
-    Term("ln θ", "ageing", lambda z: z["log-age"]),
+    Term("level, drifting", "water", _age, length_scale=0.6, basis_size=10, times=_level),
+    Term("year", "temperature", _year, needs="season", prior_variance=0.015),
+    Term("half-year", "temperature", itemgetter("half-year"), needs="season", prior_variance=0.0005),
+    Term(
+        "year by level",
+        "temperature",
+        _reservoir,
+        needs="season",
+        prior_variance=0.0025,
+        length_scale=1.2,
+        basis_size=10,
+        times=_year,
+    ),
+    Term(
+        "year, drifting",
+        "temperature",
+        _age,
+        needs="season",
+        prior_variance=0.0005,
+        length_scale=0.6,
+        basis_size=8,
+        times=_year,
+    ),
+    Term("heat", "temperature", itemgetter("heat"), needs="heat", prior_variance=0.015),
+    Term(
+        "heat by level",
+        "temperature",
+        _reservoir,
+        needs="heat",
+        prior_variance=0.0025,
+        length_scale=1.2,
+        basis_size=7,
+        times=lambda z: z["heat"][:, 1::2],
+    ),
+    Term("rain", "rainfall", itemgetter("rain"), needs="rain"),
+    Term(
+        "rain by level",
+        "rainfall",
+        _level,
+        needs="rain",
+        prior_variance=0.0025,
+        length_scale=1.2,
+        basis_size=4,
+        times=lambda z: z["rain"][:, 1:],
+    ),
+    Term("θ", "ageing", _age),
+    Term("ln θ", "ageing", itemgetter("log-age")),
 )
 
 
@@ -121,75 +147,57 @@ class Design:
     """The columns that a training record supports, scaled and centred on it. The first is the constant."""
 
     def __init__(self, record: Record) -> None:
-        self.terms: list[int] = []
-        self._smooth: dict[int, Smooth] = {}
-        self._centre: Floats = np.zeros(1)
+        self._chosen: list[int] = []  # places in TERMS, since a term's functions cannot be sent to another process
+        self._bases: dict[str, SmoothBasis] = {}
         self._scalers: dict[str, Scaler] = {}
         blocks = []
         if record.kind == Kind.DAM:
             raw = load_inputs(record)
-            self._scalers = {name: Scaler.of(x) for name, x in raw.items()}
-            for name in ("year", "half-year"):
-                self._scalers[name] = Scaler(np.zeros(2), np.full(2, np.sqrt(0.5)))
+            self._scalers = {name: Scaler.of(values) for name, values in raw.items()}
+            for name in ("year", "half-year"):  # scaled as over whole years, however short the record is
+                self._scalers[name] = Scaler(np.zeros(2), np.full(2, WAVE_SD))
             z = self.scaled(raw)
-            have = {*raw, *(["season"] if np.ptp(record.days) > 0.5 * YEAR else [])}
-            self.terms = [k for k, term in enumerate(TERMS) if have.issuperset(term.needs)]
-            self._smooth = {k: Smooth.of(_spaced(TERMS[k], z), TERMS[k].size) for k in self.terms if TERMS[k].size}
-            blocks = self._blocks(z, self.terms)
-            self._centre = np.concatenate([[0.0], *(block.mean(0) for block in blocks)])
-        self.groups = np.repeat(np.arange(len(blocks) + 1), [1, *(block.shape[1] for block in blocks)])
-        self.parts = np.array(["ageing", *(TERMS[k].part for k in self.terms)])[self.groups]
+            available = {*raw, *(["season"] if np.ptp(record.days) > SHORTEST_SEASONAL else [])}
+            self._chosen = [place for place, term in enumerate(TERMS) if term.needs in available]
+            for term in self.terms:
+                if term.basis_size:
+                    self._bases[term.name] = SmoothBasis.of(_in_length_scales(term, z), term.basis_size)
+            blocks = [self._block(term, z) for term in self.terms]
+        self._centre = np.concatenate([[0.0], *(block.mean(0) for block in blocks)])
+        widths = [1, *(block.shape[1] for block in blocks)]
+        self.groups = np.repeat(np.arange(len(widths)), widths)  # the term of each column, the constant being 0
+        self.parts = np.array(["ageing", *(term.part for term in self.terms)])[self.groups]
+
+    @property
+    def terms(self) -> list[Term]:
+        return [TERMS[place] for place in self._chosen]
 
     def scaled(self, raw: Inputs) -> Inputs:
         return {name: scaler(raw[name]) for name, scaler in self._scalers.items()}
 
     def columns(self, z: Inputs) -> Floats:
-        return np.asarray(np.hstack([np.ones_like(z["level"]), *self._blocks(z, self.terms)]) - self._centre)
+        blocks = [self._block(term, z) for term in self.terms]
+        return np.asarray(np.hstack([np.ones_like(z["level"]), *blocks]) - self._centre)
 
     def __call__(self, record: Record) -> Floats:
         return self.columns(self.scaled(load_inputs(record))) if self.terms else np.ones((len(record), 1))
 
     def ageing(self, record: Record) -> Floats:
         """The ageing part's columns alone, which cost far less than all."""
-        terms = [k for k in self.terms if TERMS[k].part == "ageing"]
-        blocks = self._blocks(self.scaled(load_inputs(record)), terms) if terms else []
+        terms = [term for term in self.terms if term.part == "ageing"]
+        z = self.scaled(load_inputs(record)) if terms else {}
+        blocks = [self._block(term, z) for term in terms]
         return np.asarray(np.hstack([np.ones((len(record), 1)), *blocks]) - self._centre[self.parts == "ageing"])
 
-    def _blocks(self, z: Inputs, terms: list[int]) -> list[Floats]:
-        blocks = []
-        for k in terms:
-            term = TERMS[k]
-            block = self._smooth[k](_spaced(term, z)) if term.size else _evened(term.columns(z))
-            blocks.append(_product(block, _evened(term.times(z))) if term.times else block)
-        return blocks
+    def _block(self, term: Term, z: Inputs) -> Floats:
+        block = self._bases[term.name](_in_length_scales(term, z)) if term.basis_size else _evened(term.inputs(z))
+        return _products(block, _evened(term.times(z))) if term.times else block
 
 
-def _evened(x: Floats) -> Floats:
-    return np.asarray(x / np.sqrt(x.shape[1]))
+def _evened(columns: Floats) -> Floats:
+    """So that a term's variance does not grow with its number of columns."""
+    return np.asarray(columns / np.sqrt(columns.shape[1]))
 
 
-def _spaced(term: Term, z: Inputs) -> Floats:
-    return _evened(term.columns(z)) / term.length
-
-
-def structure_of(record: Record, design: Design) -> Structure:
-    usual = np.array([100.0, *(TERMS[k].usual for k in design.terms)])
-    firmness = np.array([1e6, *(0.05 if TERMS[k].part == "ageing" else 0.1 for k in design.terms)])
-    if record.kind == Kind.DAM:
-        lives = np.array([DRIFT_LIFE, 55.0, 11.0, *([1.0] if record.interval < 1 else [])])
-        return Structure(
-            design.groups, usual, firmness, lives, np.eye(len(lives)), np.r_[DRIFT_SHARE, np.ones(len(lives))]
-        )
-    # A pit: a random walk, a rate that fades, and survey errors that outlast a reading.
-    step = record.interval
-    walk, fading, lasting = 2000 * step, 40 * step, 2 * step
-    shapes = np.array([[walk / step / 2, 0, 0], [walk / fading / 2, -0.5, 0], [0, 0, 1]])
-    shapes[1] *= fading**2 / step**2 * 2
-    residuals = np.array([1.5, max(0.005, _steadiness(record[-RECENT_RATES - 1 :])), 0.5, 1])
-    return Structure(design.groups, usual * 100, firmness, np.array([walk, fading, lasting]), shapes, residuals)
-
-
-def _steadiness(recent: Record) -> float:
-    """The squared mean rate against the rates' variance, less what chance gives."""
-    rates = np.diff(recent.values) / np.diff(recent.days)
-    return float(rates.mean() ** 2 / (rates.var() + 1e-3 * rates.mean() ** 2 + 1e-300) - 2 / len(rates))
+def _in_length_scales(term: Term, z: Inputs) -> Floats:
+    return _evened(term.inputs(z)) / term.length_scale
