@@ -24,8 +24,8 @@ _AXES = {
     "east": r"东西|东向|east",
 } | {letter: rf"(?<![a-z])[dδu]?{letter}(?![a-z])" for letter in "xyz"}
 _EXTREME = re.compile(
-    r"(?P<lowest>日?最低|(?:(?<![a-z])|(?<=^t))m[ií]n(?:i|imum|imale?|ima|imo)?(?![a-z]))"
-    r"|日?最高|(?:(?<![a-z])|(?<=^t))m[aá]x(?:i|imum|imale?|ima|imo)?(?![a-z])",
+    r"(?P<lowest>日?最低|(?:(?<![a-z])|(?<=^t))m[ií]n(?:i|imum|imale?|ima|imo)?(?![a-su-z]|t.))"
+    r"|日?最高|(?:(?<![a-z])|(?<=^t))m[aá]x(?:i|imum|imale?|ima|imo)?(?![a-su-z]|t.)",
     re.IGNORECASE,
 )
 

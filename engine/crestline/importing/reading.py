@@ -102,6 +102,7 @@ def understand(saved: Pages, mapping: Mapping) -> Imported:
     notices = [entry for entry in (*account, *assembly.account) if isinstance(entry, Notice)]
     notices += [notice for one, own in extracts.items() for notice in _on_sheet(one, own)]
     notices += [notice for one, view in zip(arranged, views, strict=True) for notice in _outgrown(one, view)]
+    is_marked = any(one.fits for one in arranged)
     order = {sheet.source: at for at, sheet in enumerate(sheets)}
     return Imported(
         site=site,
@@ -111,7 +112,10 @@ def understand(saved: Pages, mapping: Mapping) -> Imported:
             for sheet, view in zip(sheets, views, strict=True)
             for entry in ledger.skipped_cells(sheet, view.fates)
         ),
-        notices=(*sorted(ledger.condensed(notices), key=lambda n: order[n.source]), *_on_site(saved, site, assembly)),
+        notices=(
+            *sorted(ledger.condensed(notices), key=lambda n: order[n.source]),
+            *_on_site(saved, site, assembly, unused=() if is_marked else mapping.markings),
+        ),
         wordy=tuple(assembly.wordy),
         markings={one.sheet.source: _markings(one, own) for one, own in extracts.items()},
     )
@@ -186,8 +190,13 @@ def _outgrown(arranged: Arranged, view: SheetView) -> list[Notice]:
     return []
 
 
-def _on_site(saved: Pages, site: Site, assembly: Assembly) -> list[Notice]:
+def _on_site(saved: Pages, site: Site, assembly: Assembly, unused: Sequence[Marking]) -> list[Notice]:
     texts = [msg("A correction names {name}, but no series does.", name=key) for key in assembly.unmatched]
+    texts += [
+        msg("The marking made for {name} fits no sheet, and was not used.", name=m.sheet)
+        for m in unused[:1]
+        if not m.skip
+    ]
     if not site.dated:
         texts.append(msg("There are no dates, only counts. The dates shown are nominal."))
     whole = Source(saved.pages[0].source.file if saved.pages else saved.name)

@@ -15,13 +15,15 @@ def _any(pattern: str, languages: str = "") -> re.Pattern[str]:
 _ABOVE_DATUM = r"m ?(?:NGF|s\.?n\.?m\.?|(?:ü\.? ?)?NH?N|ü\.? ?[MA]\.?)|m\.s\.n\.m\.?"
 _UNITS = (
     rf"(?:{_ABOVE_DATUM}|l/m[2²]"
-    r"|mm|cm|m|km|[μµu]m|in|inch|ft|masl|m a\.?s\.?l\.?|m ?a?od|[kM]?Pa|bar|psi|k?N|[μµu]ε|Hz|m?V|mA|%|[°º]|deg"
+    r"|mm|cm|m|km|[μµu]m|in|inch|inches|ft|feet|met(?:er|re)s?"
+    r"|masl|m a\.?s\.?l\.?|m ?a?od|[kM]?Pa|bar|psi|k?N|[μµu]ε|Hz|m?V|mA|%|[°º]|deg"
     r"|arcsec|mm/m|volts?"
-    r"|[°º] ?[CF]|℃|deg ?[CF]|m?L|m[3³]|(?:m|ft) ?H[2₂]O|d|days?|h|hours?|毫米|厘米|米|度|摄氏度|天|小时|digits?)"
-    r"(?:/(?:s|min|h|d|day|week|month|a|yr|天|日|月))?"
+    r"|[°º] ?[CF]|℃|deg ?[CF]|m?L|h?m[3³]|gpm|cfs"
+    r"|(?:m|ft) ?H[2₂]O|d|days?|h|hours?|毫米|厘米|米|度|摄氏度|天|小时|digits?)"
+    r"(?:/(?:s|min|h|d|day|week|month|a|yr|d[ií]a|jour|j|天|日|月))?"
 )
 UNIT = re.compile(_UNITS, re.IGNORECASE)
-_BRACKETED = re.compile(rf"\s*[(\[（【]\s*(?:单位[:：]?\s*)?({_UNITS}|C|㎜|ｍ{{1,2}}|-)\s*[)\]）】]", re.IGNORECASE)
+_BRACKETED = re.compile(rf"\s*[(\[（【]\s*(?:单位[:：]?\s*)?({_UNITS}|C|F|㎜|ｍ{{1,2}}|-)\s*[)\]）】]", re.IGNORECASE)
 _TRAILING = re.compile(rf"(?:(?<=[一-鿿])\s*/?(?![度天])|(?<=[^\W\d])\s*/\s*|(?<=\d) /)({_UNITS})$")
 _LOOSE = re.compile(r" (?:in )?(mm|cm|m|masl|c|degc|°c|kpa)$")
 _WORD_BREAK = re.compile(r"[_-]|\.(?!\d)")
@@ -62,7 +64,11 @@ SURVEY = _any(
     r"(?:观测|监测|测量)?(?:期数|次数|期次|周期|期号|测次)|(?:survey|cycle|epoch|round|period|step)(?: no| number| #)?"
 )
 SERIAL = _any(r"序号?|no|nr|n|#|index|record(?: no| number)?|rec|row|count(?:er)?|seq|s/n|unnamed: \d+")
-YEAR, MONTH, DAY, HOUR = _any("年份?|year|yyyy"), _any("月份?|month"), _any("日|day"), _any("时|小时|hour")
+YEAR = _any("年份?|year|yyyy", "year")
+MONTH = _any("月份?|month", "month")
+DAY = _any("日|day", "day")
+HOUR = _any("时|小时|hour")
+GERMAN_DAY = _any("tag")  # only beside Jahr, since in English it heads the names
 NAME = _any(
     r"(?:(?:监测|观测|测)点|仪器|测斜孔|测孔|传感器|设计|测线|测斜管|钻孔|设备)(?:编号|名称|号|名)?|点号|点名|点位|孔号|编号"
     r"|(?:monitoring )?(?:point|instrument|sensor|borehole|target|marker|prism|gauge|series|tag|hole|inclinometer"
@@ -136,7 +142,8 @@ AUXILIARY = _any(
     r"|库容|[入出]库|累计降|[报预]警|警戒|控制值|限值|允许|阈值|系数"
     r"|^(?:最[大小]|平均)值?$|^(?:max|min|mean|average|total rain.*"
     r"|cumulative rain.*|water temp\w*)$"
-    r"|^(?:batt\w*(?: \w+)*|voltage|signal|rssi|humidity|ptemp.*|panel temp.*|interval|excavation (?:depth|level)"
+    r"|^(?:batt\w*(?: \w+)*|voltage|signal|rssi|[ghpv]dop|n ?sats?|satellites"
+    r"|humidity|ptemp.*|panel temp.*|interval|excavation (?:depth|level)"
     r"|(?:\w+ )?(?:limit|threshold)|(?:alarm|alert|trigger|action|warning)(?: level| value)?)$"
 )
 # Of those, the lengths: the state of the works in metres, limits, and sums over other columns or days.
@@ -167,6 +174,8 @@ DISPLACEMENT = _any(
     r"|deformation|movement|deflection|convergence|heave|\bdisp\b",
     "displacement",
 )
+SETTLEMENT = _any(r"沉降|下沉|settlement", "settlement")
+SIDEWAYS = _any(r"左右岸|上下游|[顺横]河|[径切纵横]向|水平|radial|tangential|horizontal|^[dδ][xyen]$", "sideways")
 MOVEMENT_LAST = re.compile(rf"(?:{DISPLACEMENT.pattern})[量值]?$")
 PRESSURE = _any(
     r"压力|渗压|扬压|测压|水头|水位|水压|pressure|piezo|uplift|^pz|water level|\bhead\b|ground water", "pressure"
@@ -214,7 +223,11 @@ def standard_unit(unit: str) -> str:
         return "°C"
     if re.fullmatch(_ABOVE_DATUM, unit, re.IGNORECASE):
         return "m"
-    return {"毫米": "mm", "厘米": "cm", "米": "m", "摄氏度": "°C", "C": "°C", "-": ""}.get(unit, unit)
+    if re.fullmatch(r"(?i)met(?:er|re)s?", unit):
+        return "m"
+    if spelt := {"feet": "ft", "inches": "in"}.get(unit.lower()):
+        return spelt
+    return {"毫米": "mm", "厘米": "cm", "米": "m", "摄氏度": "°C", "C": "°C", "F": "°F", "-": ""}.get(unit, unit)
 
 
 @lru_cache(maxsize=65536)

@@ -3,7 +3,7 @@
 import re
 from typing import Annotated
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, ConfigDict, Field
 
 from crestline.i18n import N_
 from crestline.settings.base import Settings
@@ -37,6 +37,8 @@ LinesOrCell = Annotated[
 
 class Marking(Settings):
     """Letters are columns and numbers are rows. The dates run down if `date` is a column, and across if it is a row."""
+
+    model_config = ConfigDict(coerce_numbers_to_str=True)  # a row, or a sheet called 2024, may be typed without quotes
 
     sheet: str = Field(
         "", title=N_("Sheet"), description=N_("The sheet's name, or a text file's. If empty, every sheet.")

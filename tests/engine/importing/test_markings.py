@@ -213,3 +213,9 @@ def test_a_mapping_file(write, tmp_path):
 def test_a_faulty_mapping_file_says_where(write, text, cause):
     with pytest.raises(CrestlineError, match=rf"site\.json.*{cause}"):
         load_mapping(write(text, "site.json"))
+
+
+def test_a_marking_that_fits_no_sheet_is_pointed_out(write, read):
+    path = write({"Crest": [["Date", "J1"], [day(0), 1], [day(1), 2]]})
+    (notice,) = read(path, markings=[{"sheet": "Slope", "headings": 2, "date": "B"}]).notices
+    assert "made for Slope fits no sheet" in str(notice.text)

@@ -71,9 +71,10 @@ def with_headed_dates(sheet: Sheet) -> Sheet:
     sheet = sheet.with_dates(dates for row, column in headed for dates in numbered_dates(sheet, row, column))
     for row, column in headings(sheet, words.YEAR):
         nearby = range(max(column - 2, 0), sheet.kinds.shape[1])
+        day_heading = words.GERMAN_DAY if words.bare(sheet.text(row, column)) == "jahr" else words.DAY
         others = [
             next((c for c in nearby if words.heads(part, sheet.text(row, c))), None)
-            for part in (words.MONTH, words.DAY, words.HOUR)
+            for part in (words.MONTH, day_heading, words.HOUR)
         ]
         if others[0] is not None and not (sheet.kinds[row + 1 :] == DATE).any():
             sheet = with_joined_parts(sheet, row, [column, *others]).without(row, column)

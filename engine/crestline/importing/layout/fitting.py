@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from pathlib import PurePath
 
 import numpy as np
 
@@ -79,8 +80,10 @@ def _shift(marking: Marking, grid: Grid) -> int | None:
 
 
 def _is_named(marking: Marking, source: Source) -> bool:
-    """A month's sheet or file may carry that month in its name."""
+    """A month's sheet or file may carry that month in its name, and a text file may be named without its ending."""
     name = name_of(source)
+    if not source.sheet and marking.sheet == PurePath(name).stem:
+        return True
     return name == marking.sheet or "" != words.without_period(name) == words.without_period(marking.sheet)
 
 

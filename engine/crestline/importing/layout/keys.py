@@ -81,7 +81,18 @@ def key_columns(table: Table, rows: Ints, times: Floats, contents: dict[int, Con
     for column in _telling(table, rows, times, told, others):
         depth = words.attribute(contents[column].label) == "depth"
         keys |= {column: "depth" if depth else NAME_SUFFIX if NAME in keys.values() else NAME}
-    return keys
+    return _with_best_name(keys, contents)
+
+
+def _with_best_name(keys: Keys, contents: dict[int, Content]) -> Keys:
+    """A direction or a parameter names the points only if no other column of words does."""
+    facets = [column for column in keys if words.heads(words.FACET, contents[column].label)]
+    named = [column for column in facets if keys[column] == NAME]
+    better = [column for column, meaning in keys.items() if meaning == PART and column not in facets]
+    if not named or not better:
+        return keys
+    first = {better[0]: NAME}
+    return first | keys | first | {named[0]: PART}
 
 
 def _headed_as_names(table: Table, rows: Ints, contents: dict[int, Content]) -> Keys:

@@ -35,7 +35,7 @@ class Column:
 
     @property
     def unit(self) -> str:
-        return self.facts.get("unit", "")
+        return words.standard_unit(self.facts.get("unit", ""))
 
 
 def column_of(index: int, heading: Heading, key: Heading) -> Column:

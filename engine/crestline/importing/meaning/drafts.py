@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
-from itertools import count
+from itertools import combinations, count
 from pathlib import PurePath
 
 from crestline.importing import words
@@ -21,11 +21,14 @@ class Draft:
     label: str = ""
 
 
-_QUALIFIERS: tuple[Callable[[Run], str], ...] = (
-    lambda run: run.column.scope,
+_OF_THE_COLUMN: tuple[Callable[[Run], str], ...] = (
     lambda run: run.column.facts.get("group", ""),
     lambda run: run.column.facts.get("place", ""),
     lambda run: " ".join(run.column.below),
+)
+_QUALIFIERS: tuple[Callable[[Run], str], ...] = (
+    lambda run: run.column.scope,
+    *_OF_THE_COLUMN,
     lambda run: words.split_unit(run.title)[0][:30],
     lambda run: run.column.unit,
     lambda run: run.table.sheet.source.sheet,
@@ -79,9 +82,9 @@ def _labels(drafts: list[Draft], in_use: Iterable[str]) -> dict[Draft, str]:
 
 
 def _told_apart(drafts: list[Draft], name: str, form: str, taken: set[str]) -> list[str]:
-    """The name with the first detail in which all these differ; failing that, numbered."""
-    for qualifier in _QUALIFIERS:
-        details = [qualifier(draft.runs[0]) for draft in drafts]
+    """The name with the first detail, or pair of details, in which all these differ; failing that, numbered."""
+    for qualifiers in (*combinations(_QUALIFIERS, 1), *combinations(_OF_THE_COLUMN, 2)):
+        details = [" ".join(qualifier(draft.runs[0]) for qualifier in qualifiers).strip() for draft in drafts]
         texts = [form.format(name=name, by=detail) for detail in details]
         if all(details) and len(set(texts)) == len(texts) and taken.isdisjoint(texts):
             return texts

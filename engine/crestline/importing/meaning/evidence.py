@@ -1,6 +1,7 @@
 """Columns whose values show that they are not points, whatever their headings."""
 
 from dataclasses import dataclass
+from itertools import combinations
 
 import numpy as np
 
@@ -18,6 +19,7 @@ FEWEST_ROWS = 6  # fewer may follow any rule by chance
 SAMPLED_ROWS = 400
 COMPARED_ROWS = 30
 MOST_COMPARED = 120  # columns, each with every other
+MOST_LOADS = 8
 PER_DAY = (1, 24, 1440, 86400, 86_400_000, 1 / YEAR)  # a count of days, hours, minutes, seconds, milliseconds or years
 
 
@@ -50,6 +52,11 @@ def not_points(header: Header, body: Body, columns: list[int]) -> dict[int, Mess
             reasons[change] = msg(
                 "it is the change of {other}", other=names[total] or body.table.sheet.address(0, columns[total])[:-1]
             )
+    loads = [at for at, name in enumerate(names) if vocabulary.load_role(words.bare(name))] if compared else []
+    for first, second in combinations(loads[:MOST_LOADS], 2):
+        for at in _equal_to(sample, abs(sample.values[:, first] - sample.values[:, second])):
+            if at not in loads:
+                reasons[at] = msg("it is the difference of {one} and {other}", one=names[first], other=names[second])
     return {columns[at]: reason for at, reason in reasons.items()} if len(reasons) < len(columns) else {}
 
 
@@ -132,6 +139,18 @@ def _differences(sample: Sample) -> list[tuple[int, int]]:
             varied = (np.fmax.reduce(stated) - np.fmin.reduce(stated))[None, :] > 5 * allowed
             pairs += np.argwhere((agreeing == compared) & (compared >= FEWEST_ROWS - 1) & varied).tolist()
     return [(change, total) for change, total in pairs if change != total]
+
+
+def _equal_to(sample: Sample, difference: Floats) -> list[int]:
+    """The columns that give this difference, with either sign, to within their rounding."""
+    errors = abs(abs(sample.values) - difference[:, None])
+    allowed = 1.51 * _last_digit(sample.values)
+    compared = np.isfinite(errors).sum(axis=0)
+    varied = np.fmax.reduce(difference) - np.fmin.reduce(difference) > 5 * allowed
+    return [
+        int(at)
+        for at in np.flatnonzero(((errors <= allowed).sum(axis=0) == compared) & (compared >= FEWEST_ROWS) & varied)
+    ]
 
 
 def _last_digit(values: Floats) -> Floats:

@@ -61,7 +61,9 @@ def _chosen(owner: str, family: list[Column], alone: bool) -> dict[Column, Colum
     others = [
         column
         for column in family
-        if facets[column] != best and not (facets[column] == "plain" and _stands_apart(column, owner, leaders, totals))
+        if facets[column] != best
+        and not (facets[column] == "plain" and _stands_apart(column, owner, leaders, totals))
+        and not (facets[column] == "raw" and _is_water_beside_settlement(column, leaders))
     ]
     companions = tuple(column.index for column in others if facets[column] in ("raw", "change"))
     led = {leaders[0]: replace(leaders[0], companions=companions)} if len(leaders) == 1 and companions else {}
@@ -74,7 +76,14 @@ def _stands_apart(column: Column, owner: str, leaders: list[Column], totals: set
     own = measures_in(column.text)
     other_measure = own and all(measures_in(c.text) and own.isdisjoint(measures_in(c.text)) for c in leaders)
     own_name = not totals and not column.below and column.name and words.bare(column.name) != owner
-    return bool(other_quantity or other_measure or own_name)
+    sideways = words.SIDEWAYS.search(column.text) and all(words.SETTLEMENT.search(c.text) for c in leaders)
+    return bool(other_quantity or other_measure or own_name or sideways)
+
+
+def _is_water_beside_settlement(column: Column, leaders: list[Column]) -> bool:
+    """A water's elevation is not the raw reading of a settlement, as the marker's own elevation is."""
+    settle = bool(leaders) and all(words.SETTLEMENT.search(leader.text) for leader in leaders)
+    return settle and "water" in measures_in(column.text)
 
 
 def _with_levels_sorted(columns: list[Column], one_instrument: bool) -> list[Column]:
