@@ -6,20 +6,26 @@ from numpy.lib.stride_tricks import sliding_window_view
 from crestline.arrays import Floats, Mask
 
 SIDE = 3  # neighbours on each side
+FEWEST = 4 * SIDE  # readings
+UNJUDGED = 2  # the last readings, which may be the start of a step
+CHANGE_QUANTILE = 0.8
+CHANGE_IN_SD = 1.812  # that quantile of |a − b|, for standard normal a and b: 1.282 · √2
 
 
 def flag_outliers(values: Floats, threshold: float) -> Mask:
     """Readings that stand above, or below, the medians of both their earlier and their later neighbours."""
     flagged = np.zeros(len(values), bool)
-    if len(values) < 4 * SIDE:
+    if len(values) < FEWEST:
         return flagged
     padded = np.pad(values, SIDE, "reflect")
     medians = np.median(sliding_window_view(padded, SIDE), axis=1)
-    before, after = values - medians[: len(values)], values - medians[SIDE + 1 :]
-    height = np.where(before * after > 0, np.minimum(np.abs(before), np.abs(after)), 0)
+    over_earlier = values - medians[: len(values)]
+    over_later = values - medians[SIDE + 1 :]
+    height = np.where(over_earlier * over_later > 0, np.minimum(np.abs(over_earlier), np.abs(over_later)), 0)
     changes = np.abs(np.diff(values))
     # The 80th percentile of changes stays above zero for coarsely rounded readings, where the median does not.
-    scatter = max(np.quantile(changes, 0.8) / 1.812, changes[changes > 0].min() if changes.any() else 0)
-    flagged[:-2] = (height > threshold * scatter)[:-2]
+    resolution = changes[changes > 0].min() if changes.any() else 0
+    scatter = max(np.quantile(changes, CHANGE_QUANTILE) / CHANGE_IN_SD, resolution)
+    flagged[:-UNJUDGED] = (height > threshold * scatter)[:-UNJUDGED]
     flagged[0] &= height[0] > 2 * threshold * scatter  # a fast start looks like a spike from one side
     return flagged

@@ -12,11 +12,14 @@ from crestline.settings.recipe import Cleaning
 from crestline.statistics.factors import has_load_response, load_response
 from crestline.statistics.record import Record
 
+FEWEST = 3  # readings
+GAUSSIAN_REACH = 8  # readings on each side for each σ, which is enough where they are twice as close as usual
+
 
 def clean(record: Record, settings: Cleaning) -> tuple[Mask, Record]:
     """The flagged readings, and the record that models learn from."""
     flagged = np.zeros(len(record), bool)
-    if len(record) < 3:
+    if len(record) < FEWEST:
         return flagged, record
     by_loads = settings.spare_loads and has_load_response(record)
     explained = load_response(record) if by_loads else np.zeros(len(record))
@@ -27,10 +30,11 @@ def clean(record: Record, settings: Cleaning) -> tuple[Mask, Record]:
         return flagged, record[~flagged]
     rest = (record.values - explained)[~flagged]
     if settings.interpolate:
-        kept, days = days, _filled(record, flagged, settings.longest_gap)
-        rest = np.interp(days, kept, rest)
+        filled = _filled(record, flagged, settings.longest_gap)
+        rest = np.interp(filled, days, rest)
+        days = filled
     if settings.gaussian:
-        rest = gaussian(days, rest, settings.sigma * record.interval, math.ceil(8 * settings.sigma))
+        rest = gaussian(days, rest, settings.sigma * record.interval, math.ceil(GAUSSIAN_REACH * settings.sigma))
     if settings.wavelet:
         rest = wavelet(rest, settings.symlet, settings.levels)
     cleaned = replace(record, days=days, values=rest)
@@ -50,4 +54,5 @@ def _filled(record: Record, flagged: Mask, longest: int) -> Floats:
     days = np.concatenate([record.days[:0], *added])
     if record.loads:
         days = days[replace(record, days=days, values=days).covered()]
-    return np.sort(np.r_[record.days[int(flagged[0]) :], days])
+    first = int(flagged[0])  # a flagged first reading has nothing before it to interpolate from
+    return np.sort(np.r_[record.days[first:], days])

@@ -3,11 +3,13 @@
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
+from crestline.cleaning.outliers import CHANGE_QUANTILE
 from crestline.statistics.factors import has_load_response, load_response
 from crestline.statistics.record import Record
 
 SIDE = 3  # readings on each side that must agree
 STEP = 6.0  # times the 80th percentile of the changes between readings
+ROUNDING = 1e-9  # of the readings' range
 
 
 def find_steps(record: Record) -> list[tuple[int, float]]:
@@ -15,10 +17,16 @@ def find_steps(record: Record) -> list[tuple[int, float]]:
     if len(record) < 4 * SIDE:
         return []
     rest = record.values - (load_response(record) if has_load_response(record) else 0)
-    changes, medians = np.diff(rest), np.median(sliding_window_view(rest, SIDE), axis=1)
-    shifts, inner = medians[SIDE:] - medians[:-SIDE], slice(SIDE - 1, 1 - SIDE)
-    # More change is ordinary over a gap.
-    usual = np.quantile(np.abs(changes), 0.8) * np.sqrt(np.maximum(np.diff(record.days) / record.interval, 1))
+    changes = np.diff(rest)
+    # More change is ordinary over a gap, as it is for a random walk.
+    intervals = np.maximum(np.diff(record.days) / record.interval, 1)
+    usual = np.quantile(np.abs(changes), CHANGE_QUANTILE) * np.sqrt(intervals)
+    if not usual.any():
+        return []
+    medians = np.median(sliding_window_view(rest, SIDE), axis=1)
+    shifts = medians[SIDE:] - medians[:-SIDE]
+    inner = slice(SIDE - 1, 1 - SIDE)  # the changes that have a full side before and after them
+    # A step shows both in one change and between the medians on either side. A spike or a ramp shows in only one.
     sizes = np.where(shifts * changes[inner] > 0, np.minimum(np.abs(shifts), np.abs(changes[inner])), 0)
-    rows = np.flatnonzero(sizes > STEP * usual[inner] + 1e-9 * np.ptp(rest))
-    return [(int(row) + SIDE, float(shifts[row])) for row in rows[np.argsort(-sizes[rows])]] if usual.any() else []
+    rows = np.flatnonzero(sizes > STEP * usual[inner] + ROUNDING * np.ptp(rest))
+    return [(int(row) + SIDE, float(shifts[row])) for row in rows[np.argsort(-sizes[rows])]]

@@ -37,12 +37,15 @@ class Memory:
     """The best place that each member of a population has seen."""
 
     def __init__(self, problem: Problem, positions: Floats) -> None:
-        self.problem, self.positions, self.errors = problem, positions.copy(), problem.errors(positions)
+        self.problem = problem
+        self.positions = positions.copy()
+        self.errors = problem.errors(positions)
 
     def visit(self, positions: Floats) -> None:
         errors = self.problem.errors(positions)
         better = errors < self.errors
-        self.positions[better], self.errors[better] = positions[better], errors[better]
+        self.positions[better] = positions[better]
+        self.errors[better] = errors[better]
 
     def best(self) -> Best:
         first = self.errors.argmin()

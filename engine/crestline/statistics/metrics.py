@@ -9,6 +9,9 @@ from crestline.arrays import Floats
 from crestline.i18n import N_
 
 NO_MAPE = N_("MAPE is blank where readings cross or near zero, because a percentage of them means nothing.")
+NEAR_ZERO = 0.05  # of the largest reading
+MOST_PERSISTENCE = 0.995
+SD_PER_MAD = 1.4826  # for a normal distribution
 
 
 @dataclass(frozen=True)
@@ -29,22 +32,26 @@ def rms(errors: Floats) -> float:
 
 def persistence(stretches: Sequence[Floats]) -> float:
     """The correlation of errors with those one reading earlier, from 0 to just below 1."""
-    lagged, squares = sum(e[1:] @ e[:-1] for e in stretches), sum(e @ e for e in stretches)
-    return float(np.clip(lagged / squares, 0, 0.995)) if squares else 0.0
+    lagged = sum(errors[1:] @ errors[:-1] for errors in stretches)
+    squares = sum(errors @ errors for errors in stretches)
+    return float(np.clip(lagged / squares, 0, MOST_PERSISTENCE)) if squares else 0.0
 
 
 def robust_sd(values: Floats) -> float:
     """The standard deviation that the median absolute deviation implies."""
-    return float(1.4826 * np.median(np.abs(values - np.median(values))))
+    return float(SD_PER_MAD * np.median(np.abs(values - np.median(values))))
 
 
 def score(observed: Floats, predicted: Floats, lower: Floats, upper: Floats) -> Metrics:
     known = np.isfinite(predicted)
     if not known.any():
         return Metrics(0)
-    observed, lower, upper = observed[known], lower[known], upper[known]
-    errors, size = observed - predicted[known], np.abs(observed)
-    clear_of_zero = observed.min() * observed.max() > 0 and size.min() > 0.05 * size.max()
+    observed = observed[known]
+    lower = lower[known]
+    upper = upper[known]
+    errors = observed - predicted[known]
+    size = np.abs(observed)
+    clear_of_zero = observed.min() * observed.max() > 0 and size.min() > NEAR_ZERO * size.max()
     return Metrics(
         n=len(errors),
         mae=float(np.abs(errors).mean()),
