@@ -115,7 +115,7 @@ def swarm(folder, scale):
     from crestline.evaluation.entries import prepare
     from crestline.models.neural.bp import weight_problem
     from crestline.models.neural.descent import BpNet
-    from crestline.models.neural.lessons import Lesson
+    from crestline.models.neural.training_set import TrainingSet
     from crestline.optimizers.base import Problem
     from crestline.optimizers.swarm import mpso
     from crestline.settings.recipe import Recipe
@@ -126,7 +126,7 @@ def swarm(folder, scale):
 
     def compare(site):
         arena = prepare(cases_of(site, site.points[:1])[0].record, recipe := Recipe())
-        samples = Lesson(arena.study, arena.study.stages[-1], arena.base[-1], flat=True).samples
+        samples = TrainingSet(arena.study, arena.study.stages[-1], arena.base[-1], flat=True).samples
         x, y, (units,) = torch.from_numpy(samples.x).flatten(1), torch.from_numpy(samples.y), recipe.bp.layers
         net = torch.nn.Sequential(torch.nn.Linear(x.shape[1], units), torch.nn.Tanh(), torch.nn.Linear(units, 1))
 

@@ -12,7 +12,7 @@ from crestline.evaluation.entries import prepare
 from crestline.evaluation.results import Mode
 from crestline.jobs import Job
 from crestline.models.neural import lstm, ssa_lstm
-from crestline.models.neural.descent import BpNet, LstmNet, State, descend, outputs
+from crestline.models.neural.descent import BpNet, Checkpoint, LstmNet, descend, outputs
 from crestline.settings.recipe import Recipe
 from engine.sites import assert_same, record, shifted, small_site
 
@@ -21,13 +21,13 @@ X, Y = RNG.normal(size=(30, 4, 3)).astype(np.float32), RNG.normal(size=30).astyp
 
 
 def start(net, count=1):
-    return State.at(np.random.default_rng(1).uniform(-net.bounds, net.bounds, (count, len(net.bounds))))
+    return Checkpoint.at(np.random.default_rng(1).uniform(-net.bounds, net.bounds, (count, len(net.bounds))))
 
 
 @pytest.mark.parametrize("net", [LstmNet(3, 5, 4), BpNet(12, (6, 3))])
 def test_stopping_and_going_on_gives_the_same_weights(net):
     def train(state, until):
-        return descend(net, state, X, Y, 0.01, 7, until, 3, sparsity=0.1)
+        return descend(net, state, X, Y, rate=0.01, batch=7, until=until, seed=3, sparsity=0.1)
 
     whole = train(start(net, 2), 6)
     assert_same(train(train(start(net, 2), 2), 6), whole)
@@ -47,7 +47,9 @@ def test_the_lstm_trains_as_torchs_own_layers_do():
             v += 0.001 * (gradient**2 - v)
             p.data -= 0.01 * m / (1 - 0.9**step) / ((v / (1 - 0.999**step)).sqrt() + 1e-8)
     expected = torch.nn.utils.parameters_to_vector(parameters).detach().numpy()
-    np.testing.assert_allclose(descend(net, start(net), X, Y, 0.01, len(Y), 4, 0).weights[0], expected, atol=1e-4)
+    np.testing.assert_allclose(
+        descend(net, start(net), X, Y, rate=0.01, batch=len(Y), until=4, seed=0).weights[0], expected, atol=1e-4
+    )
 
 
 def test_a_swarm_evaluated_at_once_equals_its_particles_one_by_one():
@@ -59,21 +61,21 @@ def test_a_swarm_evaluated_at_once_equals_its_particles_one_by_one():
 
 def test_the_default_search_makes_220_proposals_and_trains_each_distinct_one_once(monkeypatch):
     proposed, stretches, told = [], defaultdict(list), []
-    tournament = ssa_lstm._Tournament.__call__
+    objective = ssa_lstm._Objective.__call__
 
     def counting(self, positions):
         proposed.extend(map(ssa_lstm.settings_at, positions))
-        return tournament(self, positions)
+        return objective(self, positions)
 
-    def advancing(exam, trial, bars):
-        def noting(net, state, x, y, rate, batch, until, *rest):
+    def advancing(validation, trial, thresholds):
+        def noting(net, state, x, y, *, batch, until, **rest):
             stretches[trial.settings].append((state.epochs, until))
-            return descend(net, state, x, y, rate, 80, until, *rest)
+            return descend(net, state, x, y, batch=80, until=until, **rest)
 
         monkeypatch.setattr(lstm, "descend", noting)
-        return lstm.advance(exam, trial, bars)
+        return lstm.advance(validation, trial, thresholds)
 
-    monkeypatch.setattr(ssa_lstm._Tournament, "__call__", counting)
+    monkeypatch.setattr(ssa_lstm._Objective, "__call__", counting)
     monkeypatch.setattr(ssa_lstm, "_advance", advancing)
     # The schedule is under test, not the networks, so each candidate stands in as a small one.
     monkeypatch.setattr(lstm, "_net", lambda samples, s: BpNet(samples.x[0].size, (1 + s.units1 // 40,)))

@@ -12,7 +12,8 @@ from crestline.statistics.record import Record
 class Hst:
     def __init__(self, stage: Stage) -> None:
         record = stage.cleaned
-        self.stage, self.used = stage, supported_factors(record)
+        self.stage = stage
+        self.used = supported_factors(record)
         self.level_centre = round(float(record.level.mean()), 2)
         self.coefficients = least_squares(nine_factors(record, self.level_centre)[:, self.used], record.values)
 
@@ -25,7 +26,8 @@ class Hst:
         seen = record[: self.stage.n_fit][~self.stage.flagged]
         squares = float(np.sum((seen.values - self.regression(seen)) ** 2))
         explained = 1 - squares / (len(seen) * seen.values.var() + 1e-300)
-        return float(np.sqrt(max(explained, 0))), float(np.sqrt(squares / max(len(seen) - len(self.coefficients), 1)))
+        degrees_of_freedom = max(len(seen) - len(self.coefficients), 1)
+        return float(np.sqrt(max(explained, 0))), float(np.sqrt(squares / degrees_of_freedom))
 
     def predict(self, record: Record, ahead: int) -> Prediction:
         return with_last_residual(self.regression(record), record, self.stage, ahead)

@@ -8,9 +8,9 @@ import numpy as np
 from crestline.arrays import Floats
 from crestline.jobs import Search
 from crestline.models.contract import Study, Trained
-from crestline.models.neural.descent import BpNet, Net, State, Weights, descend, outputs
-from crestline.models.neural.lessons import Lesson, Samples
+from crestline.models.neural.descent import BpNet, Checkpoint, Net, Weights, descend, outputs
 from crestline.models.neural.network import SEEDS, train_networks
+from crestline.models.neural.training_set import Samples, TrainingSet
 from crestline.models.structural.model import Structural
 from crestline.optimizers.base import Problem
 from crestline.optimizers.swarm import Optimizer
@@ -30,30 +30,31 @@ def weight_problem(net: Net, samples: Samples) -> Problem:
 
 
 def train(study: Study, base: tuple[Structural, ...], optimizer: Optimizer | None = None) -> Trained:
-    recipe, searches = study.recipe, []
+    recipe = study.recipe
+    searches = []
 
-    def fit(lesson: Lesson, rng: np.random.Generator) -> tuple[Net, Weights]:
-        samples = lesson.samples
+    def fit(training_set: TrainingSet, rng: np.random.Generator) -> tuple[Net, Weights]:
+        samples = training_set.samples
         net = BpNet(samples.x[0].size, recipe.bp.layers)
-        starts = rng.uniform(-net.bounds, net.bounds, (SEEDS if lesson.base else 1, len(net.bounds)))
+        starts = rng.uniform(-net.bounds, net.bounds, (SEEDS if training_set.base else 1, len(net.bounds)))
         if optimizer:
-            runs = [list(optimizer(weight_problem(net, samples), recipe.swarm, rng)) for _ in starts]
-            starts = np.array([run[-1].position for run in runs])
-            errors = tuple(float(np.sqrt(best.error) * lesson.y_scaler.spread) for best in runs[0])
-            searches.append(Search(errors, {}, len(errors) * recipe.swarm.size, len(errors) * recipe.swarm.size))
-        bp = recipe.bp
-        state = descend(
+            histories = [list(optimizer(weight_problem(net, samples), recipe.swarm, rng)) for _ in starts]
+            starts = np.array([history[-1].position for history in histories])
+            rmse = tuple(float(np.sqrt(best.error) * training_set.y_scaler.spread) for best in histories[0])
+            evaluations = len(rmse) * recipe.swarm.size
+            searches.append(Search(rmse, {}, evaluations, evaluations))
+        trained = descend(
             net,
-            State.at(starts),
+            Checkpoint.at(starts),
             samples.x,
             samples.y,
-            bp.rate,
-            bp.batch,
-            bp.epochs,
-            recipe.seed,
-            lesson.sparsity,
+            rate=recipe.bp.rate,
+            batch=recipe.bp.batch,
+            until=recipe.bp.epochs,
+            seed=recipe.seed,
+            sparsity=training_set.sparsity,
         )
-        return net, state.weights
+        return net, trained.weights
 
-    trained = train_networks(study, base, True, fit)
+    trained = train_networks(study, base, fit, flat=True)
     return replace(trained, search=searches[-1] if searches else None)

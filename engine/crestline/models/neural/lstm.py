@@ -4,11 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
+from crestline.arrays import Floats
 from crestline.models.contract import Study, Trained
-from crestline.models.neural.descent import LstmNet, Net, State, Weights, descend, outputs
-from crestline.models.neural.lessons import Lesson, Samples
+from crestline.models.neural.descent import Checkpoint, LstmNet, Net, Weights, descend, outputs
 from crestline.models.neural.network import SEEDS, train_networks
-from crestline.models.neural.trial import Exam, Trial
+from crestline.models.neural.training_set import Samples, TrainingSet
+from crestline.models.neural.trial import Thresholds, Trial, Validation
 from crestline.models.structural.model import Structural
 from crestline.settings.recipe import Lstm
 from crestline.statistics.metrics import rms
@@ -18,37 +19,63 @@ def _net(samples: Samples, settings: Lstm) -> LstmNet:
     return LstmNet(samples.x.shape[2], settings.units1, settings.units2)
 
 
-def _start(net: Net, count: int, rng: np.random.Generator) -> State:
-    return State.at((2 * rng.random((count, len(net.bounds)), np.float32) - 1) * net.bounds)
+def _start(net: Net, count: int, rng: np.random.Generator) -> Checkpoint:
+    return Checkpoint.at((2 * rng.random((count, len(net.bounds)), np.float32) - 1) * net.bounds)
+
+
+def _descend(
+    net: Net, start: Checkpoint, samples: Samples, settings: Lstm, until: int, seed: int, sparsity: float
+) -> Checkpoint:
+    return descend(
+        net,
+        start,
+        samples.x,
+        samples.y,
+        rate=settings.rate,
+        batch=settings.batch,
+        until=until,
+        seed=seed,
+        sparsity=sparsity,
+    )
 
 
 def train(study: Study, base: tuple[Structural, ...], settings: Lstm | None = None) -> Trained:
     chosen = settings or study.recipe.lstm
 
-    def fit(lesson: Lesson, rng: np.random.Generator) -> tuple[Net, Weights]:
-        x, y, net = lesson.samples.x, lesson.samples.y, _net(lesson.samples, chosen)
-        start = _start(net, SEEDS if lesson.base and lesson.stage is study.stages[-1] else 1, rng)
-        return net, descend(
-            net, start, x, y, chosen.rate, chosen.batch, chosen.epochs, study.recipe.seed, lesson.sparsity
-        ).weights
+    def fit(training_set: TrainingSet, rng: np.random.Generator) -> tuple[Net, Weights]:
+        net = _net(training_set.samples, chosen)
+        is_averaged = training_set.base is not None and training_set.stage is study.stages[-1]
+        start = _start(net, SEEDS if is_averaged else 1, rng)
+        end = _descend(
+            net, start, training_set.samples, chosen, chosen.epochs, study.recipe.seed, training_set.sparsity
+        )
+        return net, end.weights
 
-    return replace(train_networks(study, base, False, fit), chosen=chosen.model_dump())
+    return replace(train_networks(study, base, fit, flat=False), chosen=chosen.model_dump())
 
 
-def advance(exam: Exam, trial: Trial, bars: dict[int, float] | None) -> Trial:
-    """Train a candidate to its first check or, given `bars`, on until it fails one, stops improving or ends."""
-    settings, scores, x, y = trial.settings, dict(trial.scores), exam.fitted.x, exam.fitted.y
-    net = _net(exam.fitted, settings)
-    state = State(*trial.state) if trial.state else _start(net, 1, np.random.default_rng(exam.seed))
+def _errors(net: Net, checkpoint: Checkpoint, samples: Samples) -> Floats:
+    return np.asarray(outputs(net, checkpoint.weights, samples.x)[0] - samples.y, float)
+
+
+def advance(validation: Validation, trial: Trial, pruning_thresholds: Thresholds | None) -> Trial:
+    """Train a candidate to its first check or, given thresholds, on until it fails one, stops improving or ends."""
+    settings = trial.settings
+    scores = dict(trial.scores)
+    net = _net(validation.fitted, settings)
+    if trial.checkpoint:
+        checkpoint = Checkpoint(*trial.checkpoint)
+    else:
+        checkpoint = _start(net, 1, np.random.default_rng(validation.seed))
     for epoch in trial.checks()[len(scores) :]:
-        state = descend(net, state, x, y, settings.rate, settings.batch, epoch, exam.seed, exam.sparsity)
-        misses = (outputs(net, state.weights, exam.held_out.x)[0] - exam.held_out.y).astype(float)
-        # On a dam's base, an offset of the whole stretch is drift, which no network should chase.
-        scores[epoch] = float(np.nan_to_num(misses.std() if exam.centred else rms(misses), nan=np.inf))
-        fitting = rms((outputs(net, state.weights, x)[0] - y).astype(float)) if bars is None else trial.fitting
-        trial = Trial(settings, scores, fitting)
-        if bars is None:
-            return replace(trial, state=(state.weights, state.moments, state.epochs, state.steps))
-        if trial.error > bars.get(epoch, np.inf) or trial.stalled:
+        checkpoint = _descend(net, checkpoint, validation.fitted, settings, epoch, validation.seed, validation.sparsity)
+        errors = _errors(net, checkpoint, validation.held_out)
+        scores[epoch] = float(np.nan_to_num(errors.std() if validation.centred else rms(errors), nan=np.inf))
+        if pruning_thresholds is None:
+            training_rmse = rms(_errors(net, checkpoint, validation.fitted))
+            saved = (checkpoint.weights, checkpoint.moments, checkpoint.epochs, checkpoint.steps)
+            return Trial(settings, scores, training_rmse, saved)
+        trial = Trial(settings, scores, trial.training_rmse)
+        if trial.error > pruning_thresholds.get(epoch, np.inf) or trial.stalled:
             break
-    return replace(trial, state=None)
+    return replace(trial, checkpoint=None)

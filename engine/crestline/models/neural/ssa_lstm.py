@@ -9,8 +9,8 @@ from crestline.arrays import Floats
 from crestline.i18n import msg
 from crestline.jobs import Job, Progress, Search
 from crestline.models.contract import Study
-from crestline.models.neural.lessons import Lesson
-from crestline.models.neural.trial import Exam, Trial
+from crestline.models.neural.training_set import TrainingSet
+from crestline.models.neural.trial import Thresholds, Trial, Validation
 from crestline.models.structural.model import Structural
 from crestline.optimizers.base import Problem
 from crestline.optimizers.sparrow import sparrow_search
@@ -19,9 +19,12 @@ from crestline.site import Kind
 
 PROMOTED = 0.12  # the share of candidates that goes on past the first check
 MOST_PROMOTED = 3  # in one iteration
-MOST_EXAMINED = 800  # readings that a candidate is trained on
+MOST_SEARCH_SAMPLES = 800  # readings that a candidate is trained on
 THRIFT = 0.04  # a candidate that costs e times as much must be better by this share
 STEP_COST = 3e7  # the overhead of a training step, in multiplications
+UPDATE_COST = 100  # of Adam, for each weight
+PASSES = 3  # a multiplication forwards takes two more backwards
+FEWEST_COMPARED = 3  # candidates at one epoch, of which the best third go on
 
 
 def settings_at(position: Floats) -> Lstm:
@@ -41,52 +44,64 @@ def load_torch() -> None:
     import_module("crestline.models.neural.lstm")
 
 
-def _advance(exam: Exam, trial: Trial, bars: dict[int, float] | None) -> Trial:
+def _advance(validation: Validation, trial: Trial, pruning_thresholds: Thresholds | None) -> Trial:
     from crestline.models.neural.lstm import advance  # here, so that only the workers load torch
 
-    return advance(exam, trial, bars)
+    return advance(validation, trial, pruning_thresholds)
 
 
-class _Tournament:
+class _Objective:
     """Scores a flock. Every decision rests on whole iterations, so the number of workers cannot change one."""
 
-    def __init__(self, exam: Exam, job: Job) -> None:
-        self.exam, self.job = exam, job
+    def __init__(self, validation: Validation, job: Job) -> None:
+        self.validation = validation
+        self.job = job
         self.trials: dict[Lstm, Trial] = {}
 
     def __call__(self, positions: Floats) -> Floats:
         proposed = [settings_at(position) for position in positions]
-        fresh = self._train(
-            {Trial(settings): None for settings in dict.fromkeys(proposed) if settings not in self.trials}
-        )
-        firsts = [self._fitness(trial, first=True) for trial in self.trials.values()]
-        bar = np.quantile(firsts, PROMOTED, method="higher")
-        promising = sorted((trial for trial in fresh if self._fitness(trial) <= bar), key=self._fitness)[:MOST_PROMOTED]
-        by_epoch: dict[int, list[float]] = {}
-        for trial in self.trials.values():
-            for epoch, error in zip(trial.scores, np.minimum.accumulate(list(trial.scores.values())), strict=True):
-                by_epoch.setdefault(epoch, []).append(error)
-        bars = {epoch: sorted(errors)[len(errors) // 3] for epoch, errors in by_epoch.items() if len(errors) > 2}
-        going_on: dict[Trial, dict[int, float] | None] = dict.fromkeys(promising, bars)
+        untried = [Trial(settings) for settings in dict.fromkeys(proposed) if settings not in self.trials]
+        fresh = self._train(dict.fromkeys(untried))
+        going_on: dict[Trial, Thresholds | None] = dict.fromkeys(self._promising(fresh), self._pruning_thresholds())
         # A nonlinear effect shows only after a plateau, so one affordable, quick learner goes on whatever its rank.
-        if affordable := sorted(fresh, key=lambda trial: self._cost(trial.settings))[: -(-len(fresh) // 2)]:
-            going_on[min(affordable, key=lambda trial: trial.fitting)] = {}
+        cheaper_half = sorted(fresh, key=lambda trial: self._cost(trial.settings))[: math.ceil(len(fresh) / 2)]
+        if cheaper_half:
+            going_on[min(cheaper_half, key=lambda trial: trial.training_rmse)] = {}
         self._train(going_on)
         return np.array([self._fitness(self.trials[settings]) for settings in proposed])
 
-    def _train(self, bars: dict[Trial, dict[int, float] | None]) -> list[Trial]:
-        longest_first = sorted(bars, key=lambda trial: (bool(bars[trial]), -self._cost(trial.settings)))
-        done = list(self.job.map(_advance, [(self.exam, trial, bars[trial]) for trial in longest_first]))
+    def _promising(self, fresh: list[Trial]) -> list[Trial]:
+        at_first_check = [self._fitness(trial, first=True) for trial in self.trials.values()]
+        worst_promoted = np.quantile(at_first_check, PROMOTED, method="higher")
+        promising = [trial for trial in fresh if self._fitness(trial) <= worst_promoted]
+        return sorted(promising, key=self._fitness)[:MOST_PROMOTED]
+
+    def _pruning_thresholds(self) -> Thresholds:
+        by_epoch: dict[int, list[float]] = {}
+        for trial in self.trials.values():
+            best_so_far = np.minimum.accumulate(list(trial.scores.values()))
+            for epoch, error in zip(trial.scores, best_so_far, strict=True):
+                by_epoch.setdefault(epoch, []).append(error)
+        return {
+            epoch: sorted(errors)[len(errors) // 3]
+            for epoch, errors in by_epoch.items()
+            if len(errors) >= FEWEST_COMPARED
+        }
+
+    def _train(self, thresholds: dict[Trial, Thresholds | None]) -> list[Trial]:
+        longest_first = sorted(thresholds, key=lambda trial: (bool(thresholds[trial]), -self._cost(trial.settings)))
+        done = list(self.job.map(_advance, [(self.validation, trial, thresholds[trial]) for trial in longest_first]))
         self.trials |= {trial.settings: Trial(trial.settings, trial.scores) for trial in done}
         return done
 
     def _cost(self, settings: Lstm) -> float:
-        """Of one epoch."""
-        n, steps, inputs = self.exam.fitted.x.shape
-        weights = 4 * (
-            settings.units1 * (inputs + settings.units1) + settings.units2 * (settings.units1 + settings.units2)
-        )
-        return float(math.ceil(n / settings.batch) * (STEP_COST + 100 * weights) + 3 * n * steps * weights)
+        """Of one epoch, in multiplications."""
+        n, steps, inputs = self.validation.fitted.x.shape
+        first_layer = settings.units1 * (inputs + settings.units1)
+        second_layer = settings.units2 * (settings.units1 + settings.units2)
+        weights = 4 * (first_layer + second_layer)  # for the four gates
+        batches = math.ceil(n / settings.batch)
+        return float(batches * (STEP_COST + UPDATE_COST * weights) + PASSES * n * steps * weights)
 
     def _fitness(self, trial: Trial, first: bool = False) -> float:
         error = next(iter(trial.scores.values())) if first else trial.error
@@ -96,24 +111,24 @@ class _Tournament:
 def search(study: Study, base: tuple[Structural, ...], job: Job) -> tuple[Lstm, Search]:
     """Candidates are judged on the last validation stretch."""
     recipe = study.recipe
-    lesson = Lesson(study, study.stages[-2], base[-2], flat=False)
-    centred = recipe.on_base and study.record.kind == Kind.DAM
-    exam = Exam(
-        lesson.thinned(MOST_EXAMINED),
-        lesson.held_out(study.record),
-        float(lesson.y_scaler.spread),
-        recipe.seed,
-        lesson.sparsity,
-        centred,
+    training_set = TrainingSet(study, study.stages[-2], base[-2], flat=False)
+    validation = Validation(
+        fitted=training_set.thinned(MOST_SEARCH_SAMPLES),
+        held_out=training_set.held_out(study.record),
+        unit=float(training_set.y_scaler.spread),
+        seed=recipe.seed,
+        sparsity=training_set.sparsity,
+        centred=recipe.on_base and study.record.kind == Kind.DAM,
     )
-    tournament, errors = _Tournament(exam, job), []
+    objective = _Objective(validation, job)
+    errors = []
     low, high = np.array(list(recipe.ranges.model_dump().values()), float).T
-    for best in sparrow_search(Problem(tournament, low, high), recipe.flock, np.random.default_rng(recipe.seed)):
-        leader = tournament.trials[settings_at(best.position)]
+    for best in sparrow_search(Problem(objective, low, high), recipe.flock, np.random.default_rng(recipe.seed)):
+        leader = objective.trials[settings_at(best.position)]
         # As published, the epochs are searched for like the rest; on a base they are an upper limit.
         chosen = leader.settings.model_copy(update={"epochs": leader.best_epoch} if recipe.on_base else {})
-        errors.append(exam.unit * min(trial.error for trial in tournament.trials.values()))
-        found = Search(tuple(errors), chosen.model_dump(), len(errors) * recipe.flock.size, len(tournament.trials))
+        errors.append(validation.unit * min(trial.error for trial in objective.trials.values()))
+        so_far = Search(tuple(errors), chosen.model_dump(), len(errors) * recipe.flock.size, len(objective.trials))
         text = msg("Sparrow search, iteration {done} of {all}", done=len(errors) - 1, all=recipe.flock.iterations)
-        job.progress(Progress(len(errors) / (recipe.flock.iterations + 1), text, model="ssa-lstm", search=found))
-    return chosen, found
+        job.progress(Progress(len(errors) / (recipe.flock.iterations + 1), text, model="ssa-lstm", search=so_far))
+    return chosen, so_far

@@ -1,9 +1,9 @@
-"""A candidate in the LSTM search, and what it is examined on."""
+"""A candidate in the LSTM search, and what it is validated on."""
 
 from dataclasses import dataclass, field
 from typing import Any
 
-from crestline.models.neural.lessons import Samples
+from crestline.models.neural.training_set import Samples
 from crestline.settings.recipe import Lstm
 
 FIRST_CHECK = 5  # epochs that every candidate is trained for
@@ -11,23 +11,25 @@ CHECK_GROWTH = 1.6
 PATIENCE = 2  # checks without improvement
 OVERFITTED = 1.04  # against the best validation error; short of this, a network may still be on its opening plateau
 
+Thresholds = dict[int, float]  # by epoch: the validation RMSE above which a candidate is trained no further
+
 
 @dataclass(frozen=True, eq=False)
-class Exam:
+class Validation:
     fitted: Samples
     held_out: Samples
     unit: float  # of the scaled targets
     seed: int
     sparsity: float
-    centred: bool
+    centred: bool  # on a dam's base, an offset of the whole stretch is drift, which no network should chase
 
 
 @dataclass(frozen=True, eq=False)
 class Trial:
     settings: Lstm
     scores: dict[int, float] = field(default_factory=dict)  # validation RMSE by epoch
-    fitting: float = 0.0  # training RMSE at the first check
-    state: tuple[Any, ...] | None = None  # of its training, while that may go on
+    training_rmse: float = 0.0  # at the first check
+    checkpoint: tuple[Any, ...] | None = None  # the fields of one, so that only the workers need torch
 
     def checks(self) -> list[int]:
         epochs = [FIRST_CHECK]

@@ -17,6 +17,8 @@ from crestline.statistics.record import Record
 MOST_SAMPLES = 3000  # longer records are thinned evenly
 SPARSITY = 0.08  # see `descend`
 INPUT_LIMIT = 6.0  # standard deviations
+FEWEST_SAMPLES = 3
+SEASON_INPUTS = 2  # the last of `load_history`
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,43 +27,50 @@ class Samples:
     y: NDArray[np.float32]
 
 
-class Lesson:
+class TrainingSet:
     """One stage's inputs and targets, normalised on that stage alone."""
 
     def __init__(self, study: Study, stage: Stage, base: Structural, flat: bool) -> None:
-        recipe, self.stage, self.flat = study.recipe, stage, flat
-        self.base, self.ahead = base if recipe.on_base else None, recipe.ahead
+        recipe = study.recipe
+        self.stage = stage
+        self.flat = flat  # a BP network takes its inputs as one step
+        self.base = base if recipe.on_base else None
+        self.ahead = recipe.ahead
         self.sparsity = SPARSITY if self.base else 0.0
         record = stage.cleaned
-        x, y = self._inputs(record), record.values - self._start(record, cleaned=True)
-        kept = slice(min(self.ahead, len(y) - 3) if record.kind == Kind.PIT else 0, None, -(-len(y) // MOST_SAMPLES))
-        x, y = x[kept], y[kept]
+        # A pit's first readings have none before them to be predicted from.
+        first = min(self.ahead, len(record) - FEWEST_SAMPLES) if record.kind == Kind.PIT else 0
+        kept = slice(first, None, _stride(len(record), MOST_SAMPLES))
+        x = self._inputs(record)[kept]
+        y = (record.values - self._of_base(record, cleaned=True))[kept]
         # What follows a fall mirrors what follows a rise, so a pit at rest is never given the bias of its busy months.
         self.mirrored = bool(self.base) and record.kind == Kind.PIT
         if self.mirrored:
-            x, y = np.concatenate([x, x * history.CHANGE_SIGNS]), np.concatenate([y, -y])
+            x = np.concatenate([x, x * history.CHANGE_SIGNS])
+            y = np.concatenate([y, -y])
         scaler_of = _unscaled if not recipe.cleaning.normalise else Scaler.of if self.base else _zero_to_one
-        self.x_scaler, self.y_scaler = scaler_of(x), scaler_of(y)
+        self.x_scaler = scaler_of(x)
+        self.y_scaler = scaler_of(y)
         self.bounded = bool(self.base) and recipe.cleaning.normalise
         self.samples = Samples(self._scaled(x), self.y_scaler(y).astype(np.float32))
 
     def thinned(self, most: int) -> Samples:
-        step = -(-len(self.samples.y) // most)
+        step = _stride(len(self.samples.y), most)
         return Samples(self.samples.x[::step].copy(), self.samples.y[::step].copy())
 
-    def answer(self, record: Record, network: Callable[[NDArray[np.float32]], Floats]) -> Floats:
+    def output_of(self, record: Record, network: Callable[[NDArray[np.float32]], Floats]) -> Floats:
         """A network's output, in the point's unit."""
         x = self._inputs(record)
-        found = network(self._scaled(x))
+        output = network(self._scaled(x))
         if self.mirrored:
-            found = (found - network(self._scaled(x * history.CHANGE_SIGNS))) / 2
-        return np.asarray(self.y_scaler.centre + self.y_scaler.spread * found)
+            output = (output - network(self._scaled(x * history.CHANGE_SIGNS))) / 2
+        return np.asarray(self.y_scaler.centre + self.y_scaler.spread * output)
 
     def held_out(self, record: Record) -> Samples:
         """The stage's validation stretch."""
-        record, first = record[: self.stage.n_end], self.stage.n_fit
-        rows = slice(first, None, -(-(len(record) - first) // MOST_SAMPLES))
-        targets = self.y_scaler(record.values - self._start(record, cleaned=False))
+        record = record[: self.stage.n_end]
+        rows = slice(self.stage.n_fit, None, _stride(len(record) - self.stage.n_fit, MOST_SAMPLES))
+        targets = self.y_scaler(record.values - self._of_base(record, cleaned=False))
         return Samples(self._scaled(self._inputs(record)[rows]), targets[rows].astype(np.float32))
 
     def _scaled(self, x: Floats) -> NDArray[np.float32]:
@@ -73,14 +82,15 @@ class Lesson:
             return (history.change_history if self.base else history.reading_history)(record, self.ahead)
         if self.base:
             steps = history.load_history(record)
-            # A BP network needs the season, which is the last two inputs, only once.
-            return (
-                np.hstack([steps[..., :-2].reshape(len(steps), -1), steps[:, -1, -2:]])[:, None] if self.flat else steps
-            )
+            if not self.flat:
+                return steps
+            loads = steps[..., :-SEASON_INPUTS].reshape(len(steps), -1)
+            season = steps[:, -1, -SEASON_INPUTS:]  # which is needed only once
+            return np.hstack([loads, season])[:, None]
         factors = history.factor_history(record, float(self.stage.cleaned.level.mean()))
         return factors[:, -1:] if self.flat else factors
 
-    def _start(self, record: Record, cleaned: bool) -> Floats:
+    def _of_base(self, record: Record, cleaned: bool) -> Floats:
         """The base's prediction, to which the network adds."""
         if self.base is None:
             return np.zeros(len(record))
@@ -88,6 +98,11 @@ class Lesson:
             return self.base.long_range(record)
         stage = Stage(len(record), len(record), np.zeros(len(record), bool), record) if cleaned else self.stage
         return replace(self.base, stage=stage).predict(record, self.ahead).rolling
+
+
+def _stride(count: int, most: int) -> int:
+    """The step that leaves no more than `most` of so many rows."""
+    return -(-count // most)
 
 
 def _unscaled(x: Floats) -> Scaler:
