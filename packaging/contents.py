@@ -7,7 +7,8 @@ from pathlib import Path
 Entry = tuple[str, str, str]  # PyInstaller's: place in the product, source file, kind
 
 UNUSED_MODULES = [
-    *("pandas", "sklearn", "optuna", "dask", "distributed"),
+    "pandas",  # only Python users ask for frames
+    *("sklearn", "optuna", "dask", "distributed"),
     *(
         f"scipy.{part}"
         for part in ("fft", "integrate", "interpolate", "io", "ndimage", "optimize", "signal", "spatial", "stats")

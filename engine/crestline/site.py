@@ -1,5 +1,6 @@
 """What was measured at a dam or a pit, and the engineer's own corrections to it."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from datetime import date, datetime
 from enum import StrEnum
@@ -7,6 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
+from crestline import frames
 from crestline.arrays import Floats, Ints, Mask, Times
 from crestline.errors import CrestlineError
 from crestline.i18n import N_, Message, msg
@@ -64,6 +66,9 @@ class Readings:
 
     def __getitem__(self, rows: slice | Mask | Ints) -> "Readings":
         return Readings(self.times[rows], self.values[rows])
+
+    def to_frame(self) -> frames.Frame:
+        return frames.of_blocks({"time": frames.TIME, "value": frames.NUMBER}, [(self.times, self.values)])
 
 
 @dataclass(frozen=True)
@@ -223,6 +228,57 @@ class Site:
     movements: tuple[tuple[str, datetime], ...] = ()  # steps that the engineer judged real: a point id and a time
     log: tuple[LogEntry, ...] = ()
     unread_columns: tuple[UnreadColumns, ...] = ()
+
+    @classmethod
+    def from_frame(
+        cls,
+        frame: frames.Frame,
+        *,
+        points: frames.Names,
+        level: frames.Names = (),
+        tailwater: frames.Names = (),
+        temperature: frames.Names = (),
+        rainfall: frames.Names = (),
+        other: frames.Names = (),
+        time: str | None = None,
+        units: str | Mapping[str, str] = "",
+        name: str = "Site",
+        kind: Kind | str | None = None,
+    ) -> "Site":
+        """A site from a pandas frame with a column per series. Every column must be given its role.
+
+        The times are the index, or else the column `time`. `units` is that of all points, or a unit by column.
+        """
+        if kind is not None and kind not in list(Kind):
+            raise CrestlineError(msg("{text} is not one of the choices.", text=kind))
+        given = {
+            Role.POINT: frames.listed(points),
+            Role.LEVEL: frames.listed(level),
+            Role.TAILWATER: frames.listed(tailwater),
+            Role.TEMPERATURE: frames.listed(temperature),
+            Role.RAINFALL: frames.listed(rainfall),
+            Role.OTHER: frames.listed(other),
+        }
+        columns = frames.read_columns(frame, [heading for headings in given.values() for heading in headings], time)
+        if isinstance(units, str):
+            units = dict.fromkeys(given[Role.POINT], units)
+        units = {str(heading): unit for heading, unit in units.items()}
+        frames.check_known(units, list(columns))
+        series = []
+        for role, headings in given.items():
+            for heading in headings:
+                readings = Readings(*columns[heading])
+                if role != Role.POINT and not len(readings):  # an empty point stays, to be called not assessed
+                    raise CrestlineError(msg("Column {name} has no readings.", name=heading))
+                one = Series(id=heading, name=heading, label=heading, readings=readings, unit=units.get(heading, ""))
+                series.append(one.in_role(role))
+        suggested_kind = Kind.DAM if given[Role.LEVEL] else None
+        return cls(
+            name=name,
+            kind=Kind(kind) if kind else suggested_kind,
+            points=tuple(one for one in series if isinstance(one, Point)),
+            loads=tuple(one for one in series if isinstance(one, Load)),
+        )
 
     @cached_property
     def _points_by_key(self) -> dict[str, Point]:

@@ -10,12 +10,20 @@ from crestline.settings.recipe import Recipe
 DOCS = Path(__file__).parents[2] / "docs"
 
 
+def run_example(place, folder):
+    examples = re.findall(r"```python\n(.*?)```", (DOCS / "python.md").read_text("utf-8"), re.DOTALL)
+    script = folder / "example.py"
+    script.write_text(examples[place], "utf-8")
+    return subprocess.run([sys.executable, "-X", "utf8", script], cwd=folder, capture_output=True, check=True).stdout
+
+
 def test_the_python_example_runs(tmp_path):
-    script = tmp_path / "example.py"
-    script.write_text(re.search(r"```python\n(.*?)```", (DOCS / "python.md").read_text("utf-8"), re.DOTALL)[1], "utf-8")
-    done = subprocess.run([sys.executable, "-X", "utf8", script], cwd=tmp_path, capture_output=True, check=True)
-    assert b"EX-2 alarm" in done.stdout
+    assert b"EX-2 alarm" in run_example(0, tmp_path)
     assert {"report.docx", "dam.crestline"} <= {path.name for path in tmp_path.iterdir()}
+
+
+def test_the_pandas_example_runs(tmp_path):
+    assert re.search(rb"S-1 +alarm +36.0", run_example(1, tmp_path))
 
 
 def names(settings, prefix=""):

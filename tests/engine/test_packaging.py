@@ -81,9 +81,9 @@ def test_the_programs_import_nothing_that_the_products_leave_out(script):
             if isinstance(node, ast.Import | ast.ImportFrom):
                 package = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
                 found |= {file.name for name in node.names if f"{package}{name.name}.".startswith(left_out)}
-    # The cluster needs its extra, and the demos ship ready made.
-    assert found <= {"cluster.py", "synthetic.py"}
-    assert "cluster.py" in found
+    # The cluster needs its extra, the demos ship ready made, and only Python users ask for frames.
+    assert found <= {"cluster.py", "synthetic.py", "frames.py"}
+    assert {"cluster.py", "frames.py"} <= found
 
 
 @pytest.mark.parametrize(

@@ -13,6 +13,7 @@ from crestline.errors import CrestlineError
 from crestline.evaluation.results import Run
 from crestline.files import check_writable, make_folder
 from crestline.i18n import msg
+from crestline.monitoring.results import FORECAST_COLUMNS
 from crestline.settings.recipe import MODEL_NAMES, NETWORKS, PRESETS, Recipe
 
 FEW_READINGS = 3000  # the fast models finish these before workers could start
@@ -111,14 +112,5 @@ def forecast(
         print(f"{one.label}: {one.assumption}", file=sys.stderr)
     if not any(len(one.times) for one in found):
         raise CrestlineError(msg("No point could be forecast."))
-    print_csv(
-        ("point", "model", "time", "predicted", "lower", "upper", "outside"),
-        (
-            (one.label, one.model, *row)
-            for one in found
-            for row in zip(
-                *(x.tolist() for x in (one.times, one.predicted, one.lower, one.upper, one.outside * 1)), strict=True
-            )
-        ),
-    )
+    print_csv(FORECAST_COLUMNS, (row for one in found for row in one.rows()))
     opened.keep(replace(project, forecasts=found))

@@ -1,28 +1,20 @@
 """Machine-read output, which is never translated."""
 
 import csv
-import math
 import sys
 from collections.abc import Iterable, Sequence
-from datetime import date
 from pathlib import Path
 
 from crestline.errors import CrestlineError
 from crestline.i18n import msg
-from crestline.presentation.formats import csv_text
+from crestline.reports.csv_files import csv_field
 from crestline.settings.report import FORMATS
 
 
-def _field(value: object) -> object:
-    if isinstance(value, float):
-        return float(value) if math.isfinite(value) else ""
-    return value.isoformat() if isinstance(value, date) else csv_text(value) if isinstance(value, str) else value
-
-
-def print_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+def print_csv(header: Iterable[str], rows: Iterable[Sequence[object]]) -> None:
     writer = csv.writer(sys.stdout, lineterminator="\n")
     writer.writerow(header)
-    writer.writerows(map(_field, row) for row in rows)
+    writer.writerows(map(csv_field, row) for row in rows)
 
 
 def report_paths(folder: Path, formats: str, name: str) -> list[Path]:

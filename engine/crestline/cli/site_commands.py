@@ -13,9 +13,9 @@ from crestline.cli.options import Changes, Files, KindOption, Points, Save, day,
 from crestline.cli.output import print_csv
 from crestline.errors import CrestlineError
 from crestline.files import make_folder
-from crestline.i18n import msg, speaking, tr
+from crestline.i18n import msg, tr
 from crestline.monitoring import characteristic
-from crestline.monitoring.results import Assessment, Status
+from crestline.monitoring.results import CHECK_COLUMNS, Status
 from crestline.presentation.unchecked import unchecked_table
 from crestline.project.contents import Project
 from crestline.settings.checks import Checks
@@ -24,7 +24,6 @@ from crestline.site import Kind
 ReferenceUntil = Annotated[
     datetime | None, day_option("By default the project's, else a year before the latest reading.")
 ]
-_FIGURES = ("time", "value", "expected", "lower", "upper", "change", "cumulative", "rate")
 
 
 def _checks(project: Project, until: datetime | None, limits: list[str] | None, changes: dict[str, Any]) -> Checks:
@@ -34,12 +33,6 @@ def _checks(project: Project, until: datetime | None, limits: list[str] | None, 
         "reference_until": day(until) or checks.reference_until,
     }
     return checks.model_copy(update=given)
-
-
-def _row(a: Assessment) -> tuple[object, ...]:
-    figures = (getattr(a, name) for name in _FIGURES)
-    drift, reach = astuple(a.drift)[:2] if a.drift else (None, None), astuple(a.reach) if a.reach else (None, None)
-    return a.label, a.status.value, a.group, a.unit, *figures, *drift, *reach, a.reason, str(a.neighbours or "")
 
 
 def check(
@@ -68,9 +61,7 @@ def check(
     project = replace(project, checks=checks) if save else project
     checked = project.with_overview(overview)
     overview = checked.overview or overview
-    with speaking("en"):
-        header = ("point", "status", "group", "unit", *_FIGURES, "drift", "drift_margin", "reach_from", "reach_to")
-        print_csv((*header, "reason", "neighbours"), map(_row, overview.assessments))
+    print_csv(CHECK_COLUMNS, (assessment.row() for assessment in overview.assessments))
     unchecked = unchecked_table(project.site)
     for names, _, reason in unchecked.rows:
         print(tr("Not checked: {names}. {reason}", names=names, reason=reason), file=sys.stderr)

@@ -4,6 +4,9 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
 
+import numpy as np
+
+from crestline import frames
 from crestline.arrays import Floats, Mask, Times
 from crestline.i18n import N_, Message
 from crestline.jobs import Search
@@ -27,6 +30,30 @@ PART_LABELS = {
     "temperature": N_("Temperature and season"),
     "rainfall": N_("Rain"),
     "ageing": N_("Ageing"),
+}
+# Of predictions.csv and metrics.csv, and of the frames that match them.
+PREDICTION_COLUMNS = {
+    "point": frames.TEXT,
+    "model": frames.TEXT,
+    "mode": frames.TEXT,
+    "part": frames.TEXT,
+    "time": frames.TIME,
+    "observed": frames.NUMBER,
+    "predicted": frames.NUMBER,
+    "lower": frames.NUMBER,
+    "upper": frames.NUMBER,
+}
+METRIC_COLUMNS = {
+    "point": frames.TEXT,
+    "model": frames.TEXT,
+    "mode": frames.TEXT,
+    "part": frames.TEXT,
+    "n": frames.COUNT,
+    "mae": frames.NUMBER,
+    "rmse": frames.NUMBER,
+    "mape": frames.NUMBER,
+    "r2": frames.NUMBER,
+    "coverage": frames.NUMBER,
 }
 
 
@@ -121,6 +148,24 @@ class PointResult:
     explanation: Explanation | None = None
     notes: tuple[Message, ...] = ()
 
+    def prediction_blocks(self) -> list[frames.Block]:
+        """A block for each model and mode, in the order of PREDICTION_COLUMNS."""
+        parts = np.where(np.arange(len(self.times)) < self.n_train, "train", "test")
+        return [
+            (self.label, name, mode.value, parts, self.times, self.observed, curve.predicted, curve.lower, curve.upper)
+            for name, model in self.models.items()
+            for mode, curve in model.curves.items()
+        ]
+
+    def metric_rows(self) -> list[frames.Row]:
+        """In the order of METRIC_COLUMNS."""
+        return [
+            (self.label, name, mode.value, part, score.n, score.mae, score.rmse, score.mape, score.r2, score.coverage)
+            for name, model in self.models.items()
+            for mode, curve in model.curves.items()
+            for part, score in (("train", curve.train), ("test", curve.test))
+        ]
+
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Run:
@@ -133,6 +178,15 @@ class Run:
     recipe: Recipe
     point_ids: tuple[str, ...]
     results: tuple[PointResult, ...] = ()
+
+    def to_frame(self) -> frames.Frame:
+        """The predictions, as in predictions.csv."""
+        blocks = (block for result in self.results for block in result.prediction_blocks())
+        return frames.of_blocks(PREDICTION_COLUMNS, blocks)
+
+    def metrics_frame(self) -> frames.Frame:
+        """The scores, as in metrics.csv."""
+        return frames.of_rows(METRIC_COLUMNS, (row for result in self.results for row in result.metric_rows()))
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -6,11 +6,43 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from enum import StrEnum
 
+from crestline import frames
 from crestline.arrays import Floats, Mask, Times
 from crestline.evaluation.results import Drift
-from crestline.i18n import N_, Message, msg
+from crestline.i18n import N_, Message, msg, speaking
 from crestline.settings.checks import Checks
 from crestline.site import Kind, Readings, Unread
+
+# Of the CSV that `check` and `forecast` print, and of the frames that match it.
+CHECK_COLUMNS = {
+    "point": frames.TEXT,
+    "status": frames.TEXT,
+    "group": frames.TEXT,
+    "unit": frames.TEXT,
+    "time": frames.TIME,
+    "value": frames.NUMBER,
+    "expected": frames.NUMBER,
+    "lower": frames.NUMBER,
+    "upper": frames.NUMBER,
+    "change": frames.NUMBER,
+    "cumulative": frames.NUMBER,
+    "rate": frames.NUMBER,
+    "drift": frames.NUMBER,
+    "drift_margin": frames.NUMBER,
+    "reach_from": frames.TIME,
+    "reach_to": frames.TIME,
+    "reason": frames.TEXT,
+    "neighbours": frames.TEXT,
+}
+FORECAST_COLUMNS = {
+    "point": frames.TEXT,
+    "model": frames.TEXT,
+    "time": frames.TIME,
+    "predicted": frames.NUMBER,
+    "lower": frames.NUMBER,
+    "upper": frames.NUMBER,
+    "outside": frames.FLAG,
+}
 
 
 class Status(StrEnum):
@@ -199,6 +231,30 @@ class Assessment:
     def reason(self) -> str:
         return " ".join(str(finding.text) for finding in self.findings)
 
+    def row(self) -> frames.Row:
+        """In the order of CHECK_COLUMNS. Programs read it, so it is always in English."""
+        with speaking("en"):
+            return (
+                self.label,
+                self.status.value,
+                self.group,
+                self.unit,
+                self.time,
+                self.value,
+                self.expected,
+                self.lower,
+                self.upper,
+                self.change,
+                self.cumulative,
+                self.rate,
+                self.drift.per_year if self.drift else None,
+                self.drift.margin if self.drift else None,
+                self.reach.earliest if self.reach else None,
+                self.reach.latest if self.reach else None,
+                self.reason,
+                str(self.neighbours or ""),
+            )
+
 
 @dataclass(frozen=True, eq=False)
 class Overview:
@@ -229,6 +285,10 @@ class Overview:
     def counts(self) -> Counter[Status]:
         return Counter(assessment.status for assessment in self.assessments)
 
+    def to_frame(self) -> frames.Frame:
+        """A row for each point, as `crestline check` prints it."""
+        return frames.of_rows(CHECK_COLUMNS, (assessment.row() for assessment in self.assessments))
+
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Forecast:
@@ -243,3 +303,12 @@ class Forecast:
     upper: Floats
     outside: Mask  # the assumed loads lie outside those seen
     assumption: Message
+
+    def rows(self) -> list[frames.Row]:
+        """In the order of FORECAST_COLUMNS."""
+        arrays = (self.times, self.predicted, self.lower, self.upper, self.outside.astype(int))
+        return [(self.label, self.model, *row) for row in zip(*(array.tolist() for array in arrays), strict=True)]
+
+    def to_frame(self) -> frames.Frame:
+        """A row for each future time, as `crestline forecast` prints it."""
+        return frames.of_rows(FORECAST_COLUMNS, self.rows())

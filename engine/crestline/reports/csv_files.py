@@ -2,16 +2,26 @@
 
 import csv
 import io
+import math
+from datetime import date
 from pathlib import Path
 from typing import TextIO
 
 import numpy as np
 
 from crestline.arrays import Floats
-from crestline.evaluation.results import PointResult, Run
+from crestline.evaluation.results import METRIC_COLUMNS, PREDICTION_COLUMNS, PointResult, Run
 from crestline.files import make_folder, replacing
 from crestline.presentation.formats import csv_text
-from crestline.statistics.metrics import Metrics
+
+
+def csv_field(value: object) -> object:
+    """A value as every CSV gives it. A number that is not finite is left blank."""
+    if isinstance(value, float):
+        return float(value) if math.isfinite(value) else ""
+    if isinstance(value, date):
+        return value.isoformat()
+    return csv_text(value) if isinstance(value, str) else value
 
 
 def _numbers(values: Floats) -> list[str]:
@@ -21,41 +31,45 @@ def _numbers(values: Floats) -> list[str]:
     return texts
 
 
+def _quoted(text: str) -> str:
+    line = io.StringIO()
+    csv.writer(line).writerow([csv_text(text), ""])
+    return line.getvalue().removesuffix(",\r\n")
+
+
+def _fields(column: object, length: int) -> list[str]:
+    """One column of a block, as it is written."""
+    if not isinstance(column, np.ndarray):
+        return [_quoted(str(column))] * length
+    if np.issubdtype(column.dtype, np.datetime64):
+        return list(np.datetime_as_string(column, "s").tolist())
+    return _numbers(column) if np.issubdtype(column.dtype, np.number) else list(column.tolist())
+
+
 def _write_predictions(file: TextIO, result: PointResult) -> None:
-    times, observed = np.datetime_as_string(result.times, "s").tolist(), _numbers(result.observed)
-    readings = [f"{'train' if i < result.n_train else 'test'},{time},{observed[i]}" for i, time in enumerate(times)]
-    for name, model in result.models.items():
-        for mode, curve in model.curves.items():
-            quoted = io.StringIO()
-            csv.writer(quoted).writerow([csv_text(result.label), name, mode.value])
-            start = quoted.getvalue().rstrip()
-            rows = zip(readings, *map(_numbers, (curve.predicted, curve.lower, curve.upper)), strict=True)
-            file.write("".join(f"{start},{','.join(row)}\r\n" for row in rows))
-
-
-def _scores(score: Metrics) -> list[str]:
-    return _numbers(np.array([score.mae, score.rmse, score.mape, score.r2, score.coverage], float))
+    blocks = result.prediction_blocks()
+    # The blocks share their times and readings, which are turned into text only once.
+    columns = {id(column): column for block in blocks for column in block}
+    fields = {key: _fields(column, len(result.times)) for key, column in columns.items()}
+    for block in blocks:
+        rows = zip(*(fields[id(column)] for column in block), strict=True)
+        file.write("".join(f"{','.join(row)}\r\n" for row in rows))
 
 
 def _write_metrics(file: TextIO, result: PointResult) -> None:
-    csv.writer(file).writerows(
-        [csv_text(result.label), name, mode.value, part, score.n, *_scores(score)]
-        for name, model in result.models.items()
-        for mode, curve in model.curves.items()
-        for part, score in (("train", curve.train), ("test", curve.test))
-    )
+    csv.writer(file).writerows(map(csv_field, row) for row in result.metric_rows())
 
 
 def write_tables(run: Run, folder: Path) -> list[Path]:
     """Write both files into `folder`, which is made if need be."""
     make_folder(folder)
     written = []
-    for name, header, write in (
-        ("predictions.csv", "point,model,mode,part,time,observed,predicted,lower,upper", _write_predictions),
-        ("metrics.csv", "point,model,mode,part,n,mae,rmse,mape,r2,coverage", _write_metrics),
+    for name, columns, write in (
+        ("predictions.csv", PREDICTION_COLUMNS, _write_predictions),
+        ("metrics.csv", METRIC_COLUMNS, _write_metrics),
     ):
         with replacing(folder / name) as draft, draft.open("w", encoding="utf-8-sig", newline="") as file:
-            file.write(f"{header}\r\n")
+            csv.writer(file).writerow(columns)
             for result in run.results:
                 write(file, result)
         written.append(folder / name)
