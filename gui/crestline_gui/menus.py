@@ -1,32 +1,43 @@
 """The menus and the toolbar, and which of their actions are enabled."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
-from PySide6.QtWidgets import QMenu, QToolBar
+from PySide6.QtWidgets import QDockWidget, QMainWindow, QMenu, QToolBar
 
 from crestline.i18n import tr
 from crestline_gui import appearance
 from crestline_gui.commands import exports, jobs
-from crestline_gui.commands.files import recent_files
+from crestline_gui.commands.files import Files, recent_files
 from crestline_gui.dialogs.guide import show_about, show_guide
 from crestline_gui.dialogs.messages import show_log_folder
 from crestline_gui.dialogs.report import ReportDialog
 from crestline_gui.dialogs.round_entry import RoundDialog
 from crestline_gui.icons import ICONS, icon
-
-if TYPE_CHECKING:
-    from crestline_gui.window import Window
+from crestline_gui.state import State
 
 _TOOLS = ("open", "save", "", "update", "type", "undo", "redo", "", "check", "train", "forecast", "", "report")
 
 
+@dataclass(frozen=True, kw_only=True)
+class ViewCommands:
+    """What the View menu asks of the window."""
+
+    docks: Mapping[str, QDockWidget]
+    bring: Callable[[str], None]  # a panel forward, by its name
+    reset_layout: Callable[[], None]
+    prefer: Callable[[str, str], None]  # a preference and its new value
+
+
 class Menus:
-    def __init__(self, window: "Window") -> None:
-        self.window, self.state = window, window.state
+    def __init__(self, window: QMainWindow, state: State, files: Files, view: ViewCommands) -> None:
+        self.window = window
+        self.state = state
+        self.files = files
+        self.view = view
         self.actions: dict[str, QAction] = {}
         self._conditions: dict[str, Callable[[], object]] = {}
         bar = window.menuBar()
@@ -74,7 +85,9 @@ class Menus:
         return bool(self.state.site.kind and self.state.selected) and self._idle()
 
     def _file(self, menu: QMenu) -> None:
-        window, state, files = self.window, self.state, self.window.files
+        window = self.window
+        state = self.state
+        files = self.files
         self._add(menu, "new", tr("&New"), files.close, "Ctrl+N", lambda: True)
         self._add(menu, "open", tr("&Open…"), files.choose, "Ctrl+O")
         self._add(menu, "folder", tr("Open a &folder…"), files.choose_folder)
@@ -108,18 +121,19 @@ class Menus:
     def _list_recent(self, menu: QMenu) -> None:
         menu.clear()
         for path in recent_files():
-            menu.addAction(str(path).replace("&", "&&"), partial(self.window.files.open, [path]))
+            menu.addAction(str(path).replace("&", "&&"), partial(self.files.open, [path]))
         menu.setEnabled(not menu.isEmpty())
 
     def _edit(self, menu: QMenu) -> None:
-        window, state = self.window, self.state
+        window = self.window
+        state = self.state
         self._add(menu, "undo", tr("&Undo"), state.undo, "Ctrl+Z", lambda: state.undoable)
         self._add(menu, "redo", tr("&Redo"), state.redo, "Ctrl+Y", lambda: state.redoable)
         menu.addSeparator()
-        self._add(menu, "update", tr("U&pdate from workbook…"), window.files.choose_update, "Ctrl+U", self._idle)
+        self._add(menu, "update", tr("U&pdate from workbook…"), self.files.choose_update, "Ctrl+U", self._idle)
         self._add(menu, "type", tr("&Type readings…"), lambda: RoundDialog(window, state), "Ctrl+T", self._ready)
-        self._add(menu, "review", tr("Re&view the import…"), window.files.review, "", self._idle)
-        self._add(menu, "mapping", tr("How &files are read…"), window.files.ask_mapping, "", self._idle)
+        self._add(menu, "review", tr("Re&view the import…"), self.files.review, "", self._idle)
+        self._add(menu, "mapping", tr("How &files are read…"), self.files.ask_mapping, "", self._idle)
 
     def _analysis(self, menu: QMenu) -> None:
         state = self.state
@@ -136,17 +150,17 @@ class Menus:
         self._add(menu, "forecast", tr("&Forecast"), lambda: jobs.forecast(state, state.selected), "F7", self._ready)
 
     def _view(self, menu: QMenu) -> None:
-        for place, (name, dock) in enumerate(self.window.docks.items()):
+        for place, (name, dock) in enumerate(self.view.docks.items()):
             self._add(
                 menu,
                 f"show {name}",
                 dock.windowTitle(),
-                partial(self.window.bring, name),
+                partial(self.view.bring, name),
                 f"Ctrl+{place}",
                 lambda: True,
             )
         menu.addSeparator()
-        self._add(menu, "layout", tr("&Reset the layout"), self.window.reset_layout, "", lambda: True)
+        self._add(menu, "layout", tr("&Reset the layout"), self.view.reset_layout, "", lambda: True)
         system = tr("As the system")
         for key, title, options in (
             ("language", "&Language / 语言", {"system": system, "en": "English", "zh": "简体中文"}),
@@ -155,7 +169,7 @@ class Menus:
             submenu = menu.addMenu(title)
             group = QActionGroup(submenu)
             for value, text in options.items():
-                self._add(submenu, name := f"{key} {value}", text, partial(self.window.prefer, key, value))
+                self._add(submenu, name := f"{key} {value}", text, partial(self.view.prefer, key, value))
                 self.actions[name].setCheckable(True)
                 self.actions[name].setChecked(appearance.choice(key) == value)
                 group.addAction(self.actions[name])

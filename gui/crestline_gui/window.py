@@ -11,7 +11,7 @@ from crestline.i18n import N_, tr
 from crestline_gui import appearance
 from crestline_gui.commands.files import Files
 from crestline_gui.dialogs.messages import show_error
-from crestline_gui.menus import Menus
+from crestline_gui.menus import Menus, ViewCommands
 from crestline_gui.panels.base import Panel
 from crestline_gui.panels.welcome import welcome
 from crestline_gui.state import State
@@ -39,13 +39,15 @@ class Window(QMainWindow):
         super().__init__(animated=False, dockNestingEnabled=True)
         self.setAcceptDrops(True)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.state, self.files = state, Files(self, state)
+        self.state = state
+        self.files = Files(self, state)
         self.successor: Window | None = None
         self._working: bool | None = None
         self.panels: dict[str, Panel] = {}
         self.docks = {name: self._dock(name, tr(title)) for name, title in PANELS.items()}
         self.setTabPosition(Qt.DockWidgetArea.AllDockWidgetAreas, QTabWidget.TabPosition.North)
-        self.menus = Menus(self)
+        view = ViewCommands(docks=self.docks, bring=self.bring, reset_layout=self.reset_layout, prefer=self.prefer)
+        self.menus = Menus(self, state, self.files, view)
         for lane in (state.training, state.tasks):
             self.statusBar().addPermanentWidget(busy := Busy(lane))
             busy.setVisible(lane.busy)
