@@ -127,8 +127,8 @@ class Menus:
     def _edit(self, menu: QMenu) -> None:
         window = self.window
         state = self.state
-        self._add(menu, "undo", tr("&Undo"), state.undo, "Ctrl+Z", lambda: state.undoable)
-        self._add(menu, "redo", tr("&Redo"), state.redo, "Ctrl+Y", lambda: state.redoable)
+        self._add(menu, "undo", tr("&Undo"), state.undo, "Ctrl+Z", lambda: state.history.can_undo)
+        self._add(menu, "redo", tr("&Redo"), state.redo, "Ctrl+Y", lambda: state.history.can_redo)
         menu.addSeparator()
         self._add(menu, "update", tr("U&pdate from workbook…"), self.files.choose_update, "Ctrl+U", self._idle)
         self._add(menu, "type", tr("&Type readings…"), lambda: RoundDialog(window, state), "Ctrl+T", self._ready)

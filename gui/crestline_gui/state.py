@@ -9,15 +9,12 @@ from PySide6.QtCore import QObject, Signal
 
 from crestline.errors import CrestlineError
 from crestline.evaluation.results import PointResult, Run
-from crestline.i18n import msg
 from crestline.project.contents import Project
-from crestline.project.edits import logged
 from crestline.project.store import ProjectFile
+from crestline.project.undo import UndoHistory
 from crestline.site import Point, Site
 from crestline.workers import Workers
 from crestline_gui.lane import Lane
-
-UNDO_DEPTH = 50
 
 
 class State(QObject):
@@ -35,8 +32,7 @@ class State(QObject):
         self.selected: tuple[str, ...] = ()  # point ids; the first is the one on show
         self.sources: tuple[Path, ...] = ()  # what a project with no file yet was imported from
         self.run_id = ""
-        self.undoable: list[Project] = []
-        self.redoable: list[Project] = []
+        self.history = UndoHistory()
         self.training, self.tasks, self.saving = Lane(self, Workers()), Lane(self, Workers()), Lane(self)
         self._save_failed = False
         for lane in (self.training, self.tasks):
@@ -75,7 +71,10 @@ class State(QObject):
         self.tasks.abandon()
         self.saving.finish()
         self.opened = self.saved = project
-        self.file, self.run_id, self._save_failed, self.undoable, self.redoable = file, "", False, [], []
+        self.file = file
+        self.run_id = ""
+        self._save_failed = False
+        self.history = UndoHistory()
         self.selected = tuple(point.id for point in project.site.points[:1]) if project else ()
         self.changed.emit()
 
@@ -106,8 +105,7 @@ class State(QObject):
 
     def commit(self, project: Project) -> None:
         """A change to the readings or what is known of them, which can be undone."""
-        if project.site is not self.site:
-            self.undoable, self.redoable = [*self.undoable[-UNDO_DEPTH:], self.project], []
+        self.history.record(self.project, project)
         self.update(project)
 
     def edit(self, change: Callable[[Site], Site], **parts: Any) -> bool:
@@ -119,17 +117,10 @@ class State(QObject):
         return True
 
     def undo(self) -> None:
-        self.redoable.append(self.project)
-        self._go_back_to(self.undoable.pop(), lambda site: logged(site, msg("The last change was undone.")))
+        self.update(self.history.undo(self.project))
 
     def redo(self) -> None:
-        self.undoable.append(self.project)
-        self._go_back_to(self.redoable.pop(), lambda site: logged(site, msg("The undone change was made again.")))
-
-    def _go_back_to(self, old: Project, note: Callable[[Site], Site]) -> None:
-        """The log, the runs and the alarm history are never taken back."""
-        project = self.project.with_site(note(replace(old.site, log=self.site.log)))
-        self.update(replace(project, sheets=old.sheets, skipped=old.skipped, notices=old.notices, mapping=old.mapping))
+        self.update(self.history.redo(self.project))
 
     def save(self, file: ProjectFile | None = None) -> None:
         """A project that has a file is saved after every change. `file` becomes its file if the save succeeds."""

@@ -11,6 +11,7 @@ from crestline.analysis import publishing, reporting
 from crestline.i18n import tr
 from crestline.jobs import Job
 from crestline.project.contents import Project
+from crestline.project.rechecking import is_overtaken
 from crestline.settings.report import FORMATS, REPORT_LABELS, ReportOptions
 from crestline_gui.dialogs import messages, paths
 from crestline_gui.state import State
@@ -24,7 +25,7 @@ def adopt(state: State, before: Project, completed: Project) -> None:
         completed.overview
         and completed.overview is not before.overview
         and state.project.overview is before.overview
-        and (state.site, state.project.checks) == (before.site, before.checks)
+        and not is_overtaken(before, state.project)
     ):
         state.update(state.project.with_overview(completed.overview))
 

@@ -7,6 +7,7 @@ from crestline.i18n import tr
 from crestline.jobs import Job
 from crestline.monitoring.results import Forecast, Overview
 from crestline.project.contents import Project
+from crestline.project.rechecking import is_overtaken, take_in
 from crestline.site import Point
 from crestline_gui.state import State
 
@@ -43,16 +44,16 @@ def resume(state: State, run: Run) -> None:
 
 
 def check(state: State) -> None:
-    site, checks = state.site, state.project.checks
+    project = state.project
 
     def work(job: Job) -> Overview:
         from crestline.analysis import checking
 
-        return checking.check(site, checks, job=job)
+        return checking.check(project.site, project.checks, job=job)
 
     def done(overview: Overview) -> None:
-        if (state.site, state.project.checks) != (site, checks):
-            check(state)  # these statuses are of readings that have changed meanwhile
+        if is_overtaken(project, state.project):
+            check(state)
             return
         state.selected = (overview.assessments[0].point_id,)
         state.update(state.project.with_overview(overview))
@@ -63,12 +64,10 @@ def check(state: State) -> None:
 
 def recheck(state: State, updated: Project) -> None:
     """Take in new readings, and judge them at once if the site has been checked before."""
-    project = state.project
-    checked = project.is_monitored
-    project = replace(project, sheets=updated.sheets, skipped=updated.skipped, notices=updated.notices)
-    state.commit(project.with_site(updated.site))
+    intake = take_in(state.project, updated)
+    state.commit(intake.project)
     state.told.emit(str(updated.site.log[-1].text) if updated.site.log else "")
-    if checked:
+    if intake.check_due:
         check(state)
 
 
