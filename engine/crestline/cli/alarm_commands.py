@@ -7,10 +7,10 @@ from typing import Annotated
 from typer import Argument, Option
 
 from crestline.analysis.keeping import is_project
-from crestline.cli.options import Session, day_option, session
+from crestline.cli.options import Lang, Session, day_option, session
 from crestline.cli.output import print_csv
 from crestline.errors import CrestlineError
-from crestline.i18n import msg, speaking, tr
+from crestline.i18n import msg, set_language, speaking, tr
 from crestline.monitoring.history import with_unraised
 from crestline.monitoring.results import Episode, Handling
 from crestline.presentation.formats import sentences
@@ -49,8 +49,9 @@ def _row(episode: Episode) -> tuple[object, ...]:
     )
 
 
-def alarms(project: ProjectPath) -> None:
+def alarms(project: ProjectPath, lang: Lang = "en") -> None:
     """Print the episodes that the project's checks have found, as CSV."""
+    set_language(lang)
     opened = _opened(project).project
     with speaking("en"):
         print_csv(_HEADER, map(_row, with_unraised(opened.episodes, opened.overview)))
@@ -64,8 +65,10 @@ def acknowledge(
     every: Annotated[bool, Option("--all", help="The episodes of every point.")] = False,
     start: Annotated[datetime | None, day_option("Only the episodes that began on this day.")] = None,
     close: Annotated[bool, Option("--close", help="Close them as dealt with.")] = False,
+    lang: Lang = "en",
 ) -> None:
     """Acknowledge or close the episodes that the project's checks have raised."""
+    set_language(lang)
     if bool(point) == every:
         raise CrestlineError(msg("Give either --point or --all."))
     opened = _opened(project)

@@ -3,9 +3,29 @@
 from pathlib import Path
 from typing import Any
 
+from typer import Context
+
 from crestline.analysis.keeping import open_project
 from crestline.cli.inspecting import print_inspection, print_readings
-from crestline.cli.options import Files
+from crestline.cli.options import (
+    Comma,
+    DayFirst,
+    Encoding,
+    Files,
+    FirstDay,
+    Hidden,
+    KeepFar,
+    KeepFiller,
+    Lang,
+    MappingFile,
+    Repeats,
+    Roles,
+    Separator,
+    Units,
+    YearFirst,
+    mapping_changes,
+)
+from crestline.i18n import set_language
 from crestline.importing.result import Imported
 from crestline.settings.mapping import Mapping
 
@@ -15,11 +35,49 @@ def _read(files: list[Path], mapping: dict[str, Any]) -> Imported:
     return Imported(project.site, project.sheets, project.skipped, project.notices)
 
 
-def inspect(files: Files, mapping: dict[str, Any]) -> None:
+def inspect(
+    context: Context,
+    files: Files,
+    lang: Lang = "en",
+    day_first: DayFirst = None,
+    year_first: YearFirst = None,
+    decimal_comma: Comma = None,
+    first_day: FirstDay = None,
+    roles: Roles = None,
+    units: Units = None,
+    keep_far_dates: KeepFar = False,
+    keep_filler: KeepFiller = False,
+    encoding: Encoding = "",
+    separator: Separator = "",
+    hidden_sheets: Hidden = None,
+    repeats: Repeats = None,
+    mapping_file: MappingFile = None,
+) -> None:
     """Show what was understood, and what was skipped and why."""
+    set_language(lang)
+    mapping = mapping_changes(context)
     print_inspection(_read(files, mapping))
 
 
-def readings(files: Files, mapping: dict[str, Any]) -> None:
+def readings(
+    context: Context,
+    files: Files,
+    lang: Lang = "en",
+    day_first: DayFirst = None,
+    year_first: YearFirst = None,
+    decimal_comma: Comma = None,
+    first_day: FirstDay = None,
+    roles: Roles = None,
+    units: Units = None,
+    keep_far_dates: KeepFar = False,
+    keep_filler: KeepFiller = False,
+    encoding: Encoding = "",
+    separator: Separator = "",
+    hidden_sheets: Hidden = None,
+    repeats: Repeats = None,
+    mapping_file: MappingFile = None,
+) -> None:
     """Print every raw reading as CSV."""
+    set_language(lang)
+    mapping = mapping_changes(context)
     print_readings(_read(files, mapping))

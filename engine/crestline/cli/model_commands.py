@@ -3,16 +3,42 @@
 import sys
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
-from typer import Option
+from typer import Context, Option
 
-from crestline.cli.options import Changes, Files, KindOption, Points, Save, pairs, running, session
+from crestline.cli.options import (
+    Changes,
+    ClusterOption,
+    Comma,
+    DayFirst,
+    Encoding,
+    Files,
+    FirstDay,
+    Hidden,
+    Jobs,
+    KeepFar,
+    KeepFiller,
+    KindOption,
+    Lang,
+    MappingFile,
+    Points,
+    Repeats,
+    Roles,
+    Save,
+    Separator,
+    Units,
+    YearFirst,
+    mapping_changes,
+    pairs,
+    running,
+    session,
+)
 from crestline.cli.output import print_csv, report_paths
 from crestline.errors import CrestlineError
 from crestline.evaluation.results import Run
 from crestline.files import check_writable, make_folder
-from crestline.i18n import msg
+from crestline.i18n import msg, set_language
 from crestline.monitoring.results import FORECAST_COLUMNS
 from crestline.settings.recipe import MODEL_NAMES, NETWORKS, PRESETS, Recipe
 
@@ -20,10 +46,9 @@ FEW_READINGS = 3000  # the fast models finish these before workers could start
 
 
 def run(
+    context: Context,
     files: Files,
     out: Annotated[Path, Option(metavar="DIR", help="The folder for the tables and reports.")],
-    mapping: dict[str, Any],
-    workers: tuple[int | None, str | None],
     kind: KindOption = None,
     point: Points = None,
     model: Annotated[
@@ -39,10 +64,28 @@ def run(
     figures: Annotated[str | None, Option(metavar="FORMATS", help="Also save the figures as png,svg.")] = None,
     save: Save = None,
     resume: Annotated[bool, Option("--resume", help="Finish the project's latest run.")] = False,
+    lang: Lang = "en",
+    day_first: DayFirst = None,
+    year_first: YearFirst = None,
+    decimal_comma: Comma = None,
+    first_day: FirstDay = None,
+    roles: Roles = None,
+    units: Units = None,
+    keep_far_dates: KeepFar = False,
+    keep_filler: KeepFiller = False,
+    encoding: Encoding = "",
+    separator: Separator = "",
+    hidden_sheets: Hidden = None,
+    repeats: Repeats = None,
+    mapping_file: MappingFile = None,
+    jobs: Jobs = None,
+    cluster: ClusterOption = None,
 ) -> None:
     """Train models, score them on held-out readings, and write predictions.csv and metrics.csv."""
     from crestline.analysis import reporting, training
 
+    set_language(lang)
+    mapping = mapping_changes(context)
     reports = report_paths(out, report, "model-report")
     formats = figures.lower().split(",") if figures else []
     if not set(formats) <= set(reporting.FIGURE_FORMATS):
@@ -69,7 +112,9 @@ def run(
     def keep(so_far: Run) -> None:
         opened.keep(opened.project.with_run(so_far))
 
-    with running(workers, size <= FEW_READINGS and not resume and not set(NETWORKS) & set(recipe.models)) as job:
+    with running(
+        jobs, cluster, light=size <= FEW_READINGS and not resume and not set(NETWORKS) & set(recipe.models)
+    ) as job:
         if resume:
             done = training.resume(site, opened.project.runs[-1], job, keep)
         else:
@@ -86,9 +131,8 @@ def run(
 
 
 def forecast(
+    context: Context,
     files: Files,
-    mapping: dict[str, Any],
-    workers: tuple[int | None, str | None],
     kind: KindOption = None,
     point: Points = None,
     model: Annotated[
@@ -98,15 +142,33 @@ def forecast(
     loads: Annotated[Literal["workbook", "typical"] | None, Option(help="Where future loads come from.")] = None,
     level: Annotated[list[str] | None, Option(metavar="DATE=LEVEL", help="Repeatable: a level scenario.")] = None,
     save: Save = None,
+    lang: Lang = "en",
+    day_first: DayFirst = None,
+    year_first: YearFirst = None,
+    decimal_comma: Comma = None,
+    first_day: FirstDay = None,
+    roles: Roles = None,
+    units: Units = None,
+    keep_far_dates: KeepFar = False,
+    keep_filler: KeepFiller = False,
+    encoding: Encoding = "",
+    separator: Separator = "",
+    hidden_sheets: Hidden = None,
+    repeats: Repeats = None,
+    mapping_file: MappingFile = None,
+    jobs: Jobs = None,
+    cluster: ClusterOption = None,
 ) -> None:
     """Print a forecast beyond the last reading as CSV. Its assumptions go to stderr."""
     from crestline.analysis import forecasting
 
+    set_language(lang)
+    mapping = mapping_changes(context)
     opened = session(files, mapping, kind, save)
     project, levels = opened.project, list(pairs(level).items())
     given = {"model": model, "days": days, "loads": "levels" if levels else loads, "levels": levels or None}
     scenario = project.scenario.changed({name: value for name, value in given.items() if value is not None})
-    with running(workers) as job:
+    with running(jobs, cluster) as job:
         found = forecasting.forecast(project.site, scenario, project.recipe, point or (), job, project.latest_run)
     for one in found:
         print(f"{one.label}: {one.assumption}", file=sys.stderr)

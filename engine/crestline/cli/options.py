@@ -9,11 +9,11 @@ from pathlib import Path
 from time import monotonic
 from typing import Annotated, Any, Literal
 
-from typer import Argument, Option
+from typer import Argument, Context, Option
 
 from crestline.analysis.keeping import is_project, open_project
 from crestline.errors import CrestlineError
-from crestline.i18n import msg, set_language
+from crestline.i18n import msg
 from crestline.importing.result import Imported
 from crestline.jobs import Job, Progress
 from crestline.project import edits
@@ -93,40 +93,33 @@ def pairs(texts: Sequence[str] | None) -> dict[str, Any]:
     return found
 
 
-def mapping_options(
-    day_first: DayFirst = None,
-    year_first: YearFirst = None,
-    decimal_comma: Comma = None,
-    first_day: FirstDay = None,
-    roles: Roles = None,
-    units: Units = None,
-    keep_far_dates: KeepFar = False,
-    keep_filler: KeepFiller = False,
-    encoding: Encoding = "",
-    separator: Separator = "",
-    hidden_sheets: Hidden = None,
-    repeats: Repeats = None,
-    mapping_file: MappingFile = None,
-) -> dict[str, Any]:
-    """The changes to a Mapping that were asked for. An option overrides the file."""
-    given = {
-        "day_first": day_first,
-        "year_first": year_first,
-        "decimal_comma": decimal_comma,
-        "first_day": day(first_day),
-        "hidden_sheets": hidden_sheets,
-        "repeats": repeats,
+def mapping_changes(context: Context) -> dict[str, Any]:
+    """The changes to a Mapping that a command's reading options ask for. An option overrides the mapping file.
+
+    Every command that reads files declares all of those options, under the names used here.
+    """
+    given = context.params
+    file = given["mapping_file"]
+    filed = load_mapping(Path(file)).model_dump(exclude_defaults=True) if file is not None else {}
+    answers = {  # False is an answer too
+        "day_first": given["day_first"],
+        "year_first": given["year_first"],
+        "decimal_comma": given["decimal_comma"],
+        "first_day": day(given["first_day"]),
+        "hidden_sheets": given["hidden_sheets"],
+        "repeats": given["repeats"],
     }
-    filed = load_mapping(mapping_file).model_dump(exclude_defaults=True) if mapping_file else {}
-    more = {
-        "roles": filed.get("roles", {}) | pairs(roles),
-        "units": filed.get("units", {}) | pairs(units),
-        "keep_far_dates": keep_far_dates,
-        "keep_filler": keep_filler,
-        "encoding": encoding,
-        "separator": separator,
+    additions = {
+        "roles": filed.get("roles", {}) | pairs(given["roles"]),
+        "units": filed.get("units", {}) | pairs(given["units"]),
+        "keep_far_dates": given["keep_far_dates"],
+        "keep_filler": given["keep_filler"],
+        "encoding": given["encoding"],
+        "separator": given["separator"],
     }
-    return filed | {k: v for k, v in given.items() if v is not None} | {k: v for k, v in more.items() if v}
+    answered = {name: value for name, value in answers.items() if value is not None}
+    added = {name: value for name, value in additions.items() if value}
+    return filed | answered | added
 
 
 @dataclass
@@ -170,18 +163,10 @@ def session(files: list[Path], mapping: dict[str, Any], kind: Kind | None = None
     return opened
 
 
-def language_option(lang: Lang = "en") -> None:
-    set_language(lang)
-
-
-def worker_options(jobs: Jobs = None, cluster: ClusterOption = None) -> tuple[int | None, str | None]:
-    return jobs, cluster
-
-
 @contextmanager
-def running(workers: tuple[int | None, str | None], light: bool = False) -> Iterator[Job]:
+def running(jobs: int | None, cluster: str | None = None, *, light: bool = False) -> Iterator[Job]:
     """A job that reports on stderr. A `light` one is done before workers could start."""
-    (jobs, address), shown = workers, monotonic()
+    shown = monotonic()
 
     def show(progress: Progress) -> None:
         nonlocal shown
@@ -189,10 +174,10 @@ def running(workers: tuple[int | None, str | None], light: bool = False) -> Iter
             shown = monotonic()
             print(f"{progress.fraction:4.0%} {progress.text}", file=sys.stderr, flush=True)
 
-    if not address and (jobs == 1 or (light and jobs is None)):
+    if not cluster and (jobs == 1 or (light and jobs is None)):
         yield Job(show)
         return
     from crestline.cluster import Cluster
 
-    with Cluster(address) if address else Workers(jobs) as pool:
+    with Cluster(cluster) if cluster else Workers(jobs) as pool:
         yield Job(show, workers=pool)

@@ -4,9 +4,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from crestline.analysis.keeping import open_project
-from crestline.cli.options import running
+from crestline.cli.options import Lang, running
 from crestline.errors import CrestlineError
-from crestline.i18n import Message, msg, tr
+from crestline.i18n import Message, msg, set_language, tr
 from crestline.project.store import ProjectFile
 from crestline.settings.report import FORMATS, ReportOptions
 from crestline_resources import DEMOS
@@ -26,11 +26,12 @@ def _passed(holds: bool, step: Message) -> None:
     print(tr("Passed: {step}", step=step), flush=True)
 
 
-def self_test() -> None:
+def self_test(lang: Lang = "en") -> None:
     """Import a demo, train both networks on worker processes, and write every report format."""
     from crestline.analysis import checking, reporting, training
 
-    with running((2, None)) as job, TemporaryDirectory() as folder:
+    set_language(lang)
+    with running(jobs=2) as job, TemporaryDirectory() as folder:
         project, _ = open_project([DEMOS["dam"]], job=job)
         site, first = project.site, project.site.points[0].id
         _passed(len(site.points) > 1, msg("importing the synthetic dam"))

@@ -6,14 +6,42 @@ from datetime import date, datetime
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from typer import Exit, Option
+from typer import Context, Exit, Option
 
 from crestline.cli.limits import LimitOptions, with_limits
-from crestline.cli.options import Changes, Files, KindOption, Points, Save, day, day_option, pairs, running, session
+from crestline.cli.options import (
+    Changes,
+    ClusterOption,
+    Comma,
+    DayFirst,
+    Encoding,
+    Files,
+    FirstDay,
+    Hidden,
+    Jobs,
+    KeepFar,
+    KeepFiller,
+    KindOption,
+    Lang,
+    MappingFile,
+    Points,
+    Repeats,
+    Roles,
+    Save,
+    Separator,
+    Units,
+    YearFirst,
+    day,
+    day_option,
+    mapping_changes,
+    pairs,
+    running,
+    session,
+)
 from crestline.cli.output import print_csv
 from crestline.errors import CrestlineError
 from crestline.files import make_folder
-from crestline.i18n import msg, tr
+from crestline.i18n import msg, set_language, tr
 from crestline.monitoring import characteristic
 from crestline.monitoring.results import CHECK_COLUMNS, Status
 from crestline.presentation.unchecked import unchecked_table
@@ -36,15 +64,30 @@ def _checks(project: Project, until: datetime | None, limits: list[str] | None, 
 
 
 def check(
+    context: Context,
     files: Files,
-    mapping: dict[str, Any],
-    workers: tuple[int | None, str | None],
     kind: KindOption = None,
     reference_until: ReferenceUntil = None,
     as_of: Annotated[datetime | None, day_option("By default the date of the latest reading.")] = None,
     limits: LimitOptions = None,
     changes: Changes = None,
     save: Save = None,
+    lang: Lang = "en",
+    day_first: DayFirst = None,
+    year_first: YearFirst = None,
+    decimal_comma: Comma = None,
+    first_day: FirstDay = None,
+    roles: Roles = None,
+    units: Units = None,
+    keep_far_dates: KeepFar = False,
+    keep_filler: KeepFiller = False,
+    encoding: Encoding = "",
+    separator: Separator = "",
+    hidden_sheets: Hidden = None,
+    repeats: Repeats = None,
+    mapping_file: MappingFile = None,
+    jobs: Jobs = None,
+    cluster: ClusterOption = None,
 ) -> None:
     """Print each point's status as CSV. Exits with 1 on any alarm, else with 3 if a point is not assessed.
 
@@ -52,10 +95,12 @@ def check(
     """
     from crestline.analysis import checking
 
+    set_language(lang)
+    mapping = mapping_changes(context)
     opened = session(files, mapping, kind, save)
     project = opened.project
     checks = _checks(project, reference_until, limits, pairs(changes))
-    with running(workers, project.site.kind == Kind.PIT or len(project.site.points) < 12) as job:
+    with running(jobs, cluster, light=project.site.kind == Kind.PIT or len(project.site.points) < 12) as job:
         overview = checking.check(project.site, checks, day(as_of), job)
     # A project keeps its own settings' check. One with other options is a trial, unless it starts the project.
     project = replace(project, checks=checks) if save else project
@@ -83,13 +128,29 @@ def _is_news(before: Project, after: Project) -> bool:
 
 
 def values(
+    context: Context,
     files: Files,
-    mapping: dict[str, Any],
     point: Points = None,
     start: Annotated[datetime | None, day_option("With --end, one period instead of each year.")] = None,
     end: Annotated[datetime | None, day_option("The period's last day.")] = None,
+    lang: Lang = "en",
+    day_first: DayFirst = None,
+    year_first: YearFirst = None,
+    decimal_comma: Comma = None,
+    first_day: FirstDay = None,
+    roles: Roles = None,
+    units: Units = None,
+    keep_far_dates: KeepFar = False,
+    keep_filler: KeepFiller = False,
+    encoding: Encoding = "",
+    separator: Separator = "",
+    hidden_sheets: Hidden = None,
+    repeats: Repeats = None,
+    mapping_file: MappingFile = None,
 ) -> None:
     """Print characteristic values as CSV: extremes with their dates, mean and range."""
+    set_language(lang)
+    mapping = mapping_changes(context)
     if (start is None) != (end is None):
         raise CrestlineError(msg("Give both --start and --end, or neither."))
     site, rows = session(files, mapping).project.site, []
@@ -103,10 +164,9 @@ def values(
 
 
 def report(
+    context: Context,
     files: Files,
     out: Annotated[list[Path], Option(metavar="FILE", help="Repeatable: a .docx, .pdf, .pptx or .xlsx file to write.")],
-    mapping: dict[str, Any],
-    workers: tuple[int | None, str | None],
     report_type: Annotated[
         Literal["model", "periodic", "daily"] | None, Option("--type", help="By default the project's, else periodic.")
     ] = None,
@@ -118,10 +178,28 @@ def report(
     reference_until: ReferenceUntil = None,
     limits: LimitOptions = None,
     changes: Changes = None,
+    lang: Lang = "en",
+    day_first: DayFirst = None,
+    year_first: YearFirst = None,
+    decimal_comma: Comma = None,
+    first_day: FirstDay = None,
+    roles: Roles = None,
+    units: Units = None,
+    keep_far_dates: KeepFar = False,
+    keep_filler: KeepFiller = False,
+    encoding: Encoding = "",
+    separator: Separator = "",
+    hidden_sheets: Hidden = None,
+    repeats: Repeats = None,
+    mapping_file: MappingFile = None,
+    jobs: Jobs = None,
+    cluster: ClusterOption = None,
 ) -> None:
     """Write a report. Set its title, organisation, author, reviewer, remarks and sections with --set."""
     from crestline.analysis import publishing, reporting
 
+    set_language(lang)
+    mapping = mapping_changes(context)
     opened = session(files, mapping, kind)
     project = opened.project
     checks = _checks(project, reference_until, limits, {})
@@ -137,6 +215,6 @@ def report(
     options = project.report.undated().changed({name: value for name, value in given.items() if value} | pairs(changes))
     for path in out:
         make_folder(path.absolute().parent)
-    with running(workers) as job:
+    with running(jobs, cluster) as job:
         project = publishing.completed(replace(project, report=options), job.part(0, 0.3))
         reporting.write_report(publishing.material_of(project), options, out, job.part(0.3, 1))

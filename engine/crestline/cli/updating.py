@@ -5,12 +5,31 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
 
-from typer import Argument, Option
+from typer import Argument, Context, Option
 
 from crestline.analysis.keeping import is_project, plan_update
-from crestline.cli.options import KindOption, mention_skipped, session
+from crestline.cli.options import (
+    Comma,
+    DayFirst,
+    Encoding,
+    FirstDay,
+    Hidden,
+    KeepFar,
+    KeepFiller,
+    KindOption,
+    Lang,
+    MappingFile,
+    Repeats,
+    Roles,
+    Separator,
+    Units,
+    YearFirst,
+    mapping_changes,
+    mention_skipped,
+    session,
+)
 from crestline.errors import CrestlineError
-from crestline.i18n import msg, tr
+from crestline.i18n import msg, set_language, tr
 from crestline.presentation.formats import listed
 from crestline.project.questions import Answer, Question
 from crestline.project.store import SUFFIX
@@ -25,9 +44,9 @@ def _names(option: str, text: str) -> Any:
 
 
 def update(
+    context: Context,
     project: Annotated[Path, Argument(help="The project file. It is made if it does not exist.")],
     files: Annotated[list[Path], Argument(metavar="FILE...", help="The later workbooks.")],
-    mapping: dict[str, Any],
     accept: Annotated[
         bool | None, Option("--accept-changes/--keep-old", help="What to do about old values that have changed.")
     ] = None,
@@ -35,8 +54,24 @@ def update(
     separate: Annotated[list[str] | None, _names("--separate", "it is another series.")] = None,
     leave_out: Annotated[list[str] | None, _names("--leave-out", "do not take the doubtful readings.")] = None,
     kind: KindOption = None,
+    lang: Lang = "en",
+    day_first: DayFirst = None,
+    year_first: YearFirst = None,
+    decimal_comma: Comma = None,
+    first_day: FirstDay = None,
+    roles: Roles = None,
+    units: Units = None,
+    keep_far_dates: KeepFar = False,
+    keep_filler: KeepFiller = False,
+    encoding: Encoding = "",
+    separator: Separator = "",
+    hidden_sheets: Hidden = None,
+    repeats: Repeats = None,
+    mapping_file: MappingFile = None,
 ) -> None:
     """Add what is new in a workbook to a project, and list it. Changed values and doubtful series are asked about."""
+    set_language(lang)
+    mapping = mapping_changes(context)
     if not is_project(project):
         raise CrestlineError(msg("Name the project first; its name ends in {suffix}.", suffix=SUFFIX))
     if not project.exists():
