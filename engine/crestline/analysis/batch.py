@@ -15,7 +15,7 @@ from crestline.errors import Cancelled, CrestlineError
 from crestline.evaluation.contest import Case
 from crestline.i18n import Message, msg
 from crestline.jobs import Job, Progress
-from crestline.site import Point, Site
+from crestline.site import Kind, Point, Site
 from crestline.statistics.loads import site_loads
 from crestline.statistics.record import record_of
 
@@ -27,6 +27,12 @@ def chosen_points(site: Site, keys: Sequence[str]) -> list[Point]:
     if not site.points:
         raise CrestlineError(msg("No points were found, only loads or other columns."))
     return list(dict.fromkeys(site.point(key) for key in keys)) if keys else list(site.points)
+
+
+def refuse_hst_on_pit(site: Site, models: tuple[str, ...]) -> None:
+    """Among other models HST is only left out; alone, it would leave nothing to fit."""
+    if models == ("hst",) and site.chosen_kind() == Kind.PIT:
+        raise CrestlineError(msg("HST needs a reservoir level, which a pit does not have."))
 
 
 def cases_of(

@@ -2,17 +2,15 @@
 
 from collections.abc import Sequence
 
-from crestline.analysis.batch import cases_of, chosen_points, over_points
-from crestline.errors import CrestlineError
+from crestline.analysis.batch import cases_of, chosen_points, over_points, refuse_hst_on_pit
 from crestline.evaluation.contest import Case
 from crestline.evaluation.results import Run
-from crestline.i18n import msg
 from crestline.jobs import QUIET, Job
 from crestline.monitoring.forecast import declined, forecast_point
 from crestline.monitoring.results import Forecast
 from crestline.settings.checks import Scenario
 from crestline.settings.recipe import Lstm, Recipe
-from crestline.site import Kind, Site
+from crestline.site import Site
 
 
 def forecast(
@@ -24,9 +22,9 @@ def forecast(
     run: Run | None = None,
 ) -> tuple[Forecast, ...]:
     """Refit the scenario's model on all readings. An SSA-LSTM optimum that `run` has found is reused."""
-    scenario, recipe = scenario or Scenario(), recipe or Recipe()
-    if scenario.model == "hst" and site.chosen_kind() == Kind.PIT:
-        raise CrestlineError(msg("HST needs a reservoir level, which a pit does not have."))
+    scenario = scenario or Scenario()
+    recipe = recipe or Recipe()
+    refuse_hst_on_pit(site, (scenario.model,))
     results = run.results if run and run.recipe.on_base == recipe.on_base else ()
     optima = {r.point_id: Lstm.model_validate(r.models["ssa-lstm"].chosen) for r in results if "ssa-lstm" in r.models}
 

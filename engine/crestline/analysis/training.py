@@ -8,17 +8,15 @@ from datetime import datetime
 import numpy as np
 
 from crestline import __version__
-from crestline.analysis.batch import cases_of, chosen_points, over_points
+from crestline.analysis.batch import cases_of, chosen_points, over_points, refuse_hst_on_pit
 from crestline.cleaning.pipeline import clean
 from crestline.cleaning.result import Cleaned
-from crestline.errors import CrestlineError
 from crestline.evaluation.contest import Case, contest, search_only, unmodelled
 from crestline.evaluation.results import PointResult, Run
-from crestline.i18n import msg
 from crestline.jobs import QUIET, Job
 from crestline.models.neural.ssa_lstm import average, load_torch
 from crestline.settings.recipe import NETWORKS, Lstm, Recipe
-from crestline.site import Kind, Site
+from crestline.site import Site
 from crestline.statistics.splits import training_size
 
 
@@ -30,9 +28,9 @@ def run(
     keep: Callable[[Run], None] = lambda _: None,
 ) -> Run:
     """Train the recipe's models on these points, or on all. `keep` is given the run so far as each point ends."""
-    recipe, kind = recipe or Recipe(), site.chosen_kind()
-    if kind == Kind.PIT and recipe.models == ("hst",):
-        raise CrestlineError(msg("HST needs a reservoir level, which a pit does not have."))
+    recipe = recipe or Recipe()
+    kind = site.chosen_kind()
+    refuse_hst_on_pit(site, recipe.models)
     ids = tuple(point.id for point in chosen_points(site, points))
     created = datetime.now().replace(microsecond=0)
     begun = Run(id=uuid.uuid4().hex, created=created, version=__version__, kind=kind, recipe=recipe, point_ids=ids)

@@ -129,6 +129,13 @@ def check_charts(scope: Scope, assessment: Assessment) -> list[Chart]:
     ]
 
 
+def line_name(line: Alignment) -> str:
+    group = line.group or tr("Other points")
+    if line.elevation is None:
+        return group
+    return tr("{group} at {elevation} m", group=group, elevation=f"{line.elevation:g}")
+
+
 def profile_chart(site: Site, line: Alignment, days: Times) -> Chart:
     """The latest day always has the same colour."""
     colours = [_PROFILE_COLOURS[back % len(_PROFILE_COLOURS)] for back in range(len(days))][::-1]
@@ -137,17 +144,12 @@ def profile_chart(site: Site, line: Alignment, days: Times) -> Chart:
     for day, values, colour in zip(days, profiles(site, line, days), colours, strict=True):
         x, y = (values, line.positions) if down else (line.positions, values)
         traces.append(Trace(moment(day.item()), x, y, colour, "readings"))
-    group = line.group or tr("Other points")
+    name = line_name(line)
     if down:
         return Chart(
-            tr("{group}: profile by depth", group=group), [Panel(tr("Depth (m)"), traces, 2.9, label, downward=True)]
+            tr("{group}: profile by depth", group=name), [Panel(tr("Depth (m)"), traces, 2.9, label, downward=True)]
         )
-    group = (
-        group
-        if line.elevation is None
-        else tr("{group} at {elevation} m", group=group, elevation=f"{line.elevation:g}")
-    )
-    return Chart(tr("{group}: profile by chainage", group=group), [Panel(label, traces, 1.7, tr("Chainage (m)"))])
+    return Chart(tr("{group}: profile by chainage", group=name), [Panel(label, traces, 1.7, tr("Chainage (m)"))])
 
 
 def profile_charts(scope: Scope, lines: Sequence[Alignment]) -> list[Chart]:

@@ -16,11 +16,11 @@ from crestline.presentation.site_charts import level_panel
 from crestline.project import edits
 from crestline.site import Point, Role, Site
 from crestline_gui.dialogs.base import Dialog
-from crestline_gui.panels.series import number
 from crestline_gui.plots.view import ChartView
 from crestline_gui.state import State
 from crestline_gui.widgets.basics import Choice, label
 from crestline_gui.widgets.dates import DayEdit
+from crestline_gui.widgets.numbers import number
 
 AROUND = 15  # readings shown on each side of a step
 

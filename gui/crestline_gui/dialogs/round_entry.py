@@ -15,10 +15,10 @@ from crestline_gui.commands.jobs import recheck
 from crestline_gui.dialogs.base import Dialog
 from crestline_gui.dialogs.messages import confirm
 from crestline_gui.panels.points import group_options
-from crestline_gui.panels.series import number
 from crestline_gui.state import State
 from crestline_gui.widgets.basics import Choice, label, row
 from crestline_gui.widgets.dates import DayEdit
+from crestline_gui.widgets.numbers import number
 from crestline_gui.widgets.table import TableView
 
 ENTRY = 4  # the column that is typed in

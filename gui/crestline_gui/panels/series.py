@@ -1,6 +1,5 @@
 """Every series that was found, with its role and details open to correction."""
 
-import math
 from typing import Any
 
 from PySide6.QtCore import QAbstractItemModel, QTimer, Signal
@@ -12,6 +11,7 @@ from crestline.importing.result import Cells
 from crestline.presentation.table import Row, Table, columns
 from crestline.site import QUANTITY_LABELS, ROLE_LABELS, Load, Point, Role, Site, Source
 from crestline_gui.widgets.basics import Choice
+from crestline_gui.widgets.numbers import number
 from crestline_gui.widgets.table import Index, TableView
 
 _POSITIONS = ("chainage", "elevation", "depth")
@@ -121,18 +121,6 @@ class SeriesTable(TableView):
                 rows = origins.row[(origins.column == across) & (origins.source == origins.sources.index(source))]
                 best = max(best, (int(len(rows) > 0) + int(down in rows), place))
         return best[1] if best[0] else None
-
-
-def number(text: str) -> float:
-    """As typed or pasted, in half-width or full-width characters."""
-    from crestline.importing.spelling import normal
-
-    try:
-        if math.isfinite(value := float(normal(text).replace("。", ".").replace("_", " "))):
-            return value
-    except ValueError:
-        pass
-    raise CrestlineError(msg("{text} is not a number. Use a point for decimals.", text=text))
 
 
 def _parsed(key: str, text: str) -> Any:

@@ -12,7 +12,7 @@ from crestline.i18n import tr
 from crestline.presentation import site_charts, site_tables
 from crestline.presentation.chart import Chart
 from crestline.presentation.diagnostics import residual_map
-from crestline.presentation.profiles import Alignment, alignments, spread_out, survey_days
+from crestline.presentation.profiles import alignments, spread_out, survey_days
 from crestline.site import Point, Role, Site
 from crestline_gui.panels.base import Panel
 from crestline_gui.plots.residual_map import MapView
@@ -35,13 +35,6 @@ def _against_level(site: Site, point: Point | None) -> list[Chart]:
     readings = readings[level.covers(to_days(readings.times))]
     return site_charts.against_level_charts(
         point, readings, level.at(to_days(readings.times)), site.loads_of(Role.LEVEL)[0].unit
-    )
-
-
-def _line_name(line: Alignment) -> str:
-    name = line.group or tr("Other points")
-    return (
-        name if line.elevation is None else tr("{group} at {elevation} m", group=name, elevation=f"{line.elevation:g}")
     )
 
 
@@ -92,7 +85,7 @@ class SitePlotsPanel(Panel):
     def _profiles(self, site: Site, point: Point | None) -> None:
         if self.changed("lines", site.points):
             self.lines = alignments(site.points)
-            self.line.offer((line, _line_name(line)) for line in self.lines)
+            self.line.offer((line, site_charts.line_name(line)) for line in self.lines)
         if self.changed("follow", point, site.points):
             self.line.choose(next((line for line in self.lines if point in line.points), None))
         for control in (self.line, self.days):
