@@ -6,16 +6,44 @@ from datetime import date, datetime
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from typer import Exit, Option
+from typer import Context, Exit, Option
 
 from crestline.cli.limits import LimitOptions, with_limits
-from crestline.cli.options import Changes, Files, KindOption, Points, Save, day, day_option, pairs, running, session
+from crestline.cli.options import (
+    Changes,
+    ClusterOption,
+    Comma,
+    DayFirst,
+    Encoding,
+    Files,
+    FirstDay,
+    Hidden,
+    Jobs,
+    KeepFar,
+    KeepFiller,
+    KindOption,
+    Lang,
+    MappingFile,
+    Points,
+    Repeats,
+    Roles,
+    Save,
+    Separator,
+    Units,
+    YearFirst,
+    day,
+    day_option,
+    mapping_changes,
+    pairs,
+    running,
+    session,
+)
 from crestline.cli.output import print_csv
 from crestline.errors import CrestlineError
 from crestline.files import make_folder
-from crestline.i18n import msg, speaking, tr
+from crestline.i18n import msg, set_language, tr
 from crestline.monitoring import characteristic
-from crestline.monitoring.results import Assessment, Status
+from crestline.monitoring.results import CHECK_COLUMNS, Status
 from crestline.presentation.unchecked import unchecked_table
 from crestline.project.contents import Project
 from crestline.settings.checks import Checks
@@ -24,7 +52,6 @@ from crestline.site import Kind
 ReferenceUntil = Annotated[
     datetime | None, day_option("By default the project's, else a year before the latest reading.")
 ]
-_FIGURES = ("time", "value", "expected", "lower", "upper", "change", "cumulative", "rate")
 
 
 def _checks(project: Project, until: datetime | None, limits: list[str] | None, changes: dict[str, Any]) -> Checks:
@@ -36,22 +63,31 @@ def _checks(project: Project, until: datetime | None, limits: list[str] | None, 
     return checks.model_copy(update=given)
 
 
-def _row(a: Assessment) -> tuple[object, ...]:
-    figures = (getattr(a, name) for name in _FIGURES)
-    drift, reach = astuple(a.drift)[:2] if a.drift else (None, None), astuple(a.reach) if a.reach else (None, None)
-    return a.label, a.status.value, a.group, a.unit, *figures, *drift, *reach, a.reason, str(a.neighbours or "")
-
-
 def check(
+    context: Context,
     files: Files,
-    mapping: dict[str, Any],
-    workers: tuple[int | None, str | None],
     kind: KindOption = None,
     reference_until: ReferenceUntil = None,
     as_of: Annotated[datetime | None, day_option("By default the date of the latest reading.")] = None,
     limits: LimitOptions = None,
     changes: Changes = None,
     save: Save = None,
+    lang: Lang = "en",
+    day_first: DayFirst = None,
+    year_first: YearFirst = None,
+    decimal_comma: Comma = None,
+    first_day: FirstDay = None,
+    roles: Roles = None,
+    units: Units = None,
+    keep_far_dates: KeepFar = False,
+    keep_filler: KeepFiller = False,
+    encoding: Encoding = "",
+    separator: Separator = "",
+    hidden_sheets: Hidden = None,
+    repeats: Repeats = None,
+    mapping_file: MappingFile = None,
+    jobs: Jobs = None,
+    cluster: ClusterOption = None,
 ) -> None:
     """Print each point's status as CSV. Exits with 1 on any alarm, else with 3 if a point is not assessed.
 
@@ -59,18 +95,18 @@ def check(
     """
     from crestline.analysis import checking
 
+    set_language(lang)
+    mapping = mapping_changes(context)
     opened = session(files, mapping, kind, save)
     project = opened.project
     checks = _checks(project, reference_until, limits, pairs(changes))
-    with running(workers, project.site.kind == Kind.PIT or len(project.site.points) < 12) as job:
+    with running(jobs, cluster, light=project.site.kind == Kind.PIT or len(project.site.points) < 12) as job:
         overview = checking.check(project.site, checks, day(as_of), job)
     # A project keeps its own settings' check. One with other options is a trial, unless it starts the project.
     project = replace(project, checks=checks) if save else project
     checked = project.with_overview(overview)
     overview = checked.overview or overview
-    with speaking("en"):
-        header = ("point", "status", "group", "unit", *_FIGURES, "drift", "drift_margin", "reach_from", "reach_to")
-        print_csv((*header, "reason", "neighbours"), map(_row, overview.assessments))
+    print_csv(CHECK_COLUMNS, (assessment.row() for assessment in overview.assessments))
     unchecked = unchecked_table(project.site)
     for names, _, reason in unchecked.rows:
         print(tr("Not checked: {names}. {reason}", names=names, reason=reason), file=sys.stderr)
@@ -92,13 +128,29 @@ def _is_news(before: Project, after: Project) -> bool:
 
 
 def values(
+    context: Context,
     files: Files,
-    mapping: dict[str, Any],
     point: Points = None,
     start: Annotated[datetime | None, day_option("With --end, one period instead of each year.")] = None,
     end: Annotated[datetime | None, day_option("The period's last day.")] = None,
+    lang: Lang = "en",
+    day_first: DayFirst = None,
+    year_first: YearFirst = None,
+    decimal_comma: Comma = None,
+    first_day: FirstDay = None,
+    roles: Roles = None,
+    units: Units = None,
+    keep_far_dates: KeepFar = False,
+    keep_filler: KeepFiller = False,
+    encoding: Encoding = "",
+    separator: Separator = "",
+    hidden_sheets: Hidden = None,
+    repeats: Repeats = None,
+    mapping_file: MappingFile = None,
 ) -> None:
     """Print characteristic values as CSV: extremes with their dates, mean and range."""
+    set_language(lang)
+    mapping = mapping_changes(context)
     if (start is None) != (end is None):
         raise CrestlineError(msg("Give both --start and --end, or neither."))
     site, rows = session(files, mapping).project.site, []
@@ -112,10 +164,9 @@ def values(
 
 
 def report(
+    context: Context,
     files: Files,
     out: Annotated[list[Path], Option(metavar="FILE", help="Repeatable: a .docx, .pdf, .pptx or .xlsx file to write.")],
-    mapping: dict[str, Any],
-    workers: tuple[int | None, str | None],
     report_type: Annotated[
         Literal["model", "periodic", "daily"] | None, Option("--type", help="By default the project's, else periodic.")
     ] = None,
@@ -127,10 +178,28 @@ def report(
     reference_until: ReferenceUntil = None,
     limits: LimitOptions = None,
     changes: Changes = None,
+    lang: Lang = "en",
+    day_first: DayFirst = None,
+    year_first: YearFirst = None,
+    decimal_comma: Comma = None,
+    first_day: FirstDay = None,
+    roles: Roles = None,
+    units: Units = None,
+    keep_far_dates: KeepFar = False,
+    keep_filler: KeepFiller = False,
+    encoding: Encoding = "",
+    separator: Separator = "",
+    hidden_sheets: Hidden = None,
+    repeats: Repeats = None,
+    mapping_file: MappingFile = None,
+    jobs: Jobs = None,
+    cluster: ClusterOption = None,
 ) -> None:
     """Write a report. Set its title, organisation, author, reviewer, remarks and sections with --set."""
     from crestline.analysis import publishing, reporting
 
+    set_language(lang)
+    mapping = mapping_changes(context)
     opened = session(files, mapping, kind)
     project = opened.project
     checks = _checks(project, reference_until, limits, {})
@@ -146,6 +215,6 @@ def report(
     options = project.report.undated().changed({name: value for name, value in given.items() if value} | pairs(changes))
     for path in out:
         make_folder(path.absolute().parent)
-    with running(workers) as job:
+    with running(jobs, cluster) as job:
         project = publishing.completed(replace(project, report=options), job.part(0, 0.3))
         reporting.write_report(publishing.material_of(project), options, out, job.part(0.3, 1))
