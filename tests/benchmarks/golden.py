@@ -4,7 +4,6 @@ A change that must not alter behaviour is checked by running this before and aft
 Both runs need the same machine, since the networks' last digits differ from one processor to another.
 """
 
-import csv
 import subprocess
 import sys
 from pathlib import Path
@@ -17,7 +16,7 @@ LAUNCH = "from crestline.cli.app import launch; launch()"
 SMALL_SEARCH = ("--set", "flock.size=4", "--set", "flock.iterations=2", "--set", "swarm.iterations=5")
 POINTS = {"dam": "EX-2", "pit": "DB-1"}
 REPORTS = {"dam": ("periodic", "model"), "pit": ("daily", "periodic")}
-TIMINGS = ("seconds",)
+CLOCK_ROWS = ("Trained",)  # of a report; these differ from run to run
 
 
 def crestline(output, *arguments):
@@ -25,14 +24,9 @@ def crestline(output, *arguments):
     output.write_bytes(b"exit %d\n" % done.returncode + done.stdout)
 
 
-def drop_timings(path):
-    rows = list(csv.DictReader(path.read_text("utf-8-sig").splitlines()))
-    path.write_text("".join(f"{ {k: v for k, v in row.items() if k not in TIMINGS} }\n" for row in rows), "utf-8")
-
-
 def keep_tables(path):
     """A report's tables as text, in place of the report."""
-    rows = (row for table in docx.Document(path).tables for row in table.rows)
+    rows = (row for table in docx.Document(path).tables for row in table.rows if row.cells[0].text not in CLOCK_ROWS)
     path.with_suffix(".txt").write_text("".join(f"{[cell.text for cell in row.cells]}\n" for row in rows), "utf-8")
     path.unlink()
 
@@ -48,7 +42,6 @@ def write(folder):
         crestline(out / "values.csv", "values", demo)
         models = ("--point", POINTS[kind], "--model", "all", *SMALL_SEARCH)
         crestline(out / "run.txt", "run", *site, *models, "--out", out, "--report", "none")
-        drop_timings(out / "metrics.csv")
         for report in REPORTS[kind]:
             path = out / f"{report}.docx"
             crestline(out / "report.log", "report", *site, "--point", POINTS[kind], "--type", report, "--out", path)

@@ -6,7 +6,7 @@ from pathlib import Path
 ROOT = Path(__file__).parents[2]
 # Where messages are made that end up in a project. An error of the second kind of place is only ever shown.
 STORING = ("cleaning", "evaluation", "models", "monitoring", "statistics", "analysis/batch.py")
-STORING_BUT_NOT_ERRORS = ("importing", "project", "site.py", "analysis/checking.py", "../../gui/crestline_gui/state.py")
+STORING_BUT_NOT_ERRORS = ("importing", "project", "site.py", "analysis/checking.py")
 
 
 def marked(tree, markers=("tr", "msg", "N_")):

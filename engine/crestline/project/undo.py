@@ -7,7 +7,7 @@ from crestline.i18n import Message, msg
 from crestline.project.contents import Project
 from crestline.project.edits import logged
 
-MOST_STEPS = 51  # the last change, and fifty before it
+MOST_STEPS = 50
 
 
 class UndoHistory:
