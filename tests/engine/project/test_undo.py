@@ -72,7 +72,7 @@ def test_the_oldest_steps_are_forgotten():
     project = project_of(60)
     while history.can_undo:
         project = history.undo(project)
-    assert accepted(project) == [9]
+    assert accepted(project) == [10]
 
 
 def test_new_readings_are_due_a_check_only_where_the_site_is_monitored():

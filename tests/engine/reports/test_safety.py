@@ -169,6 +169,8 @@ def test_workers_write_the_same_report_and_cancel_leaves_nothing(pit, tmp_path, 
 
 def test_what_the_window_imports_is_light():
     modules = ["formats", "palette", "table", "run_tables", "site_tables", "diagnostics", "profiles"]
-    imports = ", ".join(["sys", "crestline.analysis.reporting", *(f"crestline.reports.{name}" for name in modules)])
+    imports = ", ".join(
+        ["sys", "crestline.analysis.reporting", *(f"crestline.presentation.{name}" for name in modules)]
+    )
     loaded = subprocess.check_output([sys.executable, "-c", f"import {imports}; print(*sys.modules)"], text=True)
     assert not {"matplotlib", "docx", "pptx", "reportlab", "xlsxwriter", "PIL", "scipy", "torch"} & set(loaded.split())
