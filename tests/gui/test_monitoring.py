@@ -38,8 +38,13 @@ def test_one_click_finds_the_planted_faults_and_an_alarm_is_acknowledged(dam):
         plots.tabs.setCurrentIndex(tab)
         dam.wait()
     assert len(plots.map.found.labels) == plots.period.source.rowCount() == len(dam.state.site.points)
-    assert plots.scatter.chart
-    assert plots.profile.chart
+    readings = dam.state.point.readings
+    scattered = np.concatenate([trace.y for trace in plots.scatter.chart.panels[0].traces])
+    assert set(scattered) == set(readings.values)
+    line = plots.line.value
+    latest = plots.profile.chart.panels[0].traces[-1]
+    assert latest.x.tolist() == [point.chainage for point in line.points]
+    assert latest.y.tolist() == [point.readings.values[-1] for point in line.points]
 
 
 def test_a_pit_is_not_assessed_until_limits_are_typed(pit):

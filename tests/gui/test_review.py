@@ -90,3 +90,18 @@ def test_a_file_that_cannot_be_shown_gets_its_error(user, tmp_path):
     (path := tmp_path / "site.xlsx").write_bytes(b"PK\3\4 cut short")
     user.open(path)
     assert "is damaged" in user.dismiss() and not user.window.findChildren(ReviewDialog)
+
+
+def test_an_update_that_is_refused_is_marked_and_taken(user, tmp_path):
+    user.answers = ["Foundation pit"]
+    user.open(book(tmp_path / "january.xlsx", [["Date", "J1"], *([day(k), k / 4] for k in range(6))]))
+    user.picks(book(tmp_path / "february.xlsx", [["Batch", "J1"], *([f"{day(k):R%d_%m_%Y}", k / 4] for k in (6, 7))]))
+    user.do("update")
+    review = user.dialog
+    mark(user, "date", "A")
+    user.type(review.marking.form.editors["date_format"][0], "R%d_%m_%Y")
+    user.wait()
+    user.click("Update this project", review)
+    user.click("Add", user.dialog)
+    assert points(user.state.project) == {"J1": {day(k): k / 4 for k in range(8)}}
+    assert user.state.project.mapping.markings[0].date_format == "R%d_%m_%Y"

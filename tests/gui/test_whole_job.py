@@ -48,9 +48,20 @@ def test_from_workbook_to_export_with_the_command_lines_numbers(user, qtbot, tmp
     assert np.array_equal(
         traces(results.chart)["MPSO-BP"].y, result.models["mpso-bp"].curves[Mode.LONG_RANGE].predicted
     )
-    for view in range(results.views.count()):
+    drawn_in_view = {
+        0: result.observed,
+        1: result.models["ssa-lstm"].curves[Mode.LONG_RANGE].predicted,
+        3: result.explanation.parts["water"].values,
+        4: result.explanation.level_response.values,
+    }
+    for view, expected in drawn_in_view.items():
         results.views.setCurrentIndex(view)
-        assert results.chart.chart is not None
+        drawn = np.concatenate([trace.y for panel in results.chart.chart.panels for trace in panel.traces])
+        assert np.isin(expected[-20:], drawn).all(), view
+    results.views.setCurrentIndex(2)
+    histogram = traces(results.chart)["MPSO-BP"]
+    errors = (result.observed - result.models["mpso-bp"].curves[Mode.LONG_RANGE].predicted)[result.n_train :]
+    assert histogram.y.tolist() == np.histogram(errors, histogram.x)[0].tolist() and histogram.y.sum() == len(errors)
 
     options = [word for key, value in QUICK.items() for word in ("--set", f"{key}={value}")]
     options += ["--model", "auto", "--model", "ssa-lstm", "--model", "mpso-bp", "--point", name, "--report", "none"]
