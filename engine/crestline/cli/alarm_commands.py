@@ -6,15 +6,13 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from crestline.analysis.keeping import is_project
-from crestline.cli.options import Lang, Session, day_option, session
+from crestline.cli.options import Lang, Session, day_option, require_project, session
 from crestline.cli.output import print_csv
 from crestline.errors import CrestlineError
 from crestline.i18n import msg, set_language, speaking, tr
 from crestline.monitoring.history import with_unraised
 from crestline.monitoring.results import Episode, Handling
 from crestline.presentation.formats import sentences
-from crestline.project.store import SUFFIX
 
 ProjectPath = Annotated[Path, Argument(help="The project file.")]
 _HEADER = (
@@ -34,8 +32,7 @@ _HEADER = (
 
 
 def _opened(project: Path) -> Session:
-    if not is_project(project):
-        raise CrestlineError(msg("Name the project first; its name ends in {suffix}.", suffix=SUFFIX))
+    require_project(project)
     return session([project], {})
 
 

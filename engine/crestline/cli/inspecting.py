@@ -1,7 +1,5 @@
 """The output of `crestline inspect` and `crestline readings`."""
 
-import csv
-import io
 import sys
 from collections import defaultdict
 from itertools import chain, repeat
@@ -10,6 +8,7 @@ import numpy as np
 
 from crestline.i18n import tr
 from crestline.importing.result import Imported, Skipped
+from crestline.reports.csv_files import quoted_field
 from crestline.site import KIND_LABELS, ROLE_LABELS, Load, Role, Series, Source
 
 
@@ -46,13 +45,6 @@ def print_inspection(imported: Imported) -> None:
         print(f"\n{source}{layouts.get(source, '')}", *lines[source], sep="\n  ")
 
 
-def _field(text: str) -> str:
-    """One CSV field. A text that a spreadsheet would run as a formula gets an apostrophe."""
-    line = io.StringIO()
-    csv.writer(line).writerow(["'" + text if text.startswith(("=", "+", "-", "@")) else text, ""])
-    return line.getvalue().removesuffix(",\r\n")
-
-
 def print_readings(imported: Imported) -> None:
     """Every reading as UTF-8 CSV, whatever the console's encoding."""
     sys.stdout.flush()
@@ -63,12 +55,12 @@ def print_readings(imported: Imported) -> None:
         readings, origins = series.readings, series.origins
         if times is None or not np.array_equal(times, readings.times):
             times, stamps = readings.times, [f"{stamp}," for stamp in np.datetime_as_string(readings.times).tolist()]
-        about = f"{_field(series.label)},{_role(series)},{_field(series.unit)},"
-        starts = [f"{_field(str(source))},{about}" for source in (origins.sources if origins else [""])]
+        about = f"{quoted_field(series.label)},{_role(series)},{quoted_field(series.unit)},"
+        starts = [f"{quoted_field(str(source))},{about}" for source in (origins.sources if origins else [""])]
         begun = map(starts.__getitem__, origins.source.tolist()) if origins else repeat(starts[0])
         ends = [",\n"] * len(readings)
         for remark in series.remarks:
-            ends[np.searchsorted(readings.times, np.datetime64(remark.time))] = f",{_field(remark.text)}\n"
+            ends[np.searchsorted(readings.times, np.datetime64(remark.time))] = f",{quoted_field(remark.text)}\n"
         rows = zip(begun, stamps, map(repr, readings.values.tolist()), ends, strict=False)
         out.write("".join(chain.from_iterable(rows)).encode())
     out.flush()

@@ -147,6 +147,11 @@ def mention_skipped(read: Project | Imported) -> None:
         print(f"{notice.source} {notice.cells or ''}: {notice.text}", file=sys.stderr)
 
 
+def require_project(project: Path) -> None:
+    if not is_project(project):
+        raise CrestlineError(msg("Name the project first; its name ends in {suffix}.", suffix=SUFFIX))
+
+
 def session(files: list[Path], mapping: dict[str, Any], kind: Kind | None = None, save: Path | None = None) -> Session:
     if save and (save.exists() or not is_project(save)):
         raise CrestlineError(msg("--save needs a new file whose name ends in {suffix}.", suffix=SUFFIX))

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 from typer import Argument, Context, Option
 
-from crestline.analysis.keeping import is_project, plan_update
+from crestline.analysis.keeping import plan_update
 from crestline.cli.options import (
     Comma,
     DayFirst,
@@ -26,13 +26,13 @@ from crestline.cli.options import (
     YearFirst,
     mapping_changes,
     mention_skipped,
+    require_project,
     session,
 )
 from crestline.errors import CrestlineError
 from crestline.i18n import msg, set_language, tr
 from crestline.presentation.formats import listed
 from crestline.project.questions import Answer, Question
-from crestline.project.store import SUFFIX
 from crestline.project.update import Update, apply, changed_text, compare, redated_text
 
 MOST_SHOWN = 12  # new readings of one series that are printed; queried ones always are
@@ -72,8 +72,7 @@ def update(
     """Add what is new in a workbook to a project, and list it. Changed values and doubtful series are asked about."""
     set_language(lang)
     mapping = mapping_changes(context)
-    if not is_project(project):
-        raise CrestlineError(msg("Name the project first; its name ends in {suffix}.", suffix=SUFFIX))
+    require_project(project)
     if not project.exists():
         points = session(files, mapping, kind, project).project.site.points
         print(tr("Made {name}. Points: {points}.", name=project.name, points=len(points)))

@@ -12,7 +12,7 @@ from crestline.models.structural.terms import load_inputs
 from crestline.statistics.factors import FACTORS
 from crestline.statistics.record import Record
 
-Z95 = 1.96
+Z95 = 1.96  # standard deviations in the half-width of a 95 % band
 SLOWING = 0.75  # a drift slows if its rate over the record's last third is below this share of that over the middle one
 LONGEST_COMPARED = 4 * YEAR  # in place of a third of a long record
 

@@ -51,16 +51,19 @@ def load_leniently(paths: Sequence[Path], mapping: Mapping) -> Loaded:
     """Raises only if the file at fault cannot even be shown."""
     listing = list_files(paths)
     pages: list[Page] = []
+    cells = 0
     refusal = None
     for path, name in listing.files.items():
         try:
-            pages += list(read_pages(path, name, mapping))
+            of_file = list(read_pages(path, name, mapping))
         except CrestlineError as error:
             if (page := raw_page(path, name, mapping)) is None:
                 raise
-            pages.append(page)
+            of_file = [page]
             refusal = refusal or error
-        limits.check_cells(name, sum(page.grid.kinds.size for page in pages))
+        pages += of_file
+        cells += sum(page.grid.kinds.size for page in of_file)
+        limits.check_cells(name, cells)
     return Loaded(Pages(site_name(paths), tuple(pages), listing.passed_over), options_of(mapping), refusal)
 
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from crestline.arrays import YEAR, Floats, Ints
 from crestline.errors import CrestlineError
+from crestline.evaluation.explanation import Z95
 from crestline.evaluation.projection import project
 from crestline.evaluation.results import Projection
 from crestline.i18n import N_, msg
@@ -24,7 +25,6 @@ from crestline.statistics.record import Record
 NORMAL = N_("The latest reading behaves as in the reference period.")
 FEWEST_REFERENCE = 20  # readings
 TOO_WIDE = 0.6  # the band's half-width, against the range of the reference readings
-Z_95 = 1.96  # standard deviations in the half-width of a 95 % band
 
 
 def assess_dam(found: Assessment, record: Record, until: float, checks: Checks) -> Assessment:
@@ -71,7 +71,7 @@ def _with_model(found: Assessment, record: Record, model: Projection, checks: Ch
     n = model.n_fitted
     lower = model.expected - model.half_width
     upper = model.expected + model.half_width
-    z = Z_95 * (record.values - model.expected) / model.half_width
+    z = Z95 * (record.values - model.expected) / model.half_width
     held_out = np.concatenate(model.held_out)
     return replace(
         found,
@@ -116,11 +116,11 @@ def _with_rules(found: Assessment, record: Record, model: Projection, later: Int
 def _errors(record: Record, model: Projection, later: Ints) -> rules.Errors:
     residuals = record.values - model.expected
     reference = residuals[: model.n_fitted]
-    rolling_sd = model.rolling_half_width[later] / Z_95
+    rolling_sd = model.rolling_half_width[later] / Z95
     return rules.Errors(
         days=record.days[later],
         residuals=residuals[later],
-        sd=model.half_width[later] / Z_95,
+        sd=model.half_width[later] / Z95,
         jumps=(record.values - model.rolling)[later] / rolling_sd,
         rolling_sd=rolling_sd,
         lead_in=reference[np.isfinite(reference)][-rules.STEP_BEFORE :],

@@ -22,8 +22,12 @@ def _unchecked(site: Site) -> list[tuple[str, str]]:
     ]
 
 
-def unchecked_names(site: Site) -> list[str]:
-    return [name for name, _ in _unchecked(site)]
+def unchecked_notice(site: Site) -> str:
+    """Empty if every column was checked."""
+    names = [name for name, _ in _unchecked(site)]
+    if not names:
+        return ""
+    return tr("Columns of numbers that were not checked: {count} ({names}).", count=len(names), names=listed(names, 3))
 
 
 def unchecked_table(site: Site, most_names: int | None = None) -> Table:

@@ -6,6 +6,7 @@ from typing import TypeVar
 import numpy as np
 
 from crestline.arrays import Ints, Mask
+from crestline.i18n import Message
 from crestline.importing.grid import address
 from crestline.site import Origins, Readings, Series, Source, Unread
 
@@ -46,6 +47,18 @@ def origins_of(series: Series) -> Origins:
     """Typed readings have a source with no file."""
     none = np.zeros(len(series.readings), np.int64)
     return series.origins or Origins((Source(""),), none, none, none)
+
+
+def last_as_unread(series: Series, reason: Message) -> Unread:
+    """Its last reading, with its cell, as an entry that cannot be judged."""
+    origins = origins_of(series)
+    return Unread(
+        time=series.readings.times[-1].item(),
+        source=origins.sources[origins.source[-1]],
+        cell=address(int(origins.row[-1]), int(origins.column[-1])),
+        text=f"{series.readings.values[-1]:.12g}",
+        reason=reason,
+    )
 
 
 def with_rows(series: S, rows: Mask) -> S:

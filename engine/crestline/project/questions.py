@@ -9,14 +9,13 @@ import numpy as np
 from crestline import units
 from crestline.errors import CrestlineError
 from crestline.i18n import N_, Message, msg
-from crestline.importing.grid import address
 from crestline.importing.screening import trailing_zeros
 from crestline.importing.words import plain_name
 from crestline.measures import measures_of
 from crestline.project.matching import measures_differ, places_of, same_place
-from crestline.project.merging import Overlap, origins_of, with_rows
+from crestline.project.merging import Overlap, last_as_unread, with_rows
 from crestline.project.plausibility import queries
-from crestline.site import QUANTITY_LABELS, Point, Quantity, Readings, Series, Unread
+from crestline.site import QUANTITY_LABELS, Point, Quantity, Readings, Series
 from crestline.units import Amount
 
 SHRUNK = 5.0  # times smaller, which no movement makes a series overnight
@@ -151,22 +150,13 @@ def converted(old: Series, new: Series) -> Series:
     return replace(new, unit=old.unit, readings=Readings(new.readings.times, values), unread=unread)
 
 
-def _last_entry(new: Series, reason: Message) -> Unread:
-    origins = origins_of(new)
-    return Unread(
-        time=new.readings.times[-1].item(),
-        source=origins.sources[origins.source[-1]],
-        cell=address(int(origins.row[-1]), int(origins.column[-1])),
-        text=f"{new.readings.values[-1]:.12g}",
-        reason=reason,
-    )
-
-
 def only_companion(old: Series, companion: Series) -> Series | None:
     """A point with no reading, if the workbook has a newer change or rate of it. It was read, and is not known."""
     if not len(_following(old, companion)):
         return None
-    entry = _last_entry(companion, msg("the workbook gives {name}, but not the point's own value", name=companion.name))
+    entry = last_as_unread(
+        companion, msg("the workbook gives {name}, but not the point's own value", name=companion.name)
+    )
     return replace(with_rows(old, np.zeros(len(old.readings), bool)), unread=(entry,), remarks=())
 
 
@@ -175,6 +165,6 @@ def left_out(old: Series, new: Series, doubt: Doubt) -> Series:
     kept = np.zeros(len(new.readings), bool)
     if doubt == Doubt.ZEROS:
         kept[: np.flatnonzero(new.readings.values).max(initial=-1) + 1] = True
-    entry = _last_entry(new, msg("it was left out of an update"))
+    entry = last_as_unread(new, msg("it was left out of an update"))
     unread = (*new.unread, entry) if len(_following(old, new)) else new.unread
     return replace(with_rows(new, kept), unread=unread, unit=old.unit)

@@ -8,10 +8,9 @@ import numpy as np
 
 from crestline.arrays import Ints, to_days
 from crestline.i18n import msg
-from crestline.importing.grid import address
 from crestline.importing.result import Fate, SheetView
-from crestline.project.merging import Overlap, in_place, origins_of
-from crestline.site import Series, Source, Unread
+from crestline.project.merging import Overlap, in_place, last_as_unread, origins_of
+from crestline.site import Series, Source
 
 MOST_MISTYPED = 12  # readings in a row
 LONG_GAP = 3.0  # usual intervals
@@ -95,5 +94,4 @@ def with_overtaken_marked(old: Series, new: Series) -> Series:
         "it is dated {date}, yet earlier readings came after it; correct its date in the workbook, or exclude it",
         date=time,
     )
-    cell = address(int(origins.row[-1]), int(origins.column[-1]))
-    return replace(new, unread=(*new.unread, Unread(time, source, cell, f"{old.readings.values[-1]:.12g}", reason)))
+    return replace(new, unread=(*new.unread, last_as_unread(old, reason)))

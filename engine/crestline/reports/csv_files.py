@@ -31,7 +31,8 @@ def _numbers(values: Floats) -> list[str]:
     return texts
 
 
-def _quoted(text: str) -> str:
+def quoted_field(text: str) -> str:
+    """A text as one field of a line that is put together without the csv module."""
     line = io.StringIO()
     csv.writer(line).writerow([csv_text(text), ""])
     return line.getvalue().removesuffix(",\r\n")
@@ -40,7 +41,7 @@ def _quoted(text: str) -> str:
 def _fields(column: object, length: int) -> list[str]:
     """One column of a block, as it is written."""
     if not isinstance(column, np.ndarray):
-        return [_quoted(str(column))] * length
+        return [quoted_field(str(column))] * length
     if np.issubdtype(column.dtype, np.datetime64):
         return list(np.datetime_as_string(column, "s").tolist())
     return _numbers(column) if np.issubdtype(column.dtype, np.number) else list(column.tolist())

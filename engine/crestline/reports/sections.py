@@ -13,7 +13,7 @@ from crestline.presentation.material import Scope
 from crestline.presentation.site_charts import forecast_charts
 from crestline.presentation.site_tables import forecast_table
 from crestline.presentation.table import Row, Table, columns, facts
-from crestline.presentation.unchecked import unchecked_names
+from crestline.presentation.unchecked import unchecked_notice
 from crestline.reports.document import Document, Letterhead, Sheet, Slide
 from crestline.reports.provenance import source_facts
 from crestline.reports.writers.pictures import as_logo
@@ -51,13 +51,8 @@ def _notices(scope: Scope) -> list[str]:
         notices.append(text)
     if scope.options.kind == "model":
         return [*notices, *_alarm_notices(scope)]
-    if unchecked := unchecked_names(scope.site):
-        text = tr(
-            "Columns of numbers that were not checked: {count} ({names}).",
-            count=len(unchecked),
-            names=listed(unchecked, 3),
-        )
-        notices.append(text)
+    if unchecked := unchecked_notice(scope.site):
+        notices.append(unchecked)
     overview = scope.material.overview
     if overview and scope.options.end is None and (silence := overview.silence(date.today())):
         notices.append(str(silence))

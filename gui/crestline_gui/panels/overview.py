@@ -8,11 +8,11 @@ from PySide6.QtWidgets import QLabel, QTabWidget
 from crestline.i18n import moment, tr
 from crestline.monitoring.results import STATUS_LABELS, Assessment, Handling, Overview, Status
 from crestline.presentation import site_charts, site_tables
-from crestline.presentation.formats import amount, listed, precise
+from crestline.presentation.formats import amount, precise
 from crestline.presentation.material import Material, Scope
 from crestline.presentation.palette import STATUS_COLOURS
 from crestline.presentation.table import Table
-from crestline.presentation.unchecked import unchecked_names
+from crestline.presentation.unchecked import unchecked_notice
 from crestline.settings.report import ReportOptions
 from crestline.site import Kind
 from crestline_gui.appearance import colour
@@ -112,7 +112,6 @@ class OverviewPanel(Panel):
             )
         )
         self.age.say(overview and overview.silence(date.today()))
-        unchecked = unchecked_names(self.state.site) if overview else []
         self.banner.say(
             overview
             and overview.kind == Kind.PIT
@@ -121,12 +120,7 @@ class OverviewPanel(Panel):
             overview
             and (n := len(self.state.project.notices))
             and tr("Notes on doubtful dates or readings: {n}. See them under Data.", n=n),
-            unchecked
-            and tr(
-                "Columns of numbers that were not checked: {count} ({names}).",
-                count=len(unchecked),
-                names=listed(unchecked, 3),
-            ),
+            overview and unchecked_notice(self.state.site),
         )
         if overview is None:
             self.dates.setText(tr("Not checked since the data last changed. Press Check site (F6)."))

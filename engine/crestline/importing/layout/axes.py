@@ -12,6 +12,7 @@ import numpy as np
 from crestline.arrays import Floats, Ints
 from crestline.importing import words
 from crestline.importing.grid import BLANK, CLOCK, DATE, NUMBER, ORDINAL, TEXT, days_of
+from crestline.importing.layout.keys import last_given
 from crestline.importing.layout.sheet import Dates, Sheet
 from crestline.importing.spelling import day
 
@@ -90,7 +91,7 @@ def with_joined_parts(sheet: Sheet, row: int, columns: Sequence[int | None]) -> 
         if column is None:
             parts.append([default] * len(rows))
             continue
-        last = np.maximum.accumulate(np.where(sheet.kinds[rows, column] != BLANK, np.arange(len(rows)), 0))
+        last = last_given(sheet.kinds[rows, column] != BLANK)
         numbers = np.where(sheet.kinds[rows, column] == NUMBER, sheet.values[rows, column], 0)
         parts.append(numbers[last].clip(0, 9999).astype(int).tolist())
     days = np.array([day(y, m, d, h / 24) if y else None for y, m, d, h in zip(*parts, strict=True)], float)

@@ -29,7 +29,6 @@ class Sample:
 
     days: Floats
     first: Mask  # the first record of each point
-    whole: bool  # no record was left out
     values: Floats  # a column for each of the table's; not a number where a cell is none
 
 
@@ -81,7 +80,6 @@ def _sample(body: Body, columns: list[int]) -> Sample:
     return Sample(
         days=np.concatenate([group.days[-each:] for group in groups]),
         first=np.concatenate([np.arange(len(group.rows[-each:])) == 0 for group in groups]),
-        whole=all(len(group.rows) <= each for group in groups),
         values=np.where(sheet.kinds[cells] == NUMBER, sheet.values[cells], np.nan),
     )
 

@@ -9,13 +9,18 @@ from crestline.arrays import YEAR, to_days
 from crestline.i18n import N_, msg
 from crestline.importing import screening
 from crestline.importing.account import Account
-from crestline.importing.grid import BLANK, DATE, NUMBER, moment_of
-from crestline.importing.layout.remarks import is_numeric
+from crestline.importing.grid import BLANK, DATE, moment_of
 from crestline.importing.layout.sheet import Sheet
 from crestline.importing.layout.table import Table
 from crestline.importing.meaning.cells import FAR_DATE
 from crestline.importing.meaning.runs import Run
-from crestline.importing.meaning.unread import NEXT_MOMENT, OUT_OF_SEQUENCE, misdated_cell, unread_cell
+from crestline.importing.meaning.unread import (
+    NEXT_MOMENT,
+    OUT_OF_SEQUENCE,
+    begins_with_number,
+    misdated_cell,
+    unread_cell,
+)
 from crestline.importing.result import REASONS, Fate
 from crestline.site import Role, Unread
 
@@ -105,16 +110,14 @@ def _same_headings(sheet: Sheet, table: Table) -> int | None:
     return next((row for row in rows if [sheet.text(row, column) for column in table.columns] == texts), None)
 
 
-def _is_number(sheet: Sheet, row: int, column: int) -> bool:
-    return sheet.kinds[row, column] == NUMBER or is_numeric(sheet.text(row, column))
-
-
 def _last_entry(sheet: Sheet, heading: int, run: Run) -> int | None:
     """Words are an entry too, if they stand beside a date or the point's name."""
     table, column = run.table, run.column.index
     rows = [row for row in range(heading + 1, len(sheet.kinds)) if sheet.kinds[row, column] != BLANK]
     if table.survey is None:
-        entries = [row for row in rows if _is_number(sheet, row, column) or sheet.kinds[row, table.axis] == DATE]
+        entries = [
+            row for row in rows if begins_with_number(sheet, row, column) or sheet.kinds[row, table.axis] == DATE
+        ]
     else:
         name = table.sheet.text(run.rows[0], table.axis) if len(run.rows) else None
         entries = [row for row in rows if sheet.text(row, table.axis) == name]
@@ -123,7 +126,7 @@ def _last_entry(sheet: Sheet, heading: int, run: Run) -> int | None:
 
 def _entry(sheet: Sheet, row: int, run: Run, latest: float) -> Unread:
     axis, column = run.table.axis, run.column.index
-    is_number = _is_number(sheet, row, column)
+    is_number = begins_with_number(sheet, row, column)
     if not is_number and sheet.kinds[row, axis] == DATE:
         return unread_cell(sheet, row, column, sheet.values[row, axis], Fate.NOT_NUMBER)
     reason = msg(NO_DATE if is_number else REASONS[Fate.NOT_NUMBER])

@@ -101,7 +101,7 @@ def _left_blank(
     )
 
 
-def _is_entry(sheet: Sheet, row: int, column: int) -> bool:
+def begins_with_number(sheet: Sheet, row: int, column: int) -> bool:
     """Whether a cell begins with a number or a bound. Notes and signatures under a table do not."""
     return sheet.kinds[row, column] == NUMBER or remarks.is_numeric(sheet.text(row, column))
 
@@ -119,12 +119,14 @@ def _misdated(table: Table, records: Records, column: int, read: Mask, far: Mask
         """A table that runs newest first may also be continued at its foot. One in no order has no end."""
         return not len(rows) or way == 0 or row > rows[-1] or (way < 0 and row < rows[0])
 
-    entered = [row for row in records.undated[-MOST_UNREAD:].tolist() if _is_entry(sheet, row, column)]
+    entered = [row for row in records.undated[-MOST_UNREAD:].tolist() if begins_with_number(sheet, row, column)]
     suspects = [(row, REASONS[Fate.UNDATED]) for row in entered if is_newer(row)]
     suspects += [(row, REASONS[Fate.FAR_DATE]) for row in records.rows[far].tolist() if is_newer(row)]
     unnamed = records.unnamed[records.unnamed_days > latest]
     suspects += [
-        (row, REASONS[Fate.UNNAMED]) for row in unnamed[-MOST_UNREAD:].tolist() if _is_entry(sheet, row, column)
+        (row, REASONS[Fate.UNNAMED])
+        for row in unnamed[-MOST_UNREAD:].tolist()
+        if begins_with_number(sheet, row, column)
     ]
     last = -1 if way > 0 else 0
     if way and len(rows) and days[last] < latest:
