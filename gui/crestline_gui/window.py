@@ -56,6 +56,7 @@ class Window(QMainWindow):
         state.failed.connect(self._show_error)
         state.told.connect(self._tell)
         state.wanted.connect(self.bring)
+        state.review_wanted.connect(self._review)
         geometry = appearance.preferences().value("geometry")
         if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
             self.resize(self.screen().availableSize().boundedTo(QSize(1366, 720)))
@@ -127,6 +128,10 @@ class Window(QMainWindow):
 
     def _show_error(self, error: Exception) -> None:
         show_error(QApplication.activeModalWidget() or self, error)
+
+    def _review(self) -> None:
+        """A slot of the window's own, so that Qt disconnects it when a new window takes over the state."""
+        self.files.review()
 
     def prefer(self, name: str, value: str) -> None:
         """A new language or theme gets a new window on the same state, so that jobs run on."""

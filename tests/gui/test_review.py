@@ -4,6 +4,7 @@ import openpyxl
 from PySide6.QtCore import QPoint, Qt
 
 from crestline.settings.mapping_file import load_mapping
+from crestline_gui.dialogs import paths
 from crestline_gui.dialogs.review import ReviewDialog
 from engine.importing.test_layouts import points
 from engine.importing.test_markings import day, odd, planted
@@ -105,3 +106,16 @@ def test_an_update_that_is_refused_is_marked_and_taken(user, tmp_path):
     user.click("Add", user.dialog)
     assert points(user.state.project) == {"J1": {day(k): k / 4 for k in range(8)}}
     assert user.state.project.mapping.markings[0].date_format == "R%d_%m_%Y"
+
+
+def test_after_a_change_of_theme_only_the_new_window_asks_for_the_workbook(dam, tmp_path, monkeypatch):
+    dam.picks(tmp_path / "dam.crestline")
+    dam.do("save")
+    old = dam.window
+    old.menus.actions["theme dark"].trigger()
+    dam.window = old.successor
+    dam.wait()
+    asking = []
+    monkeypatch.setattr(paths, "to_open", lambda parent, projects: asking.append(parent) or [])
+    dam.click("Review the import…", dam.panel("data"))
+    assert asking == [dam.window]

@@ -43,7 +43,6 @@ def _remember(path: Path) -> None:
 class Files:
     def __init__(self, window: QWidget, state: State) -> None:
         self.window, self.state = window, state
-        state.review_wanted.connect(self.review)
 
     def choose(self) -> None:
         self.open(paths.to_open(self.window, projects=True))
