@@ -20,6 +20,11 @@ UNUSED_MODULES = [
 ]
 # Matplotlib picks these by a file's suffix, which PyInstaller cannot see.
 HIDDEN_MODULES = [f"matplotlib.backends.backend_{name}" for name in ("agg", "svg", "pdf")]
+# The table of models imports them by name.
+_ENGINE = Path(__file__).parents[1] / "engine"
+HIDDEN_MODULES += [
+    ".".join(path.relative_to(_ENGINE).with_suffix("").parts) for path in _ENGINE.glob("crestline/models/**/[!_]*.py")
+]
 
 _UNUSED_FILES = re.compile(
     r"""

@@ -20,6 +20,13 @@ def to_times(days: Floats) -> Times:
     return np.round(np.asarray(days) * 86400.0).astype(np.int64).astype("datetime64[s]")
 
 
+def spread_over(values: Floats, rows: Mask) -> Floats:
+    """An array as long as `rows`, with these values in them and NaN elsewhere."""
+    whole = np.full(len(rows), np.nan)
+    whole[rows] = values
+    return whole
+
+
 def stretches(mask: Mask) -> list[tuple[int, int]]:
     """The first and the last place of each run of True."""
     edges = np.flatnonzero(np.diff(mask, prepend=False, append=False))

@@ -19,8 +19,8 @@ if TYPE_CHECKING:
 Frame: TypeAlias = "pandas.DataFrame"
 Names = str | Iterable[str]  # one column, or several
 Columns = Mapping[str, str]  # a table's headings, in order, each with its type in a frame
-Row = Sequence[object]
-Block = Sequence[object]  # several rows, by column: an array, or one text that holds for them all
+RowValues = Sequence[object]
+ColumnValues = Sequence[object]  # several rows, by column: an array, or one text that holds for them all
 
 TEXT = "str"
 TIME = "datetime64[s]"
@@ -29,13 +29,13 @@ COUNT = "int64"
 FLAG = "bool"
 
 
-def of_rows(columns: Columns, rows: Iterable[Row]) -> Frame:
+def of_rows(columns: Columns, rows: Iterable[RowValues]) -> Frame:
     import pandas
 
     return pandas.DataFrame(list(rows), columns=list(columns)).astype(columns)
 
 
-def of_blocks(columns: Columns, blocks: Iterable[Block]) -> Frame:
+def of_blocks(columns: Columns, blocks: Iterable[ColumnValues]) -> Frame:
     import pandas
 
     parts = [pandas.DataFrame(dict(zip(columns, block, strict=True))) for block in blocks]

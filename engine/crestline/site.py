@@ -1,10 +1,11 @@
 """What was measured at a dam or a pit, and the engineer's own corrections to it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from datetime import date, datetime
 from enum import StrEnum
 from functools import cached_property
+from typing import TypeVar
 
 import numpy as np
 
@@ -52,6 +53,15 @@ QUANTITY_LABELS = {
     Quantity.FLOW: N_("Flow"),
     Quantity.OTHER: N_("Reading"),
 }
+
+
+Member = TypeVar("Member", bound=StrEnum)
+
+
+def _member(choices: type[Member], text: str) -> Member:
+    if text not in list(choices):
+        raise CrestlineError(msg("{text} is not one of the choices.", text=text))
+    return choices(text)
 
 
 @dataclass(frozen=True, eq=False)
@@ -189,6 +199,10 @@ class Load(Series):
     role: Role
 
 
+def suggested_kind(loads: Iterable[Load]) -> Kind | None:
+    return Kind.DAM if any(load.role == Role.LEVEL for load in loads) else None
+
+
 @dataclass(frozen=True)
 class Exclusion:
     """Readings that the engineer rules out, from `start` to `end` inclusive."""
@@ -242,15 +256,16 @@ class Site:
         other: frames.Names = (),
         time: str | None = None,
         units: str | Mapping[str, str] = "",
+        quantities: Mapping[str, Quantity | str] | None = None,
         name: str = "Site",
         kind: Kind | str | None = None,
     ) -> "Site":
         """A site from a pandas frame with a column per series. Every column must be given its role.
 
         The times are the index, or else the column `time`. `units` is that of all points, or a unit by column.
+        A point is a displacement unless `quantities` says otherwise.
         """
-        if kind is not None and kind not in list(Kind):
-            raise CrestlineError(msg("{text} is not one of the choices.", text=kind))
+        measured = {str(heading): _member(Quantity, text) for heading, text in (quantities or {}).items()}
         given = {
             Role.POINT: frames.listed(points),
             Role.LEVEL: frames.listed(level),
@@ -263,7 +278,7 @@ class Site:
         if isinstance(units, str):
             units = dict.fromkeys(given[Role.POINT], units)
         units = {str(heading): unit for heading, unit in units.items()}
-        frames.check_known(units, list(columns))
+        frames.check_known({*units, *measured}, list(columns))
         series = []
         for role, headings in given.items():
             for heading in headings:
@@ -271,13 +286,13 @@ class Site:
                 if role != Role.POINT and not len(readings):  # an empty point stays, to be called not assessed
                     raise CrestlineError(msg("Column {name} has no readings.", name=heading))
                 one = Series(id=heading, name=heading, label=heading, readings=readings, unit=units.get(heading, ""))
-                series.append(one.in_role(role))
-        suggested_kind = Kind.DAM if given[Role.LEVEL] else None
+                series.append(replace(one, quantity=measured.get(heading, one.quantity)).in_role(role))
+        loads = tuple(one for one in series if isinstance(one, Load))
         return cls(
             name=name,
-            kind=Kind(kind) if kind else suggested_kind,
+            kind=_member(Kind, kind) if kind else suggested_kind(loads),
             points=tuple(one for one in series if isinstance(one, Point)),
-            loads=tuple(one for one in series if isinstance(one, Load)),
+            loads=loads,
         )
 
     @cached_property
@@ -333,10 +348,6 @@ class Site:
                 at_most = None if entry.at_most is None else entry.at_most - offset
                 entries.append(replace(entry, at_least=at_least, at_most=at_most) if offset else entry)
         return entries
-
-    def unchecked(self) -> list[Load]:
-        """The series that no check looks at: neither points, nor the loads of a dam."""
-        return [load for load in self.loads if load.role == Role.OTHER or self.kind == Kind.PIT]
 
     def chosen_kind(self) -> Kind:
         if self.kind is None:

@@ -18,7 +18,6 @@ from crestline import synthetic
 from crestline.analysis import checking, reporting
 from crestline.errors import Cancelled
 from crestline.jobs import Job
-from crestline.presentation.material import Scope
 from crestline.reports.publishing import compose
 from crestline.settings.report import FORMATS, ReportOptions
 from crestline.workers import Workers
@@ -76,7 +75,7 @@ def main():
     with Workers(arguments.jobs) as workers, tempfile.TemporaryDirectory() as folder:
         job = Job(workers=workers)
         material = reporting.Material(site, overview=checking.check(site, job=job))
-        charts = compose(Scope(material, options), "en").charts(".pdf")
+        charts = compose(material.scope(options), "en").charts(".pdf")
         plain, sharp = (default_matplotlib(charts, dpi) for dpi in (100, reporting.REPORT_DPI))
         print(f"{arguments.points} points, {len(charts)} figures, {workers.count} workers")
         print(f"default matplotlib: {plain:.1f} s at 100 dpi, {sharp:.1f} s at the report's {reporting.REPORT_DPI} dpi")

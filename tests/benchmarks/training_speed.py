@@ -112,7 +112,7 @@ def swarm(folder, scale):
     from threadpoolctl import threadpool_limits
 
     from crestline.analysis.batch import cases_of
-    from crestline.evaluation.entries import prepare
+    from crestline.models.group import TrainingPart
     from crestline.models.neural.bp import weight_problem
     from crestline.models.neural.descent import BpNet
     from crestline.models.neural.training_set import TrainingSet
@@ -125,8 +125,8 @@ def swarm(folder, scale):
     threadpool_limits(1)  # idle math threads spin, which would count as CPU time
 
     def compare(site):
-        arena = prepare(cases_of(site, site.points[:1])[0].record, recipe := Recipe())
-        samples = TrainingSet(arena.study, arena.study.stages[-1], arena.base[-1], flat=True).samples
+        part = TrainingPart.of(cases_of(site, site.points[:1])[0].record, recipe := Recipe())
+        samples = TrainingSet(part, part.folds[-1], part.base[-1], flat=True).samples
         x, y, (units,) = torch.from_numpy(samples.x).flatten(1), torch.from_numpy(samples.y), recipe.bp.layers
         net = torch.nn.Sequential(torch.nn.Linear(x.shape[1], units), torch.nn.Tanh(), torch.nn.Linear(units, 1))
 

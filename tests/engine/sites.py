@@ -8,7 +8,8 @@ import numpy as np
 from crestline import synthetic
 from crestline.analysis.batch import cases_of
 from crestline.arrays import to_days
-from crestline.settings.recipe import MODEL_NAMES, PRESETS, Recipe
+from crestline.models.registry import MODEL_NAMES
+from crestline.settings.recipe import PRESETS, Recipe
 from crestline.site import Kind, Point, Readings, Role, Site
 
 TINY = {

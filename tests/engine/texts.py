@@ -23,13 +23,15 @@ def in_source(root=ROOT):
 
 
 def storable(root=ROOT):
-    from crestline.settings.recipe import MODEL_LABELS
+    from crestline.instruments.registry import SPECIFICATIONS
+    from crestline.models.registry import MODELS
 
-    texts = set(MODEL_LABELS.values()) & in_source(root)
+    texts = {model.label for model in MODELS.values()} & in_source(root)
+    texts |= {specification.normal for specification in SPECIFICATIONS}
     for place in (*STORING, *STORING_BUT_NOT_ERRORS):
         for tree in trees(root / "engine/crestline" / place):
             for node in ast.walk(tree) if place in STORING_BUT_NOT_ERRORS else ():
                 if isinstance(node, ast.Raise):
                     node.exc = None
             texts |= marked(tree, ("msg", "N_"))
-    return texts
+    return texts - {model.tip for model in MODELS.values()}

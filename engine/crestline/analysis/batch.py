@@ -14,8 +14,10 @@ from threadpoolctl import threadpool_limits
 from crestline.errors import Cancelled, CrestlineError
 from crestline.evaluation.contest import Case
 from crestline.i18n import Message, msg
+from crestline.instruments.registry import usual_specification
 from crestline.jobs import Job, Progress
-from crestline.site import Kind, Point, Site
+from crestline.models.registry import suits
+from crestline.site import Point, Site
 from crestline.statistics.loads import site_loads
 from crestline.statistics.record import record_of
 
@@ -29,9 +31,10 @@ def chosen_points(site: Site, keys: Sequence[str]) -> list[Point]:
     return list(dict.fromkeys(site.point(key) for key in keys)) if keys else list(site.points)
 
 
-def refuse_hst_on_pit(site: Site, models: tuple[str, ...]) -> None:
-    """Among other models HST is only left out; alone, it would leave nothing to fit."""
-    if models == ("hst",) and site.chosen_kind() == Kind.PIT:
+def refuse_unsuited(site: Site, models: tuple[str, ...]) -> None:
+    """Among other models an unsuited one is only left out; alone, it would leave nothing to fit."""
+    loads = usual_specification(site.chosen_kind()).loads
+    if models and not any(suits(name, loads) for name in models):
         raise CrestlineError(msg("HST needs a reservoir level, which a pit does not have."))
 
 
@@ -39,7 +42,9 @@ def cases_of(
     site: Site, points: Sequence[Point], before: float = math.inf, reference_end: float | None = None
 ) -> list[Case]:
     """With the readings before the day `before`."""
-    (loads, load_notes), resets, cases = site_loads(site), Counter(reset.series_id for reset in site.resets), []
+    loads, load_notes = site_loads(site)
+    resets = Counter(reset.series_id for reset in site.resets)
+    cases = []
     for point in points:
         record, notes = record_of(site, point, loads, before, reference_end)
         excluded = int(site.excluded(point).sum())
@@ -56,7 +61,9 @@ def over_points(
     finished: Callable[[T], None] = lambda _: None,
 ) -> list[T]:
     """`work` runs on a thread and hands its heavy steps to the job's workers. `finished` hears of each result."""
-    fractions, lock, total = [0.0] * len(cases), threading.Lock(), 0.0
+    fractions = [0.0] * len(cases)
+    total = 0.0
+    lock = threading.Lock()
 
     def one(index: int) -> T:
         case = cases[index]

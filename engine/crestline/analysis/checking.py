@@ -10,8 +10,9 @@ from crestline.arrays import to_days, to_times
 from crestline.errors import CrestlineError
 from crestline.evaluation.contest import Case
 from crestline.i18n import msg
+from crestline.instruments.registry import usual_specification
 from crestline.jobs import QUIET, Job
-from crestline.monitoring import dam, evidence, pit
+from crestline.monitoring import evidence, reference
 from crestline.monitoring.history import followed_up
 from crestline.monitoring.limit_rules import against_limits
 from crestline.monitoring.limits import Applied, applied_limits
@@ -19,7 +20,7 @@ from crestline.monitoring.movement import figures
 from crestline.monitoring.neighbours import with_neighbours
 from crestline.monitoring.results import Assessment, Overview
 from crestline.settings.checks import Checks
-from crestline.site import Kind, Site
+from crestline.site import Site
 
 
 def _end_of(day: date) -> float:
@@ -47,28 +48,27 @@ def check(site: Site, checks: Checks | None = None, as_of: date | None = None, j
     # With no day given, an entry that could not be read counts however it is dated.
     entered_until = datetime.combine(day, time.max) if as_of else datetime.max
     reference_end = None
-    if kind == Kind.DAM:
+    if usual_specification(kind).has_reference:
         until = checks.reference_until or min(day, latest) - timedelta(365)
         checks = checks.model_copy(update={"reference_until": until})
         reference_end = _end_of(until)
     cases = cases_of(site, site.points, _end_of(day), reference_end)
     limits = applied_limits(site, checks)
     plain = {case.point_id: _by_limits(site, case, limits[case.point_id], entered_until) for case in cases}
-    if reference_end is None:
-        assessments = [pit.assess_pit(assessment) for assessment in plain.values()]
-    else:
-        assessments = over_points(
-            cases,
-            lambda case, job: job.call(dam.assess_dam, plain[case.point_id], case.record, reference_end, checks),
-            lambda case, reason: evidence.not_assessed(plain[case.point_id], reason),
-            job,
-        )
+    modelled = [case for case in cases if case.record.specification.has_reference]
+    judged = over_points(
+        modelled,
+        lambda case, job: job.call(reference.assess, plain[case.point_id], case.record, reference_end, checks),
+        lambda case, reason: evidence.not_assessed(plain[case.point_id], reason),
+        job,
+    )
+    by_model = {assessment.point_id: assessment for assessment in judged}
+    assessments = [by_model.get(key) or evidence.on_limits_alone(assessment) for key, assessment in plain.items()]
     today = _end_of(day) - 1
-    normal = msg(dam.NORMAL if kind == Kind.DAM else pit.NORMAL)
     fresh = [evidence.fresh_until(case.record, checks) if len(case.record) else -np.inf for case in cases]
     for at, case in enumerate(cases):
         age = today - np.floor(case.record.days[-1]) if len(case.record) and today > fresh[at] else None
-        assessments[at] = evidence.concluded(assessments[at], age, normal)
+        assessments[at] = evidence.concluded(assessments[at], age, msg(case.record.specification.normal))
     overview = Overview(
         kind=kind,
         as_of=datetime.combine(day, time()),
@@ -76,6 +76,7 @@ def check(site: Site, checks: Checks | None = None, as_of: date | None = None, j
         assessments=tuple(with_neighbours(site, assessments)),
         latest=latest,
         fresh_until=_site_fresh_until(site, cases, fresh),
+        specifications={one.name: one.as_text() for one in dict.fromkeys(case.record.specification for case in cases)},
     )
     return followed_up(overview)[0]
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from crestline.analysis.batch import cases_of, chosen_points, over_points, refuse_hst_on_pit
+from crestline.analysis.batch import cases_of, chosen_points, over_points, refuse_unsuited
 from crestline.evaluation.contest import Case
 from crestline.evaluation.results import Run
 from crestline.jobs import QUIET, Job
@@ -24,7 +24,7 @@ def forecast(
     """Refit the scenario's model on all readings. An SSA-LSTM optimum that `run` has found is reused."""
     scenario = scenario or Scenario()
     recipe = recipe or Recipe()
-    refuse_hst_on_pit(site, (scenario.model,))
+    refuse_unsuited(site, (scenario.model,))
     results = run.results if run and run.recipe.on_base == recipe.on_base else ()
     optima = {r.point_id: Lstm.model_validate(r.models["ssa-lstm"].chosen) for r in results if "ssa-lstm" in r.models}
 

@@ -29,6 +29,6 @@ def completed(project: Project, job: Job = QUIET) -> Project:
     of_models = project.report.kind == "model"
     if of_models and material_of(project).run is None:
         project = project.with_run(training.run(project.site, project.recipe, project.report.points, job))
-    if (project.overview is None or project.overview.latest_only) and (project.is_monitored or not of_models):
+    if (project.overview is None or project.overview.is_outdated) and (project.is_monitored or not of_models):
         project = project.with_overview(checking.check(project.site, project.checks, job=job))
     return project

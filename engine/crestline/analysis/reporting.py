@@ -4,28 +4,54 @@ import base64
 import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory, gettempdir
 
 from crestline import i18n
 from crestline.errors import CrestlineError
+from crestline.evaluation.results import Run
 from crestline.files import check_writable, explained, make_folder, replacing, safe_names
 from crestline.i18n import Language, msg
 from crestline.jobs import QUIET, Job
 from crestline.monitoring.history import followed_up
+from crestline.monitoring.results import Episode, Forecast, Overview
 from crestline.presentation.chart import Chart
-from crestline.presentation.material import Material, Scope
-from crestline.reports import publishing
-from crestline.reports.csv_files import write_tables
-from crestline.reports.document import Document, Preview
+from crestline.presentation.scope import Scope
+from crestline.reports import csv_files, publishing
+from crestline.reports.document import Document, PagePreview
 from crestline.settings.checks import Checks
 from crestline.settings.report import FORMATS, ReportOptions
-
-__all__ = ["Material", "Preview", "export_figures", "preview", "read_logo", "write_report", "write_tables"]
+from crestline.site import Site
 
 FIGURE_FORMATS = ("png", "svg", "pdf")
-REPORT_DPI, EXPORT_DPI, PREVIEW_DPI = 240, 300, 177
+REPORT_DPI = 240
+EXPORT_DPI = 300
+PREVIEW_DPI = 177
+
+
+@dataclass(frozen=True, eq=False)
+class Material:
+    """What a report is made from."""
+
+    site: Site
+    run: Run | None = None
+    overview: Overview | None = None
+    forecasts: Sequence[Forecast] = ()
+    episodes: Sequence[Episode] = ()  # a project's alarm history
+
+    def scope(self, options: ReportOptions) -> Scope:
+        return Scope(self.site, options, self.run, self.overview, self.forecasts, self.episodes)
+
+
+def write_tables(run: Run, folder: Path) -> list[Path]:
+    """Write predictions.csv and metrics.csv into `folder`, which is made if need be."""
+    make_folder(folder)
+    paths = [folder / name for name in csv_files.TABLES]
+    for path in paths:
+        with replacing(path) as draft:
+            csv_files.write_table(path.name, run, draft)
+    return paths
 
 
 def read_logo(path: Path) -> str:
@@ -43,8 +69,8 @@ def _checked(material: Material, options: ReportOptions, job: Job) -> Material:
     """With the statuses as they stood when the period ended: those of another day would not be the period's."""
     overview, end = material.overview, options.end
     assessed = {assessment.point_id for assessment in overview.assessments} if overview else set()
-    on_the_day = overview and end in (None, overview.as_of.date()) and not overview.latest_only
-    if on_the_day and assessed >= Scope(material, options).points.keys():
+    on_the_day = overview and end in (None, overview.as_of.date()) and not overview.is_outdated
+    if on_the_day and assessed >= material.scope(options).points.keys():
         return material
     from crestline.analysis.checking import check
 
@@ -64,14 +90,14 @@ def _scratch(target: Path) -> Iterator[str]:
 
 def _compose(material: Material, options: ReportOptions, job: Job) -> Document:
     job.tell(0, msg("Putting the report together"))
-    scope = Scope(material, options)
+    scope = material.scope(options)
     _ = scope.points, scope.period  # a wrong point or period is refused before any long step
     if options.kind != "model":
-        scope = Scope(_checked(material, options, job), options)
+        scope = _checked(material, options, job).scope(options)
     elif material.run:
         from crestline.analysis.training import out_of_date
 
-        scope = Scope(material, options, frozenset(job.call(out_of_date, material.site, material.run)))
+        scope = replace(scope, outdated=frozenset(job.call(out_of_date, material.site, material.run)))
     return job.call(publishing.compose, scope, _language(options))
 
 
@@ -117,7 +143,7 @@ def write_report(material: Material, options: ReportOptions, paths: Sequence[Pat
         _deliver(made, paths)
 
 
-def preview(material: Material, options: ReportOptions, job: Job = QUIET) -> Preview:
+def preview(material: Material, options: ReportOptions, job: Job = QUIET) -> PagePreview:
     """The pages of the report, for a QTextBrowser that is given the images as resources."""
     document = _compose(material, options, job.part(0, 0.15))
     with _scratch(Path(gettempdir())) as scratch:

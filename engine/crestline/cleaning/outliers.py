@@ -4,12 +4,16 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from crestline.arrays import Floats, Mask
+from crestline.statistics.factors import unexplained
+from crestline.statistics.record import Record
 
 SIDE = 3  # neighbours on each side
 FEWEST = 4 * SIDE  # readings
 UNJUDGED = 2  # the last readings, which may be the start of a step
 CHANGE_QUANTILE = 0.8
 CHANGE_IN_SD = 1.812  # that quantile of |a − b|, for standard normal a and b: 1.282 · √2
+GROSS = 12.0  # as a threshold for `flag_outliers`, far above the default
+MAYBE_GROSS = GROSS / 4  # before the loads' response is taken off
 
 
 def flag_outliers(values: Floats, threshold: float) -> Mask:
@@ -29,3 +33,11 @@ def flag_outliers(values: Floats, threshold: float) -> Mask:
     flagged[:-UNJUDGED] = (height > threshold * scatter)[:-UNJUDGED]
     flagged[0] &= height[0] > 2 * threshold * scatter  # a fast start looks like a spike from one side
     return flagged
+
+
+def flag_gross(record: Record) -> Mask:
+    """Spikes that would swamp a fit even where the recipe flags no outliers. The loads are fitted only on suspicion."""
+    gross = flag_outliers(record.values, MAYBE_GROSS)
+    if gross.any():
+        gross &= flag_outliers(unexplained(record), GROSS)
+    return gross

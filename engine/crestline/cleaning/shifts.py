@@ -4,7 +4,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from crestline.cleaning.outliers import CHANGE_QUANTILE
-from crestline.statistics.factors import has_load_response, load_response
+from crestline.statistics.factors import unexplained
 from crestline.statistics.record import Record
 
 SIDE = 3  # readings on each side that must agree
@@ -16,7 +16,7 @@ def find_steps(record: Record) -> list[tuple[int, float]]:
     """The first row after each step, and its size. Largest first."""
     if len(record) < 4 * SIDE:
         return []
-    rest = record.values - (load_response(record) if has_load_response(record) else 0)
+    rest = unexplained(record)
     changes = np.diff(rest)
     # More change is ordinary over a gap, as it is for a random walk.
     intervals = np.maximum(np.diff(record.days) / record.interval, 1)

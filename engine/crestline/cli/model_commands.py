@@ -13,7 +13,7 @@ from crestline.cli.options import (
     Comma,
     DayFirst,
     Encoding,
-    Files,
+    FilesArgument,
     FirstDay,
     Hidden,
     Jobs,
@@ -27,7 +27,7 @@ from crestline.cli.options import (
     Roles,
     Save,
     Separator,
-    Units,
+    UnitsOption,
     YearFirst,
     mapping_changes,
     pairs,
@@ -39,15 +39,16 @@ from crestline.errors import CrestlineError
 from crestline.evaluation.results import Run
 from crestline.files import check_writable, make_folder
 from crestline.i18n import msg, set_language
+from crestline.models.registry import MODEL_NAMES, NETWORKS
 from crestline.monitoring.results import FORECAST_COLUMNS
-from crestline.settings.recipe import MODEL_NAMES, NETWORKS, PRESETS, Recipe
+from crestline.settings.recipe import PRESETS, Recipe
 
 FEW_READINGS = 3000  # the fast models finish these before workers could start
 
 
 def run(
     context: Context,
-    files: Files,
+    files: FilesArgument,
     out: Annotated[Path, Option(metavar="DIR", help="The folder for the tables and reports.")],
     kind: KindOption = None,
     point: Points = None,
@@ -70,7 +71,7 @@ def run(
     decimal_comma: Comma = None,
     first_day: FirstDay = None,
     roles: Roles = None,
-    units: Units = None,
+    units: UnitsOption = None,
     keep_far_dates: KeepFar = False,
     keep_filler: KeepFiller = False,
     encoding: Encoding = "",
@@ -132,7 +133,7 @@ def run(
 
 def forecast(
     context: Context,
-    files: Files,
+    files: FilesArgument,
     kind: KindOption = None,
     point: Points = None,
     model: Annotated[
@@ -148,7 +149,7 @@ def forecast(
     decimal_comma: Comma = None,
     first_day: FirstDay = None,
     roles: Roles = None,
-    units: Units = None,
+    units: UnitsOption = None,
     keep_far_dates: KeepFar = False,
     keep_filler: KeepFiller = False,
     encoding: Encoding = "",

@@ -32,7 +32,7 @@ def day_option(text: str, **more: Any) -> Any:
     return Option(help=text, formats=["%Y-%m-%d"], metavar="DATE", **more)
 
 
-Files = Annotated[
+FilesArgument = Annotated[
     list[Path], Argument(metavar="FILE...|PROJECT", help="Workbooks, text files, folders, or one project.")
 ]
 KindOption = Annotated[Kind | None, Option("--kind", help="By default a dam, if a reservoir level is found.")]
@@ -55,7 +55,7 @@ FirstDay = Annotated[datetime | None, day_option("The date of day 0 or survey 1.
 Roles = Annotated[
     list[str] | None, Option("--role", metavar="NAME=ROLE", help="Correct a role.", rich_help_panel=_READING)
 ]
-Units = Annotated[
+UnitsOption = Annotated[
     list[str] | None, Option("--unit", metavar="NAME=UNIT", help="Correct a unit.", rich_help_panel=_READING)
 ]
 KeepFar = Annotated[

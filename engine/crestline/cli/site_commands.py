@@ -15,7 +15,7 @@ from crestline.cli.options import (
     Comma,
     DayFirst,
     Encoding,
-    Files,
+    FilesArgument,
     FirstDay,
     Hidden,
     Jobs,
@@ -29,7 +29,7 @@ from crestline.cli.options import (
     Roles,
     Save,
     Separator,
-    Units,
+    UnitsOption,
     YearFirst,
     day,
     day_option,
@@ -42,12 +42,14 @@ from crestline.cli.output import print_csv
 from crestline.errors import CrestlineError
 from crestline.files import make_folder
 from crestline.i18n import msg, set_language, tr
+from crestline.instruments.registry import usual_specification
 from crestline.monitoring import characteristic
 from crestline.monitoring.results import CHECK_COLUMNS, Status
 from crestline.presentation.unchecked import unchecked_table
 from crestline.project.contents import Project
 from crestline.settings.checks import Checks
-from crestline.site import Kind
+
+FEW_POINTS = 12  # are checked sooner than worker processes start
 
 ReferenceUntil = Annotated[
     datetime | None, day_option("By default the project's, else a year before the latest reading.")
@@ -65,7 +67,7 @@ def _checks(project: Project, until: datetime | None, limits: list[str] | None, 
 
 def check(
     context: Context,
-    files: Files,
+    files: FilesArgument,
     kind: KindOption = None,
     reference_until: ReferenceUntil = None,
     as_of: Annotated[datetime | None, day_option("By default the date of the latest reading.")] = None,
@@ -78,7 +80,7 @@ def check(
     decimal_comma: Comma = None,
     first_day: FirstDay = None,
     roles: Roles = None,
-    units: Units = None,
+    units: UnitsOption = None,
     keep_far_dates: KeepFar = False,
     keep_filler: KeepFiller = False,
     encoding: Encoding = "",
@@ -100,7 +102,8 @@ def check(
     opened = session(files, mapping, kind, save)
     project = opened.project
     checks = _checks(project, reference_until, limits, pairs(changes))
-    with running(jobs, cluster, light=project.site.kind == Kind.PIT or len(project.site.points) < 12) as job:
+    fits_models = usual_specification(project.site.kind).has_reference
+    with running(jobs, cluster, light=not fits_models or len(project.site.points) < FEW_POINTS) as job:
         overview = checking.check(project.site, checks, day(as_of), job)
     # A project keeps its own settings' check. One with other options is a trial, unless it starts the project.
     project = replace(project, checks=checks) if save else project
@@ -123,13 +126,13 @@ def check(
 
 def _is_news(before: Project, after: Project) -> bool:
     """Whether a check is worth saving. One that only repeats the last would disturb a window that has the file open."""
-    unchecked = before.overview is None or before.overview.latest_only
+    unchecked = before.overview is None or before.overview.is_outdated
     return unchecked or (before.checks, before.episodes) != (after.checks, after.episodes)
 
 
 def values(
     context: Context,
-    files: Files,
+    files: FilesArgument,
     point: Points = None,
     start: Annotated[datetime | None, day_option("With --end, one period instead of each year.")] = None,
     end: Annotated[datetime | None, day_option("The period's last day.")] = None,
@@ -139,7 +142,7 @@ def values(
     decimal_comma: Comma = None,
     first_day: FirstDay = None,
     roles: Roles = None,
-    units: Units = None,
+    units: UnitsOption = None,
     keep_far_dates: KeepFar = False,
     keep_filler: KeepFiller = False,
     encoding: Encoding = "",
@@ -165,7 +168,7 @@ def values(
 
 def report(
     context: Context,
-    files: Files,
+    files: FilesArgument,
     out: Annotated[list[Path], Option(metavar="FILE", help="Repeatable: a .docx, .pdf, .pptx or .xlsx file to write.")],
     report_type: Annotated[
         Literal["model", "periodic", "daily"] | None, Option("--type", help="By default the project's, else periodic.")
@@ -184,7 +187,7 @@ def report(
     decimal_comma: Comma = None,
     first_day: FirstDay = None,
     roles: Roles = None,
-    units: Units = None,
+    units: UnitsOption = None,
     keep_far_dates: KeepFar = False,
     keep_filler: KeepFiller = False,
     encoding: Encoding = "",

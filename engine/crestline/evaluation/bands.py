@@ -1,42 +1,57 @@
-"""95 % bands: the structural model's spread, which grows with lead time, scaled to a model's held-out errors."""
+"""95 % bands: the structural model's spread, which grows with lead time, scaled to a model's held-out errors.
+
+    half-width = t(n + extra freedom) · s · sd,    s² = (n · seen² + n₀ · expected²) / (n + n₀)
+
+sd is the structural model's own standard deviation at a reading. In those units, `seen` is the size of the held-out
+errors and n how many independent ones they are worth; `expected` is the size that the model's rank suggests, and n₀
+how much that counts.
+"""
 
 import numpy as np
 from scipy.special import stdtrit
 
 from crestline.arrays import Floats
-from crestline.evaluation.entries import Arena, Entry
+from crestline.evaluation.entry import Entry
 from crestline.evaluation.results import Mode
-from crestline.site import Kind
-from crestline.statistics.metrics import persistence, rms
+from crestline.models.group import TrainingPart
+from crestline.statistics.metrics import Z95, persistence, rms
+from crestline.statistics.splits import OVERLAP
 
-# Older errors count for less, over this share of the training part. A pit changes with each stage of the work.
-MEMORY = {Kind.DAM: 0.5, Kind.PIT: 0.08}
-OVERLAP = 1.5  # how often the stretches count a reading
-# How many independent errors the structural model's own spread is worth; on a pit it reflects stages long past.
-PRIOR_ERRORS = {Kind.DAM: 2.0, Kind.PIT: 0.0}
-EXTRA_FREEDOM = {Kind.DAM: 1, Kind.PIT: 4}
+SHORTEST_MEMORY = 5  # readings
+SD_PER_MEAN_SIZE = 1.25  # √(π/2), for a normal distribution
+TINY = 1e-12
 
 
-def half_width(arena: Arena, entry: Entry, shape: Entry, mode: Mode) -> Floats:
+def half_width(part: TrainingPart, entry: Entry, structural: Entry, mode: Mode) -> Floats:
     def standardised(of: Entry) -> list[Floats]:
         return [
-            (y - p) / sd for y, p, sd in zip(arena.observed, of.held_out[mode], shape.held_out_sd[mode], strict=True)
+            errors / sd for errors, sd in zip(of.errors(part, mode), structural.spreads.held_out[mode], strict=True)
         ]
 
-    errors, n, kind = standardised(entry), len(arena.study.record), arena.study.record.kind
-    rows = np.concatenate(arena.held_out([np.arange(n, dtype=float)] * len(errors)))
-    weights = np.exp((rows - n) / max(MEMORY[kind] * n, 5))
-    z, kept = np.abs(np.concatenate(errors)), persistence(errors)
-    count = max(len(errors), weights.sum() ** 2 / (weights @ weights) / OVERLAP * (1 - kept**2) / (1 + kept**2))
-    tail = np.quantile(z, 0.95, weights=weights, method="inverted_cdf") / 1.96
-    seen = max(tail, 1.25 * np.average(z, weights=weights))
-    expected = max(1.0, rms(z) / (rms(np.concatenate(standardised(shape))) + 1e-12))
-    prior = PRIOR_ERRORS[kind]
-    scale = np.sqrt((count * seen**2 + prior * expected**2) / (count + prior))
+    rule = part.record.specification.band
+    stretches = standardised(entry)
+    sizes = np.abs(np.concatenate(stretches))
+    n_readings = len(part.record)
+    rows = np.concatenate(part.held_out(np.arange(n_readings, dtype=float)))
+    weights = np.exp((rows - n_readings) / max(rule.memory * n_readings, SHORTEST_MEMORY))
+
+    # The larger of what the tail and the mean imply, so that neither heavy tails nor a few errors narrow the band.
+    from_tail = np.quantile(sizes, 0.95, weights=weights, method="inverted_cdf") / Z95
+    seen = max(from_tail, SD_PER_MEAN_SIZE * np.average(sizes, weights=weights))
+    expected = max(1.0, rms(sizes) / (rms(np.concatenate(standardised(structural))) + TINY))
+    n = _independent_errors(stretches, weights)
+    scale = np.sqrt((n * seen**2 + rule.prior_errors * expected**2) / (n + rule.prior_errors))
     if mode == Mode.LONG_RANGE:  # a few quiet stretches do not show that the ageing will hold its course
         scale = max(scale, 1.0)
-    half = stdtrit(count + EXTRA_FREEDOM[kind], 0.975) * scale * shape.final_sd[mode]
-    return np.asarray(np.maximum(half, _resolution(arena.study.record.values)))
+    half = stdtrit(n + rule.extra_freedom, 0.975) * scale * structural.spreads.final[mode]
+    return np.asarray(np.maximum(half, _resolution(part.record.values)))
+
+
+def _independent_errors(stretches: list[Floats], weights: Floats) -> float:
+    """Kish's effective size, less for overlap and for persistence. Each stretch is worth at least one."""
+    carried = persistence(stretches)
+    effective = weights.sum() ** 2 / (weights @ weights) / OVERLAP * (1 - carried**2) / (1 + carried**2)
+    return float(max(len(stretches), effective))
 
 
 def _resolution(values: Floats) -> float:

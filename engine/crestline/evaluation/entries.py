@@ -1,80 +1,96 @@
-"""Entering a model in the contest: its predictions on each validation stretch, and its final ones."""
+"""Entering models in the contest: their predictions on each validation stretch, and their final ones."""
 
-from dataclasses import dataclass, field, replace
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 
 from crestline.arrays import Floats
-from crestline.cleaning.pipeline import clean
+from crestline.evaluation.blend import blend
+from crestline.evaluation.entry import Entry, Spreads
 from crestline.evaluation.results import Mode
-from crestline.jobs import Search
-from crestline.models import registry
-from crestline.models.contract import Fitted, Prediction, Stage, Study
-from crestline.models.structural import model as structural
-from crestline.models.structural.model import Structural
-from crestline.settings.recipe import Lstm, Recipe
+from crestline.i18n import msg
+from crestline.jobs import Job, Progress
+from crestline.models.contract import Trained
+from crestline.models.group import Group, TrainingPart
+from crestline.models.neural import ssa_lstm
+from crestline.models.registry import MODEL_NAMES, MODELS, NETWORKS, trainer_of
+from crestline.models.structural.model import Spread
+from crestline.settings.recipe import Lstm
 from crestline.statistics.record import Record
-from crestline.statistics.splits import validation_stretches
+
+SEARCH_SHARE = 0.8  # of the progress, where there is a sparrow search
 
 
-@dataclass(frozen=True, eq=False)
-class Arena:
-    """A study, with the structural fits that networks build on and that give every band its shape."""
-
-    study: Study
-    base: tuple[Structural, ...]
-
-    def held_out(self, by_stage: list[Floats]) -> list[Floats]:
-        """The validation rows of arrays that run over each stage's readings."""
-        return [v[stage.n_fit : stage.n_end] for v, stage in zip(by_stage, self.study.stages[:-1], strict=False)]
-
-    @property
-    def observed(self) -> list[Floats]:
-        return self.held_out([self.study.record.values] * len(self.study.stages))
+def enter(name: str, group: Group, records: Sequence[Record], keep: bool = False) -> list[Entry]:
+    """Train one model on a group. `records` are the points' whole records, which it sees only to predict them."""
+    models = trainer_of(name)(group)
+    return [_entry(*one, keep) for one in zip(models, group, records, strict=True)]
 
 
-@dataclass(frozen=True, eq=False)
-class Entry:
-    held_out: dict[Mode, list[Floats]]  # predictions per validation stretch
-    final: dict[Mode, Floats]
-    held_out_sd: dict[Mode, list[Floats]] = field(default_factory=dict)  # the structural model alone has these two
-    final_sd: dict[Mode, Floats] = field(default_factory=dict)
-    parameters: dict[str, Floats] = field(default_factory=dict)
-    chosen: dict[str, float] = field(default_factory=dict)
-    search: Search | None = None
-    network_share: float | None = None
-    weights: dict[Mode, dict[str, float]] = field(default_factory=dict)
-    fitted: Fitted | None = None  # kept only when asked for
-
-
-def prepare(training: Record, recipe: Recipe) -> Arena:
-    """Nothing from here on is fitted to anything but `training`."""
-    n = len(training)
-    stages = tuple(Stage(a, b, *clean(training[:a], recipe.cleaning)) for a, b in [*validation_stretches(n), (n, n)])
-    return Arena(Study(training, recipe, stages), structural.fit_stages(stages))
-
-
-def by_mode(prediction: Prediction) -> dict[Mode, Floats]:
-    return {Mode.LONG_RANGE: prediction.long_range, Mode.ROLLING: prediction.rolling}
-
-
-def enter(name: str, arena: Arena, record: Record, tuned: Lstm | None = None, keep: bool = False) -> Entry:
-    study = arena.study
-    trained = registry.train(name, study, arena.base, tuned)
-    records = [*(study.record[: stage.n_end] for stage in study.stages[:-1]), record]
-    predictions = [fit.predict(some, study.recipe.ahead) for fit, some in zip(trained.fits, records, strict=True)]
-    entry = Entry(
-        {mode: arena.held_out([by_mode(p)[mode] for p in predictions]) for mode in Mode},
-        by_mode(predictions[-1]),
+def _entry(trained: Trained, part: TrainingPart, record: Record, keep: bool) -> Entry:
+    known = [*(part.record[: fold.n_end] for fold in part.validation_folds), record]
+    predictions = [fit.predict(rows, part.recipe.ahead) for fit, rows in zip(trained.fits, known, strict=True)]
+    by_mode = {
+        Mode.LONG_RANGE: [prediction.long_range for prediction in predictions],
+        Mode.ROLLING: [prediction.rolling for prediction in predictions],
+    }
+    spreads = [prediction for prediction in predictions if isinstance(prediction, Spread)]
+    sd_by_mode = {
+        Mode.LONG_RANGE: [spread.long_range_sd for spread in spreads],
+        Mode.ROLLING: [spread.rolling_sd for spread in spreads],
+    }
+    return Entry(
+        *_held_out_and_final(part, by_mode),
+        spreads=Spreads(*_held_out_and_final(part, sd_by_mode)) if spreads else Spreads(),
         parameters=trained.fits[-1].parameters(),
         chosen=trained.chosen,
         search=trained.search,
         network_share=trained.network_share,
         fitted=trained.fits[-1] if keep else None,
     )
-    spreads = [
-        by_mode(Prediction(p.long_range_sd, p.rolling_sd)) for p in predictions if isinstance(p, structural.Spread)
-    ]
-    if not spreads:
-        return entry
-    return replace(
-        entry, held_out_sd={mode: arena.held_out([s[mode] for s in spreads]) for mode in Mode}, final_sd=spreads[-1]
-    )
+
+
+def _held_out_and_final(
+    part: TrainingPart, by_mode: dict[Mode, list[Floats]]
+) -> tuple[dict[Mode, list[Floats]], dict[Mode, Floats]]:
+    """From an array for each fold."""
+    held_out = {
+        mode: [values[fold.n_fit :] for values, fold in zip(by_fold, part.validation_folds, strict=False)]
+        for mode, by_fold in by_mode.items()
+    }
+    return held_out, {mode: by_fold[-1] for mode, by_fold in by_mode.items()}
+
+
+def entries_for(
+    names: Collection[str],
+    part: TrainingPart,
+    record: Record,
+    tuned: Lstm | None,
+    job: Job,
+    keep: bool = False,
+    pooled: Mapping[str, Entry] | None = None,
+) -> dict[str, Entry]:
+    """These models of one point, and all that they rest on.
+
+    `tuned` spares the sparrow search, and `pooled` holds the models that were trained on the point's whole group.
+    """
+    members = []
+    if "auto" in names:
+        members = [*record.specification.blended, *(name for name in NETWORKS if name in names)]
+    search = None
+    if "ssa-lstm" in names and tuned is None:
+        tuned, search = ssa_lstm.search(part, job.part(0, SEARCH_SHARE))
+    tuned_part = replace(part, recipe=part.recipe.model_copy(update={"lstm": tuned}))
+
+    entries = dict(pooled or {})
+    wanted = {"structural", *names, *members} - {"auto", *entries}
+    untrained = [name for name in MODEL_NAMES if name in wanted]
+    calls = [(name, [tuned_part if name == "ssa-lstm" else part], [record], keep) for name in untrained]
+    training = job.part(SEARCH_SHARE if search else 0, 1)
+    training.tell(0, msg("Training the models"))
+    for done, (name, (entry,)) in enumerate(zip(untrained, job.map(enter, calls), strict=True), 1):
+        entries[name] = replace(entry, search=search) if name == "ssa-lstm" else entry
+        text = msg("{model} is trained", model=msg(MODELS[name].label))
+        training.progress(Progress(done / len(untrained), text, model=name, search=entry.search))
+    if members:
+        entries["auto"] = blend(part, {name: entries[name] for name in members})
+    return entries

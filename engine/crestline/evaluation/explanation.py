@@ -1,91 +1,128 @@
-"""A dam point taken apart by the structural model."""
+"""A point taken apart by the structural model: its parts, its drift, and its responses to the loads."""
 
+from dataclasses import replace
 from datetime import datetime
 
 import numpy as np
 
-from crestline.arrays import YEAR, Floats, to_times
+from crestline.arrays import YEAR, Floats, spread_over, to_times
 from crestline.evaluation.results import PART_LABELS, Drift, Equation, Estimate, Explanation
 from crestline.models.baselines.hst import Hst
 from crestline.models.structural.model import Structural
 from crestline.models.structural.terms import load_inputs
 from crestline.statistics.factors import FACTORS
+from crestline.statistics.metrics import Z95
 from crestline.statistics.record import Record
 
-Z95 = 1.96  # standard deviations in the half-width of a 95 % band
 SLOWING = 0.75  # a drift slows if its rate over the record's last third is below this share of that over the middle one
 LONGEST_COMPARED = 4 * YEAR  # in place of a third of a long record
+# Weights on the ageing part at the last reading, and at one and two spans before it.
+LAST_SPAN = [1, -1, 0]
+SPAN_BEFORE = [0, 1, -1]
+CHANGE_OF_RATE = [1, -2, 1]
+RESPONSE_LEVELS = 40
+RESPONSE_DAYS = np.arange(1.0, 366.0, 7)  # of the year
+SEASON_SHARPNESS = 30  # of the von Mises weights that average the season: about ±10 days
 
 
 def _estimate(fit: Structural, columns: Floats, knots: Floats | None = None) -> Estimate:
-    """Sums of the coefficients and, with `knots`, of the slow drift at the fit's knots."""
-    values, variance = columns @ fit.mean, np.zeros(len(columns))
+    """Weighted sums of the coefficients and, with `knots`, of the slow drift at the fit's knots."""
+    values = columns @ fit.mean
+    variance = np.zeros(len(columns))
     if knots is not None:
         values += knots @ fit.drift @ fit.residual_weights
-        columns, variance = columns - knots @ fit.drift[:, :-1], np.sum((knots @ fit.drift_covariance) * knots, 1)
+        variance = np.sum((knots @ fit.drift_covariance) * knots, 1)
+        columns = columns - knots @ fit.drift[:, :-1]  # the drift takes back part of any error in the coefficients
     variance = np.maximum(variance + np.sum((columns @ fit.root.T) ** 2, 1), 0)
     return Estimate(fit.scaler.spread * values, Z95 * fit.scaler.spread * np.sqrt(variance))
 
 
 def _at_knots(fit: Structural, days: Floats) -> Floats:
+    """The weights that give the slow drift on these days from that at the knots."""
     fading = np.exp(-np.maximum(days - fit.knots[-1], 0) / fit.prior.lifetimes[0])
     return np.column_stack([np.interp(days, fit.knots, unit) * fading for unit in np.eye(len(fit.knots))])
 
 
 def drift(fit: Structural) -> Drift:
     """From the ageing part at the end of the fitted readings, and one and two years (or halves of them) before."""
-    seen = fit.stage.cleaned
-    span = min(YEAR, float(np.ptp(seen.days)) / 2)
-    year = _rates(fit, span, [[1, -1, 0], [1, -2, 1]])
-    (now, change), (margin, change_margin) = year.values.tolist(), year.margin.tolist()
-    third = min(LONGEST_COMPARED, float(np.ptp(seen.days)) / 3)
-    lately, earlier = np.sign(now) * _rates(fit, third, [[1, -1, 0], [0, 1, -1]]).values
-    return Drift(now, margin, change, change_margin, bool(lately < SLOWING * earlier and abs(now) < earlier))
+    length = float(np.ptp(fit.fold.cleaned.days))
+    yearly = _rates(fit, min(YEAR, length / 2), [LAST_SPAN, CHANGE_OF_RATE])
+    rate, change = yearly.values.tolist()
+    margin, change_margin = yearly.margin.tolist()
+    by_thirds = _rates(fit, min(LONGEST_COMPARED, length / 3), [LAST_SPAN, SPAN_BEFORE])
+    lately, earlier = np.sign(rate) * by_thirds.values
+    return Drift(rate, margin, change, change_margin, slowing=bool(lately < SLOWING * earlier and abs(rate) < earlier))
 
 
 def _rates(fit: Structural, span: float, weights: list[list[int]]) -> Estimate:
-    """Per year: sums of the ageing part at the last fitted reading, and one and two spans before it."""
-    seen, contrasts = fit.stage.cleaned, np.array(weights) * YEAR / span
+    """Per year, for each row of `weights`."""
+    seen = fit.fold.cleaned
+    contrasts = np.array(weights) * YEAR / span
     days = seen.days[-1] - span * np.arange(3)
-    columns = fit.design(Record(days, days, seen.kind, seen.origin, seen.loads)) * (fit.design.parts == "ageing")
+    columns = fit.design(replace(seen, days=days, values=days)) * (fit.design.parts == "ageing")
     return _estimate(fit, contrasts @ columns, contrasts @ _at_knots(fit, days))
 
 
 def _parts(fit: Structural, record: Record) -> dict[str, Estimate]:
-    x, n = fit.design(record), fit.stage.n_fit
+    x = fit.design(record)
     parts = {name: _estimate(fit, x * (fit.design.parts == name)) for name in PART_LABELS if name in fit.design.parts}
     # Ageing takes the constant, the slow drift and, after the fitted readings, what remains of the last residuals.
     margin = _estimate(fit, x * (fit.design.parts == "ageing"), _at_knots(fit, record.days)).margin
-    unseen = 1 - np.exp(-2 * np.maximum(record.days - record.days[n - 1], 0) / fit.prior.lifetimes[0])
-    margin = np.hypot(margin, Z95 * fit.scaler.spread * np.sqrt(fit.variances.residuals[0] * unseen))
+    lead_time = np.maximum(record.days - record.days[fit.fold.n_fit - 1], 0)
+    unseen_share = 1 - np.exp(-2 * lead_time / fit.prior.lifetimes[0])  # of the drift's variance
+    margin = np.hypot(margin, Z95 * fit.scaler.spread * np.sqrt(fit.variances.residuals[0] * unseen_share))
     return parts | {"ageing": Estimate(fit.ageing(record), margin)}
 
 
-def _responses(fit: Structural) -> tuple[Floats, Estimate, Floats, Estimate]:
-    """To a steady level at the end of the fitted readings, and to the season at the mean level."""
-    seen = fit.stage.cleaned
-    raw = load_inputs(seen)
-    levels = np.linspace(seen.level.min(), seen.level.max(), 40)
-    steady = {name: np.repeat(x[-1:], len(levels), 0) for name, x in raw.items()}
-    steady |= {"level": levels[:, None], "past": levels[:, None] + 0 * steady["past"], "change": 0 * steady["change"]}
+def _level_response(fit: Structural) -> tuple[Floats, Estimate]:
+    """To a level that is held steady, at the end of the fitted readings."""
+    seen = fit.fold.cleaned
+    levels = np.linspace(seen.level.min(), seen.level.max(), RESPONSE_LEVELS)
+    steady = {name: np.repeat(x[-1:], len(levels), 0) for name, x in load_inputs(seen).items()}
+    steady["level"] = levels[:, None]
+    steady["past"] = np.broadcast_to(levels[:, None], steady["past"].shape)
+    steady["change"] = np.zeros_like(steady["change"])
     water = fit.design.columns(fit.design.scaled(steady)) * (fit.design.parts == "water")
-    at_mean = fit.design.scaled(raw | {"level": np.full_like(raw["level"], seen.level.mean())})
-    heat = fit.design.columns(at_mean) * (fit.design.parts == "temperature")
-    days = np.arange(1.0, 366.0, 7)
-    nearness = np.exp(30 * (np.cos(2 * np.pi * (days[:, None] - 1 - seen.days) / YEAR) - 1))
+    return levels, _estimate(fit, water - water.mean(0))
+
+
+def _season_response(fit: Structural) -> Estimate:
+    """At the mean level."""
+    seen = fit.fold.cleaned
+    inputs = load_inputs(seen)
+    inputs["level"] = np.full_like(inputs["level"], seen.level.mean())
+    heat = fit.design.columns(fit.design.scaled(inputs)) * (fit.design.parts == "temperature")
+    phase = 2 * np.pi * (RESPONSE_DAYS[:, None] - 1 - seen.days) / YEAR
+    nearness = np.exp(SEASON_SHARPNESS * (np.cos(phase) - 1))
     season = nearness @ heat / nearness.sum(1, keepdims=True)
-    return levels, _estimate(fit, water - water.mean(0)), days, _estimate(fit, season - season.mean(0))
+    return _estimate(fit, season - season.mean(0))
 
 
-def equation(hst: Hst, record: Record) -> Equation:
+def _equation(hst: Hst, record: Record) -> Equation:
     terms = ("1", *(name for name, used in zip(FACTORS, hst.used, strict=True) if used))
     origin: datetime = to_times(np.array([record.origin]))[0].item()
     return Equation(terms, tuple(hst.coefficients.tolist()), hst.level_centre, origin, *hst.correlation_and_sd(record))
 
 
-def explain(fit: Structural, record: Record) -> Explanation:
+def explain(fit: Structural, whole: Record) -> Explanation:
+    covered = whole.covered()
+    record = whole[covered]
     parts = _parts(fit, record)
-    variances = {name: float(part.values[: fit.stage.n_fit].var()) for name, part in parts.items()}
-    shares = {name: variance / (sum(variances.values()) or 1) for name, variance in variances.items()}
-    corrected = record.values - sum(part.values for name, part in parts.items() if name != "ageing")
-    return Explanation(parts, shares, corrected, drift(fit), *_responses(fit), equation(Hst(fit.stage), record))
+    variances = {name: float(part.values[: fit.fold.n_fit].var()) for name, part in parts.items()}
+    total = sum(variances.values()) or 1
+    reversible = sum(part.values for name, part in parts.items() if name != "ageing")
+    levels, level_response = _level_response(fit)
+    return Explanation(
+        parts={
+            name: Estimate(spread_over(part.values, covered), spread_over(part.margin, covered))
+            for name, part in parts.items()
+        },
+        shares={name: variance / total for name, variance in variances.items()},
+        corrected=spread_over(record.values - reversible, covered),
+        drift=drift(fit),
+        levels=levels,
+        level_response=level_response,
+        days_of_year=RESPONSE_DAYS,
+        season_response=_season_response(fit),
+        equation=_equation(Hst(fit.fold), record),
+    )

@@ -148,7 +148,7 @@ class PointResult:
     explanation: Explanation | None = None
     notes: tuple[Message, ...] = ()
 
-    def prediction_blocks(self) -> list[frames.Block]:
+    def prediction_blocks(self) -> list[frames.ColumnValues]:
         """A block for each model and mode, in the order of PREDICTION_COLUMNS."""
         parts = np.where(np.arange(len(self.times)) < self.n_train, "train", "test")
         return [
@@ -157,7 +157,7 @@ class PointResult:
             for mode, curve in model.curves.items()
         ]
 
-    def metric_rows(self) -> list[frames.Row]:
+    def metric_rows(self) -> list[frames.RowValues]:
         """In the order of METRIC_COLUMNS."""
         return [
             (self.label, name, mode.value, part, score.n, score.mae, score.rmse, score.mape, score.r2, score.coverage)

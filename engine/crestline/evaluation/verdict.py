@@ -6,10 +6,11 @@ from scipy.special import stdtrit
 from crestline.arrays import Floats
 from crestline.evaluation.results import Mode, ModelResult
 from crestline.i18n import Message, msg
-from crestline.settings.recipe import MODEL_LABELS
+from crestline.models.registry import MODELS
 
 CLEAR_LEAD = 0.85  # validation RMSE, against the blend's, at which one model is preferred to it
 FEWEST_COMPARED = 5
+MOST_PERSISTENCE = 0.95
 
 
 def trusted(models: dict[str, ModelResult], mode: Mode) -> str:
@@ -22,20 +23,25 @@ def compare(errors: Floats, rival: Floats) -> int:
     """1 if `errors` are smaller beyond chance, −1 if larger: a paired test at 95 % that allows for autocorrelation."""
     known = np.isfinite(errors + rival)
     gain = (np.abs(rival) - np.abs(errors))[known]  # squares would let one large error drown the test
-    if len(gain) < FEWEST_COMPARED or not gain.std() or gain.mean() * np.mean((rival**2 - errors**2)[known]) <= 0:
+    if len(gain) < FEWEST_COMPARED or not gain.std():
+        return 0
+    gain_in_squares = np.mean((rival**2 - errors**2)[known])
+    if gain.mean() * gain_in_squares <= 0:  # the RMSE, which the verdict quotes, would say the opposite
         return 0
     centred = gain - gain.mean()
-    persistence = np.clip((centred[1:] @ centred[:-1]) / (centred @ centred) + 2 / len(gain), 0, 0.95)
-    count = max(len(gain) * (1 - persistence) / (1 + persistence), 2)
+    bias = 2 / len(gain)  # by about this much, a short series understates its own autocorrelation
+    persistence = np.clip((centred[1:] @ centred[:-1]) / (centred @ centred) + bias, 0, MOST_PERSISTENCE)
+    count = max(len(gain) * (1 - persistence) / (1 + persistence), 2)  # of independent readings
     t = gain.mean() / gain.std(ddof=1) * np.sqrt(count)
     return int(np.sign(t)) if abs(t) > stdtrit(count - 1, 0.975) else 0
 
 
 def _against(models: dict[str, ModelResult], best: str, rival: str, mode: Mode, observed: Floats) -> Message:
-    mine, theirs = models[best].curves[mode], models[rival].curves[mode]
+    mine = models[best].curves[mode]
+    theirs = models[rival].curves[mode]
     outcome = compare(*(observed - curve.predicted[-len(observed) :] for curve in (mine, theirs)))
     values = {
-        "rival": msg(MODEL_LABELS[rival]),
+        "rival": msg(MODELS[rival].label),
         "mine": f"{mine.test.rmse or 0:.3g}",
         "theirs": f"{theirs.test.rmse or 0:.3g}",
     }
@@ -49,7 +55,7 @@ def _against(models: dict[str, ModelResult], best: str, rival: str, mode: Mode, 
 
 def verdict(models: dict[str, ModelResult], best: str, observed: Floats) -> Message:
     """`observed` is the test part."""
-    name = msg(MODEL_LABELS[best])
+    name = msg(MODELS[best].label)
     if not models[best].curves[Mode.ROLLING].test.n:
         return msg("{model} did best on validation, but no test reading has its loads, so it is untested.", model=name)
     rivals = [

@@ -9,7 +9,7 @@ from crestline.site import Source
 
 MOST_NOTICES = 50  # of one kind on one sheet
 
-Lines = Ints | slice | int
+LineIndex = Ints | slice | int
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,8 +17,8 @@ class Claim:
     """A fate for the filled cells `[rows, columns]`, unless an earlier claim gave them one."""
 
     source: Source
-    rows: Lines
-    columns: Lines
+    rows: LineIndex
+    columns: LineIndex
     fate: Fate | Codes  # one for all, or one for each
     across: bool  # rows and columns are those of the turned sheet
 

@@ -32,7 +32,7 @@ from crestline.importing.readers.page import Page
 from crestline.importing.result import Fate, Imported, Notice, SheetView
 from crestline.settings.mapping import Mapping
 from crestline.settings.marking import Marking
-from crestline.site import Kind, Load, Point, Role, Site, Source
+from crestline.site import Load, Point, Site, Source, suggested_kind
 
 _NUMBER = re.compile(r"(?s).*\d[.,]\d.*|\s*[-+]?\d+\s*")  # anywhere in a text, since a line may have been left unsplit
 
@@ -90,7 +90,7 @@ def understand(saved: Pages, mapping: Mapping) -> Imported:
     loads = tuple(series for series in assembly.series if isinstance(series, Load))
     site = Site(
         name=saved.name,
-        kind=Kind.DAM if any(load.role == Role.LEVEL for load in loads) else None,
+        kind=suggested_kind(loads),
         points=tuple(series for series in assembly.series if isinstance(series, Point)),
         loads=loads,
         start=min((day for table in tables for day in _start(table.header.facts.get("start", ""))), default=None),

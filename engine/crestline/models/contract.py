@@ -1,22 +1,35 @@
-"""What every model is given and what it returns."""
+"""The folds that a model is fitted to, and what it returns."""
 
 from dataclasses import dataclass, field
 from typing import Protocol
 
+import numpy as np
+
 from crestline.arrays import Floats, Mask
 from crestline.jobs import Search
-from crestline.settings.recipe import Recipe
 from crestline.statistics.record import Record
 
 
 @dataclass(frozen=True, eq=False)
-class Stage:
+class Fold:
     """The readings before one origin, cleaned without sight of any later one."""
 
     n_fit: int
-    n_end: int  # rows from `n_fit` to here validate the fit; none do in the last stage
+    n_end: int  # rows from `n_fit` to here validate the fit; none do in the last fold
     flagged: Mask
     cleaned: Record
+
+    @classmethod
+    def whole(cls, record: Record, flagged: Mask | None = None) -> "Fold":
+        """All of a record but its flagged readings, with none held out."""
+        flagged = np.zeros(len(record), bool) if flagged is None else flagged
+        return cls(len(record), len(record), flagged, record[~flagged])
+
+    def flagged_in(self, record: Record) -> Mask:
+        """The flags on a record that also has later readings, and some whose loads are missing."""
+        flagged = np.zeros(len(record), bool)
+        flagged[np.flatnonzero(record.covered())[: self.n_fit]] = self.flagged
+        return flagged
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,23 +42,16 @@ class Prediction:
 
 class Fitted(Protocol):
     def predict(self, record: Record, ahead: int) -> Prediction:
-        """`record` holds the stage's raw readings and any later ones."""
+        """`record` holds the fold's raw readings and any later ones."""
 
     def parameters(self) -> dict[str, Floats]: ...
 
 
 @dataclass(frozen=True, eq=False)
-class Study:
-    """All that a model may learn from: the training part, in stages. The last stage is the whole of it."""
-
-    record: Record
-    recipe: Recipe
-    stages: tuple[Stage, ...]
-
-
-@dataclass(frozen=True, eq=False)
 class Trained:
-    fits: tuple[Fitted, ...]  # one per stage
+    """A model of one point."""
+
+    fits: tuple[Fitted, ...]  # one per fold
     chosen: dict[str, float] = field(default_factory=dict)
     search: Search | None = None
     network_share: float | None = None

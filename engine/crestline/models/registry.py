@@ -1,52 +1,113 @@
-"""The models by name. `auto` is not among them: it is blended from their predictions."""
+"""The table of models. The settings, the command line and the window all take their list from it."""
 
-from collections.abc import Callable
+from dataclasses import dataclass
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING
 
 from crestline.errors import CrestlineError
-from crestline.i18n import msg
-from crestline.models import trees
-from crestline.models.baselines import hst, last_value
-from crestline.models.contract import Study, Trained
-from crestline.models.structural.model import Structural
-from crestline.optimizers.swarm import Optimizer, mpso, pso
-from crestline.settings.recipe import Lstm
-from crestline.site import Kind
+from crestline.i18n import N_, msg
+from crestline.site import Role
+
+if TYPE_CHECKING:
+    from crestline.models.group import Trainer
 
 FEWEST_FOR_NETWORKS = 20  # training readings
-BASELINES = {Kind.DAM: ("hst", "last-value"), Kind.PIT: ("last-value",)}
-FAST = {Kind.DAM: ("structural", "trees", "hst"), Kind.PIT: ("structural", "last-value")}
-
-Base = tuple[Structural, ...]  # the structural model's fit to each stage
-Trainer = Callable[[Study, Base, Lstm | None], Trained]  # the last is what the sparrow search chose
 
 
-# The networks are imported on first use, since PyTorch takes seconds to load.
-def _lstm(study: Study, base: Base, settings: Lstm | None) -> Trained:
-    from crestline.models.neural import lstm
+@dataclass(frozen=True, kw_only=True)
+class Model:
+    label: str
+    tip: str
+    trainer: str  # module:function in this package. It is imported on first use, since PyTorch takes seconds to load.
+    needs: tuple[Role, ...] = ()  # it is left out for an instrument that does not follow these loads
+    settings: tuple[str, ...] = ()  # the parts of a recipe that only some models read
+    blend_weight: float = 0.3  # in `auto`, before its validation errors are seen
+    is_network: bool = False
+    pools: bool = False  # it learns from all the site's points of one kind together
 
-    return lstm.train(study, base, settings)
 
-
-def _bp(study: Study, base: Base, optimizer: Optimizer | None) -> Trained:
-    from crestline.models.neural import bp
-
-    return bp.train(study, base, optimizer)
-
-
-TRAINERS: dict[str, Trainer] = {
-    "hst": lambda study, base, tuned: hst.train(study),
-    "last-value": lambda study, base, tuned: last_value.train(study),
-    "structural": lambda study, base, tuned: Trained(base),
-    "trees": lambda study, base, tuned: trees.train(study, base),
-    "lstm": lambda study, base, tuned: _lstm(study, base, None),
-    "ssa-lstm": lambda study, base, tuned: _lstm(study, base, tuned),
-    "bp": lambda study, base, tuned: _bp(study, base, None),
-    "pso-bp": lambda study, base, tuned: _bp(study, base, pso),
-    "mpso-bp": lambda study, base, tuned: _bp(study, base, mpso),
+MODELS = {
+    "auto": Model(
+        label=N_("Automatic blend"),
+        tip=N_("The fast models, and any networks you choose, weighted by their validation errors."),
+        trainer="",  # it is blended from the others' predictions
+    ),
+    "ssa-lstm": Model(
+        label="SSA-LSTM",
+        tip=N_("A two-layer LSTM whose five hyperparameters are found by sparrow search."),
+        trainer="neural.lstm:train",
+        settings=("flock", "ranges"),
+        is_network=True,
+    ),
+    "lstm": Model(
+        label="LSTM",
+        tip=N_("The same LSTM with fixed hyperparameters, to show what the search adds."),
+        trainer="neural.lstm:train",
+        settings=("lstm",),
+        is_network=True,
+    ),
+    "mpso-bp": Model(
+        label="MPSO-BP",
+        tip=N_("A BP network whose starting weights are found by the modified particle swarm."),
+        trainer="neural.bp:train_from_mpso",
+        settings=("swarm", "bp"),
+        is_network=True,
+    ),
+    "pso-bp": Model(
+        label="PSO-BP",
+        tip=N_("The same BP network, started by the standard particle swarm."),
+        trainer="neural.bp:train_from_pso",
+        settings=("swarm", "bp"),
+        is_network=True,
+    ),
+    "bp": Model(
+        label="BP",
+        tip=N_("The same BP network from random weights, to show what the swarm adds."),
+        trainer="neural.bp:train",
+        settings=("bp",),
+        is_network=True,
+    ),
+    "structural": Model(
+        label=N_("Structural"),
+        tip=N_("A sum of water, temperature and ageing parts; on a pit, a fading trend under survey noise."),
+        trainer="group:train_structural",
+        blend_weight=1.0,
+    ),
+    "trees": Model(
+        label=N_("Boosted trees"),
+        tip=N_("Boosted regression trees on the recent history, as a comparison."),
+        trainer="trees:train",
+        blend_weight=0.45,
+    ),
+    "hst": Model(
+        label=N_("HST regression"),
+        tip=N_("The profession's regression on level, season and time. Always scored for a dam."),
+        trainer="baselines.hst:train",
+        needs=(Role.LEVEL,),
+        blend_weight=0.2,
+    ),
+    "last-value": Model(
+        label=N_("Last value"),
+        tip=N_("Repeats the last known reading. Always scored."),
+        trainer="baselines.last_value:train",
+        blend_weight=0.5,
+    ),
 }
+MODEL_NAMES = tuple(MODELS)
+NETWORKS = tuple(name for name, model in MODELS.items() if model.is_network)
 
 
-def train(name: str, study: Study, base: Base, tuned: Lstm | None = None) -> Trained:
-    if name not in TRAINERS:
+def model_named(name: str) -> Model:
+    if name not in MODELS:
         raise CrestlineError(msg("There is no model {name}.", name=name))
-    return TRAINERS[name](study, base, tuned)
+    return MODELS[name]
+
+
+def trainer_of(name: str) -> "Trainer":
+    trainer: Trainer = resolve_name(f"{__package__}.{model_named(name).trainer}")
+    return trainer
+
+
+def suits(name: str, loads: tuple[Role, ...]) -> bool:
+    """Whether a model can be fitted to an instrument that follows these loads."""
+    return set(model_named(name).needs) <= set(loads)

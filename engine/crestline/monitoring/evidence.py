@@ -38,6 +38,17 @@ def not_assessed(found: Assessment, reason: Message) -> Assessment:
     return replace(found, findings=(*found.findings, Finding(Status.NOT_ASSESSED, reason)))
 
 
+def on_limits_alone(assessment: Assessment) -> Assessment:
+    """Where the designer's limits are the only rules, they must be there and must have run."""
+    if any(finding.status == Status.NOT_ASSESSED for finding in assessment.findings):
+        return assessment
+    if assessment.limits is None:
+        return not_assessed(assessment, msg("No limit is set for this point."))
+    if assessment.limits.rate is not None and assessment.rate is None:
+        return not_assessed(assessment, msg("A rate needs two readings."))
+    return assessment
+
+
 def only_alarms(findings: Sequence[Finding]) -> list[Finding]:
     """What an older reading still says about today."""
     return [finding for finding in findings if finding.status == Status.ALARM]

@@ -13,14 +13,13 @@ from crestline.jobs import QUIET, Job
 from crestline.monitoring.results import Forecast
 from crestline.settings.checks import Scenario
 from crestline.settings.recipe import Lstm, Recipe
-from crestline.site import Kind, Role
+from crestline.site import Role
 from crestline.statistics.loads import HELD_DAYS, DailyLoad, typical_year
 from crestline.statistics.record import Record
 
-USUAL_DAYS = {Kind.DAM: 365, Kind.PIT: 14}
 WORTH_FOLLOWING = 30  # days of workbook loads beyond the last reading
 EASING = 30.0  # days over which today's level gives way to the typical year's
-MOST_PIT_STEPS = 30
+MOST_STEPS = 30  # of a forecast from the last reading
 
 
 def declined(case: Case, scenario: Scenario, reason: Message) -> Forecast:
@@ -41,36 +40,39 @@ def declined(case: Case, scenario: Scenario, reason: Message) -> Forecast:
 
 
 def forecast_point(case: Case, scenario: Scenario, recipe: Recipe, tuned: Lstm | None, job: Job = QUIET) -> Forecast:
-    record, n = case.record, len(case.record)
+    record = case.record
+    n = len(record)
     if not n:
         raise CrestlineError(msg("There is no reading."))
-    if Role.LEVEL in record.loads:
-        record, future, assumption = _dam_future(record, scenario)
+    if record.specification.long_range and record.has_needed_loads:
+        record, future = _with_future_loads(record, scenario)
+        assumption = _assumption(case.record, scenario, len(future))
     else:
-        days = scenario.days or USUAL_DAYS[Kind.PIT]
-        steps = int(np.clip(round(days / record.interval), 1, min(MOST_PIT_STEPS, days)))
+        days = scenario.days or record.specification.forecast_days
+        steps = int(np.clip(round(days / record.interval), 1, min(MOST_STEPS, days)))
         future = record.days[-1] + np.round(np.linspace(0, days, steps + 1)[1:])
         assumption = msg("Assumes that work goes on as lately, with no new excavation stage or support.")
-    found = project(record, n, future, scenario.model, recipe, tuned, job)
-    expected, half = found.expected[n:], found.half_width[n:]
+    projection = project(record, n, future, scenario.model, recipe, tuned, job)
+    expected = projection.expected[n:]
+    half = projection.half_width[n:]
     return replace(
         declined(case, scenario, assumption),
-        model=found.model,
-        times=found.times[n:],
+        model=projection.model,
+        times=projection.times[n:],
         predicted=expected,
         lower=expected - half,
         upper=expected + half,
-        outside=found.outside[n:],
+        outside=projection.outside[n:],
     )
 
 
-def _dam_future(record: Record, scenario: Scenario) -> tuple[Record, Floats, Message]:
-    today, level = int(np.floor(record.days[-1])), record.loads[Role.LEVEL]
-    given = level.last - today
-    days = scenario.days or (
-        given if scenario.loads == "workbook" and given >= WORTH_FOLLOWING else USUAL_DAYS[Kind.DAM]
-    )
-    end, loads = today + days, {}
+def _with_future_loads(record: Record, scenario: Scenario) -> tuple[Record, Floats]:
+    """And the days to forecast."""
+    today = int(np.floor(record.days[-1]))
+    given = record.loads[Role.LEVEL].last - today
+    follows_workbook = scenario.loads == "workbook" and given >= WORTH_FOLLOWING
+    end = today + (scenario.days or (given if follows_workbook else record.specification.forecast_days))
+    loads = {}
     for role, load in record.loads.items():
         keep = scenario.loads == "workbook" or (scenario.loads == "levels" and role != Role.LEVEL)
         after = max(min(load.last, end if keep else today), load.first)
@@ -79,7 +81,14 @@ def _dam_future(record: Record, scenario: Scenario) -> tuple[Record, Floats, Mes
         if role == Role.LEVEL and scenario.loads == "levels":
             values = _typed(scenario, after, load.values[after - load.first], ahead)
         loads[role] = load.continued(after, values, today)
-    last = to_times(np.array([level.last]))[0].item().date()
+    return replace(record, loads=loads), np.arange(today + 1.0, end + 1)
+
+
+def _assumption(record: Record, scenario: Scenario, days: int) -> Message:
+    today = int(np.floor(record.days[-1]))
+    end = today + days
+    level = record.loads[Role.LEVEL]
+    given = level.last - today
     if scenario.loads == "levels":
         source = msg("the level scenario that was typed")
     elif scenario.loads == "typical" or given <= 0:
@@ -89,9 +98,9 @@ def _dam_future(record: Record, scenario: Scenario) -> tuple[Record, Floats, Mes
     elif given >= days:
         source = msg("the loads given in the workbook")
     else:
+        last = to_times(np.array([level.last]))[0].item().date()
         source = msg("the workbook's loads to {date}, then a typical year", date=last)
-    text = msg("Assumes {loads}; the band does not allow for other loads.", loads=source)
-    return replace(record, loads=loads), np.arange(today + 1.0, end + 1), text
+    return msg("Assumes {loads}; the band does not allow for other loads.", loads=source)
 
 
 def _typical(load: DailyLoad, role: Role, after: int, days: Floats) -> Floats:

@@ -18,9 +18,7 @@ from crestline.monitoring.results import (
     Status,
     worst_first,
 )
-from crestline.site import Kind
 
-LOOK_BACK = {Kind.DAM: timedelta(31), Kind.PIT: timedelta(7)}
 MUCH_WORSE = 1.2  # times the peak that was acknowledged
 
 History = tuple[Episode, ...]
@@ -46,7 +44,7 @@ def followed_up(
     the first of those for each point id.
     """
     stored = _by_point(history)
-    look_back = overview.as_of - LOOK_BACK[overview.kind]
+    look_back = overview.as_of - timedelta(overview.specification.look_back_days)
     assessments = []
     for assessment in overview.assessments:
         since = min(look_back, (unjudged or {}).get(assessment.point_id, look_back))

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date, datetime
 from enum import StrEnum
 
@@ -10,6 +10,8 @@ from crestline import frames
 from crestline.arrays import Floats, Mask, Times
 from crestline.evaluation.results import Drift
 from crestline.i18n import N_, Message, msg, speaking
+from crestline.instruments.registry import SPECIFICATIONS, usual_specification
+from crestline.instruments.specification import Specification
 from crestline.settings.checks import Checks
 from crestline.site import Kind, Readings, Unread
 
@@ -168,7 +170,7 @@ class Episode:
 
 
 @dataclass(frozen=True, eq=False)
-class Trace:
+class Expectation:
     """A dam point's accepted readings beside the model frozen on the reference period, with its 95 % band."""
 
     times: Times
@@ -219,7 +221,7 @@ class Assessment:
     hst_expected: float | None = None
     hst_s: float | None = None  # the customary limits are hst_expected ± 2S and ± 3S
     improbable: tuple[float, float] | None = None  # the small-probability limits
-    trace: Trace | None = None
+    trace: Expectation | None = None
     # Pits only:
     reach: Reach | None = None
 
@@ -231,7 +233,7 @@ class Assessment:
     def reason(self) -> str:
         return " ".join(str(finding.text) for finding in self.findings)
 
-    def row(self) -> frames.Row:
+    def row(self) -> frames.RowValues:
         """In the order of CHECK_COLUMNS. Programs read it, so it is always in English."""
         with speaking("en"):
             return (
@@ -264,7 +266,18 @@ class Overview:
     assessments: tuple[Assessment, ...]  # worst first
     latest: date  # the day of the site's latest reading
     fresh_until: date | None = None  # after this day the whole site counts as no longer read
-    latest_only: bool = False  # made by a version that judged each point's latest reading alone
+    specifications: dict[str, str] = field(default_factory=dict)  # those that it went by, as text under their names
+
+    @property
+    def specification(self) -> Specification:
+        """The one that speaks for the whole site."""
+        return usual_specification(self.kind)
+
+    @property
+    def is_outdated(self) -> bool:
+        """Whether it was made by a version that judged otherwise."""
+        current = {specification.name: specification.as_text() for specification in SPECIFICATIONS}
+        return not (self.specifications and self.specifications.items() <= current.items())
 
     @property
     def is_current(self) -> bool:
@@ -304,7 +317,7 @@ class Forecast:
     outside: Mask  # the assumed loads lie outside those seen
     assumption: Message
 
-    def rows(self) -> list[frames.Row]:
+    def rows(self) -> list[frames.RowValues]:
         """In the order of FORECAST_COLUMNS."""
         arrays = (self.times, self.predicted, self.lower, self.upper, self.outside.astype(int))
         return [(self.label, self.model, *row) for row in zip(*(array.tolist() for array in arrays), strict=True)]

@@ -21,7 +21,7 @@ class Trace:
 
 
 @dataclass(frozen=True)
-class Rule:
+class GuideLine:
     """A horizontal line, such as zero or a limit."""
 
     value: float
@@ -30,12 +30,12 @@ class Rule:
 
 
 @dataclass(frozen=True, eq=False)
-class Panel:
+class Plot:
     y_label: str
     traces: list[Trace]
     height: float = 2.0  # inches
     x_label: str = ""  # none for dates
-    rules: tuple[Rule, ...] = ()
+    rules: tuple[GuideLine, ...] = ()
     downward: bool = False  # a depth profile
 
 
@@ -44,7 +44,7 @@ class Chart:
     """Panels stacked over one axis, or side by side."""
 
     title: str
-    panels: list[Panel]
+    panels: list[Plot]
     side_by_side: bool = False
     divider: tuple[np.datetime64, str] | None = None
     period: tuple[np.datetime64, np.datetime64, str] | None = None

@@ -8,14 +8,14 @@ from crestline.evaluation.results import MODE_LABELS, PART_LABELS, Estimate, Mod
 from crestline.i18n import tr
 from crestline.jobs import Search
 from crestline.presentation import palette
-from crestline.presentation.chart import Chart, Panel, Rule, Style, Trace
+from crestline.presentation.chart import Chart, GuideLine, Plot, Style, Trace
 from crestline.presentation.diagnostics import autocorrelation, histogram, residuals
 from crestline.presentation.formats import axis_label, model_label, with_unit
 from crestline.presentation.run_tables import modes_of, trusted
 from crestline.presentation.site_charts import level_panel, observed_trace, outside_trace
 from crestline.site import Point, Readings, Role, Site
 
-_ZERO = (Rule(0, palette.MUTED),)
+_ZERO = (GuideLine(0, palette.MUTED),)
 
 
 def _split(result: PointResult) -> tuple[np.datetime64, str] | None:
@@ -43,7 +43,7 @@ def cleaning_charts(site: Site, point: Point, found: Cleaned, n_train: int) -> l
         Trace(tr("Flagged"), times[flagged], values[flagged], palette.FLAGGED, "crosses"),
         Trace(tr("Excluded"), excluded.times, excluded.values, palette.PURPLE, "rings"),
     ]
-    panels = [Panel(axis_label(point), traces, 1.6), *level_panel(site, times[0], times[-1])]
+    panels = [Plot(axis_label(point), traces, 1.6), *level_panel(site, times[0], times[-1])]
     divider = (times[n_train], tr("Test part begins")) if n_train < len(times) else None
     return [Chart(tr("{point}: readings and cleaning", point=point.label), panels, divider=divider)]
 
@@ -58,7 +58,7 @@ def convergence_charts(label: str, unit: str, searches: dict[str, Search]) -> li
     for name, search in searches.items():
         steps, colour = np.arange(len(search.errors), dtype=float), palette.MODEL_COLOURS[name]
         trace = Trace(model_label(name), steps, np.array(search.errors), colour, "readings")
-        panels.append(Panel(with_unit(tr("Best RMSE"), unit), [trace], 1.4, tr("Iteration")))
+        panels.append(Plot(with_unit(tr("Best RMSE"), unit), [trace], 1.4, tr("Iteration")))
     title = tr("{point}: convergence of the search", point=label)
     note = tr("Sparrow search is judged on validation readings, a particle swarm on training readings.")
     return [Chart(title, panels, side_by_side=True, note=note)] if panels else []
@@ -78,12 +78,12 @@ def fit_charts(point: Point, result: PointResult, only: Mode | None = None, mode
         ]
         errors = [Trace("", times, residuals(result, name, mode), colour, "dots")]
         panels = [
-            Panel(axis_label(point), traces, 1.7),
-            Panel(with_unit(tr("Residual"), result.unit), errors, 0.75, rules=_ZERO),
+            Plot(axis_label(point), traces, 1.7),
+            Plot(with_unit(tr("Residual"), result.unit), errors, 0.75, rules=_ZERO),
         ]
         if model and curve.contribution is not None:
             added = [Trace("", times, curve.contribution, colour)]
-            panels.append(Panel(with_unit(tr("Network adds"), result.unit), added, 0.75, rules=_ZERO))
+            panels.append(Plot(with_unit(tr("Network adds"), result.unit), added, 0.75, rules=_ZERO))
         title = tr("{point}: fit and prediction ({mode})", point=result.label, mode=tr(MODE_LABELS[mode]).lower())
         charts.append(Chart(title, panels, divider=_split(result)))
     return charts
@@ -99,7 +99,7 @@ def comparison_charts(point: Point, result: PointResult) -> list[Chart]:
                 predicted, colour = model.curves[mode].predicted[test], palette.MODEL_COLOURS[name]
                 style: Style = "dashed" if name in ("hst", "last-value") else "line"
                 traces.append(Trace(model_label(name), result.times[test], predicted, colour, style))
-        panels.append(Panel(f"{tr(MODE_LABELS[mode])}\n{axis_label(point)}", traces, 1.4))
+        panels.append(Plot(f"{tr(MODE_LABELS[mode])}\n{axis_label(point)}", traces, 1.4))
     return [Chart(tr("{point}: the models on the test part", point=result.label), panels)] if panels else []
 
 
@@ -111,15 +111,15 @@ def residual_charts(result: PointResult, only: Mode | None = None, model: str = 
         (counts, edges), (correlation, chance) = histogram(errors), autocorrelation(errors)
         if len(correlation):
             lags = np.arange(0.5, len(correlation) + 1, dtype=np.float64)
-            rules = tuple(Rule(sign * chance, palette.INK, tr("Within chance (95 %)")) for sign in (1, -1))
+            rules = tuple(GuideLine(sign * chance, palette.INK, tr("Within chance (95 %)")) for sign in (1, -1))
             panels = [
-                Panel(
+                Plot(
                     tr("Readings"),
                     [Trace(model_label(name), edges, counts, colour, "bars")],
                     1.3,
                     with_unit(tr("Residual"), result.unit),
                 ),
-                Panel(
+                Plot(
                     tr("Autocorrelation"),
                     [Trace("", lags, correlation, colour, "bars")],
                     1.3,
@@ -145,11 +145,11 @@ def component_charts(site: Site, result: PointResult) -> list[Chart]:
             traces.append(
                 Trace(tr("Readings less the reversible components"), times, found.corrected, palette.INK, "dots")
             )
-        panels.append(Panel(with_unit(tr(PART_LABELS[part]), result.unit), traces, 1.2 if part == "ageing" else 0.85))
+        panels.append(Plot(with_unit(tr(PART_LABELS[part]), result.unit), traces, 1.2 if part == "ageing" else 0.85))
     note = tr("Structural model, fitted on the training part. Shading shows 95 % intervals.")
     level_unit = next((load.unit for load in site.loads_of(Role.LEVEL)), "")
     responses = [
-        Panel(
+        Plot(
             with_unit(tr(PART_LABELS[part]), result.unit),
             _estimate("", x, estimate, palette.PART_COLOURS[part]),
             1.3,

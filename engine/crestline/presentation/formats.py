@@ -8,8 +8,8 @@ from datetime import date
 from functools import lru_cache
 
 from crestline.i18n import N_, moment, tr
+from crestline.models.registry import MODELS
 from crestline.monitoring.results import STATUS_LABELS, Status
-from crestline.settings.recipe import MODEL_LABELS
 from crestline.site import QUANTITY_LABELS, Point
 
 
@@ -86,7 +86,7 @@ def axis_label(point: Point) -> str:
 
 
 def model_label(model: str) -> str:
-    return tr(MODEL_LABELS[model]) if model else ""
+    return tr(MODELS[model].label) if model else ""
 
 
 def listed(names: Sequence[str], most: int = 1000, strong: bool = False) -> str:

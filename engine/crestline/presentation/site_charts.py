@@ -9,11 +9,11 @@ from crestline.arrays import Floats, Mask, Times
 from crestline.i18n import moment, tr
 from crestline.monitoring.results import Assessment, Forecast, PointLimits
 from crestline.presentation import palette
-from crestline.presentation.chart import Chart, Panel, Rule, Trace
+from crestline.presentation.chart import Chart, GuideLine, Plot, Trace
 from crestline.presentation.formats import axis_label, listed, model_label, with_unit
-from crestline.presentation.material import Scope
 from crestline.presentation.profiles import Alignment, profiles, spread_out, survey_days
-from crestline.site import ROLE_LABELS, Kind, Point, Readings, Role, Site
+from crestline.presentation.scope import Scope
+from crestline.site import ROLE_LABELS, Point, Readings, Role, Site
 
 _CONTEXT = timedelta(4 * 365)  # what a history plot shows before the period
 _PROFILE_COLOURS = (
@@ -41,14 +41,14 @@ def outside_trace(times: Times, values: Floats, outside: Mask) -> Trace:
     return Trace(tr("Loads outside those seen"), times[outside], values[outside], palette.PURPLE, "rings")
 
 
-def level_panel(site: Site, start: np.datetime64, end: np.datetime64, role: Role = Role.LEVEL) -> list[Panel]:
+def level_panel(site: Site, start: np.datetime64, end: np.datetime64, role: Role = Role.LEVEL) -> list[Plot]:
     """A low panel of the main load with this role, if the site has one."""
     for load in site.loads_of(role):
         readings = site.accepted(load)
         readings = readings[(readings.times >= start) & (readings.times <= end)]
         if len(readings) > 1:
             trace = Trace("", readings.times, readings.values, _LOAD_COLOURS[role])
-            return [Panel(with_unit(tr(ROLE_LABELS[role]), load.unit), [trace], 0.75)]
+            return [Plot(with_unit(tr(ROLE_LABELS[role]), load.unit), [trace], 0.75)]
     return []
 
 
@@ -56,7 +56,7 @@ def _since(scope: Scope) -> date:
     return max(scope.period[0], date(1900, 1, 1)) - _CONTEXT
 
 
-def _history(scope: Scope, title: str, panels: list[Panel]) -> list[Chart]:
+def _history(scope: Scope, title: str, panels: list[Plot]) -> list[Chart]:
     """A chart with the period shaded, if there is anything to draw."""
     ends = [end for panel in panels for trace in panel.traces if len(trace.x) for end in trace.x[[0, -1]]]
     if not ends:
@@ -88,29 +88,30 @@ def history_charts(scope: Scope, points: Iterable[Point]) -> list[Chart]:
             level = level_panel(scope.site, min(t.x[0] for t in traces), scope.last_moment)
             names = [trace.label for trace in traces]
             title = tr("History of {points}", points=listed(names, len(names) if len("".join(names)) <= 45 else 2))
-            charts += _history(scope, title, [Panel(label, traces, 1.7), *level])
+            charts += _history(scope, title, [Plot(label, traces, 1.7), *level])
     return charts
 
 
-def _limit_rules(assessment: Assessment, datum: float) -> tuple[Rule, ...]:
+def _limit_rules(assessment: Assessment, datum: float) -> tuple[GuideLine, ...]:
     """A limit on size that holds both ways is drawn on the side to which the point has moved."""
     limits = assessment.limits or PointLimits()
     negative = (assessment.cumulative or 0) < 0 if limits.adverse == "both" else limits.adverse == "negative"
     values = [limits.lower, limits.upper, limits.size and (-limits.size if negative else limits.size)]
     return tuple(
-        Rule(datum + value, palette.VERMILION, tr("Designer's limit")) for value in values if value is not None
+        GuideLine(datum + value, palette.VERMILION, tr("Designer's limit")) for value in values if value is not None
     )
 
 
 def check_charts(scope: Scope, assessment: Assessment) -> list[Chart]:
-    """A dam point beside what was expected of it; a pit point beside its limits."""
+    """A point beside what was expected of it or, with no model, beside its limits."""
     point, trace, datum = scope.points[assessment.point_id], assessment.trace, assessment.initial or 0.0
     if trace is None or not len(trace.times):
-        readings, pit = scope.readings(point, _since(scope)), scope.kind == Kind.PIT
-        values = readings.values - pit * datum
-        label = with_unit(tr("Cumulative"), point.unit) if pit else axis_label(point)
+        readings = scope.readings(point, _since(scope))
+        cumulative = not scope.specification.has_reference  # as the limits count it
+        values = readings.values - cumulative * datum
+        label = with_unit(tr("Cumulative"), point.unit) if cumulative else axis_label(point)
         traces = [Trace(tr("Observed"), readings.times, values, palette.BLUE, "readings")]
-        panel = Panel(label, traces, 1.65, rules=_limit_rules(assessment, 0 if pit else datum))
+        panel = Plot(label, traces, 1.65, rules=_limit_rules(assessment, 0 if cumulative else datum))
         return _history(scope, tr("{point}: readings and limits", point=point.label), [panel])
     shown = trace.times >= min(trace.times[-1] - np.timedelta64(_CONTEXT), np.datetime64(scope.period[0]))
     times = trace.times[shown]
@@ -123,7 +124,7 @@ def check_charts(scope: Scope, assessment: Assessment) -> list[Chart]:
     return [
         Chart(
             tr("{point}: observed and expected", point=point.label),
-            [Panel(axis_label(point), traces, 1.65, rules=_limit_rules(assessment, datum))],
+            [Plot(axis_label(point), traces, 1.65, rules=_limit_rules(assessment, datum))],
             divider=(reference, tr("Reference period ends")) if reference >= times[0] else None,
         )
     ]
@@ -147,9 +148,9 @@ def profile_chart(site: Site, line: Alignment, days: Times) -> Chart:
     name = line_name(line)
     if down:
         return Chart(
-            tr("{group}: profile by depth", group=name), [Panel(tr("Depth (m)"), traces, 2.9, label, downward=True)]
+            tr("{group}: profile by depth", group=name), [Plot(tr("Depth (m)"), traces, 2.9, label, downward=True)]
         )
-    return Chart(tr("{group}: profile by chainage", group=name), [Panel(label, traces, 1.7, tr("Chainage (m)"))])
+    return Chart(tr("{group}: profile by chainage", group=name), [Plot(label, traces, 1.7, tr("Chainage (m)"))])
 
 
 def profile_charts(scope: Scope, lines: Sequence[Alignment]) -> list[Chart]:
@@ -174,7 +175,7 @@ def against_level_charts(point: Point, readings: Readings, levels: Floats, level
         Trace(tr("Latest twelve months"), levels[recent], values[recent], palette.BLUE, "readings"),
         Trace(tr("Latest reading"), levels[-1:], values[-1:], palette.VERMILION, "crosses"),
     ]
-    panel = Panel(axis_label(point), traces, x_label=with_unit(tr(ROLE_LABELS[Role.LEVEL]), level_unit))
+    panel = Plot(axis_label(point), traces, x_label=with_unit(tr(ROLE_LABELS[Role.LEVEL]), level_unit))
     return [Chart(tr("{point}: against the reservoir level", point=point.label), [panel])]
 
 
@@ -190,5 +191,5 @@ def forecast_charts(point: Point, forecast: Forecast) -> list[Chart]:
         Trace(tr("95 % band"), times, forecast.lower, colour, "band", forecast.upper),
         outside_trace(times, forecast.predicted, forecast.outside),
     ]
-    title, panels = tr("{point}: forecast", point=forecast.label), [Panel(axis_label(point), traces, 1.7)]
+    title, panels = tr("{point}: forecast", point=forecast.label), [Plot(axis_label(point), traces, 1.7)]
     return [Chart(title, panels, divider=(last, tr("Last reading")), note=str(forecast.assumption))]

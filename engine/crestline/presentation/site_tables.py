@@ -7,11 +7,12 @@ from datetime import date
 import numpy as np
 
 from crestline.i18n import moment, tr
+from crestline.instruments.specification import Specification
 from crestline.monitoring.characteristic import Characteristic, Comparison, by_year, compare
 from crestline.monitoring.results import Assessment, Forecast, PointLimits, Reach, Status
 from crestline.presentation.formats import Cell, cell_text, fixed, model_label, precise, reading_digits, sentences, span
 from crestline.presentation.table import Row, Table, columns
-from crestline.site import Kind, Point, Readings, Series, Site
+from crestline.site import Point, Readings, Series, Site
 
 
 def reach_text(reach: Reach | None) -> str:
@@ -20,14 +21,14 @@ def reach_text(reach: Reach | None) -> str:
     return span(reach.earliest, reach.latest) if reach.latest else tr("{date} or later", date=moment(reach.earliest))
 
 
-def _overview_row(kind: Kind, a: Assessment) -> Row:
+def _overview_row(specification: Specification, a: Assessment) -> Row:
     digits = reading_digits(a.unit, max(abs(a.cumulative or 0), abs(a.change or 0)))
 
     def shown(*values: float | None, extra: int = 0) -> list[Cell]:
         return [fixed(value, digits + extra) for value in values]
 
     limits = a.limits or PointLimits()
-    if kind == Kind.DAM:
+    if specification.has_reference:
         drift = (a.drift.per_year, a.drift.margin) if a.drift else (None, None)
         middle = [*shown(a.value, a.expected, a.lower, a.upper), *shown(a.rate, extra=1), *shown(*drift)]
         middle += [precise(a.validation_rmse), fixed(a.validation_r2)]
@@ -37,9 +38,9 @@ def _overview_row(kind: Kind, a: Assessment) -> Row:
     return (a.label, a.group, a.status, a.time, a.unit, *middle, sentences(finding.text for finding in a.findings))
 
 
-def overview_table(kind: Kind, assessments: Iterable[Assessment]) -> Table:
+def overview_table(specification: Specification, assessments: Iterable[Assessment]) -> Table:
     """A row for each assessment, in the order given."""
-    if kind == Kind.DAM:
+    if specification.has_reference:
         middle = columns(
             value=tr("Latest reading"),
             expected=tr("Expected"),
@@ -68,7 +69,7 @@ def overview_table(kind: Kind, assessments: Iterable[Assessment]) -> Table:
     first = columns(
         "group unit", point=tr("Point"), group=tr("Group"), status=tr("Status"), time=tr("Date"), unit=tr("Unit")
     )
-    rows = [_overview_row(kind, assessment) for assessment in assessments]
+    rows = [_overview_row(specification, assessment) for assessment in assessments]
     return Table(tr("Status of each point"), (*first, *middle, *columns(reason=tr("Reason"))), rows)
 
 

@@ -1,6 +1,7 @@
 """The columns of numbers that no check has looked at."""
 
 from crestline.i18n import tr
+from crestline.instruments.registry import unchecked_series
 from crestline.presentation.formats import listed
 from crestline.presentation.table import Row, Table, columns
 from crestline.site import ROLE_LABELS, Site
@@ -12,7 +13,7 @@ def _unchecked(site: Site) -> list[tuple[str, str]]:
     return [
         *(
             (load.label, tr("Its role is {role}. If it is a point, correct its role.", role=tr(ROLE_LABELS[load.role])))
-            for load in site.unchecked()
+            for load in unchecked_series(site)
         ),
         *(
             (tr("column {letter} of {source}", letter=letter, source=entry.source), outside)

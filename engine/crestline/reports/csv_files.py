@@ -11,7 +11,6 @@ import numpy as np
 
 from crestline.arrays import Floats
 from crestline.evaluation.results import METRIC_COLUMNS, PREDICTION_COLUMNS, PointResult, Run
-from crestline.files import make_folder, replacing
 from crestline.presentation.formats import csv_text
 
 
@@ -61,17 +60,15 @@ def _write_metrics(file: TextIO, result: PointResult) -> None:
     csv.writer(file).writerows(map(csv_field, row) for row in result.metric_rows())
 
 
-def write_tables(run: Run, folder: Path) -> list[Path]:
-    """Write both files into `folder`, which is made if need be."""
-    make_folder(folder)
-    written = []
-    for name, columns, write in (
-        ("predictions.csv", PREDICTION_COLUMNS, _write_predictions),
-        ("metrics.csv", METRIC_COLUMNS, _write_metrics),
-    ):
-        with replacing(folder / name) as draft, draft.open("w", encoding="utf-8-sig", newline="") as file:
-            csv.writer(file).writerow(columns)
-            for result in run.results:
-                write(file, result)
-        written.append(folder / name)
-    return written
+TABLES = {
+    "predictions.csv": (PREDICTION_COLUMNS, _write_predictions),
+    "metrics.csv": (METRIC_COLUMNS, _write_metrics),
+}
+
+
+def write_table(name: str, run: Run, path: Path) -> None:
+    columns, write = TABLES[name]
+    with path.open("w", encoding="utf-8-sig", newline="") as file:
+        csv.writer(file).writerow(columns)
+        for result in run.results:
+            write(file, result)

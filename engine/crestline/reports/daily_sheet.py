@@ -9,8 +9,8 @@ from crestline.monitoring.results import Assessment, Status
 from crestline.presentation import site_charts
 from crestline.presentation.chart import Chart
 from crestline.presentation.formats import amount, fixed, reading_digits, sentences
-from crestline.presentation.material import Scope, by_group
 from crestline.presentation.profiles import alignments
+from crestline.presentation.scope import Scope, by_group
 from crestline.reports import sections, status_page
 from crestline.reports.document import Document, Slide
 from crestline.reports.provenance import add_corrections, add_sources

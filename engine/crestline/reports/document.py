@@ -49,7 +49,7 @@ class Slide:
 
 
 @dataclass(frozen=True)
-class Sheet:
+class Worksheet:
     name: str
     titles: tuple[str, ...]
     rows: Iterable[Row]  # a long sheet makes its rows only as they are written
@@ -72,7 +72,7 @@ class Letterhead:
 
 
 @dataclass(frozen=True)
-class Preview:
+class PagePreview:
     html: str  # dark text for a white page, about 660 pixels wide
     images: dict[str, bytes]  # PNG, by the names that `html` gives as sources
 
@@ -82,7 +82,7 @@ class Document:
     head: Letterhead
     blocks: list[Block] = field(default_factory=list)
     slides: list[Slide] = field(default_factory=list)
-    sheets: list[Sheet] = field(default_factory=list)  # the first is a list of facts under the letterhead
+    sheets: list[Worksheet] = field(default_factory=list)  # the first is a list of facts under the letterhead
     sheet_charts: list[Chart] = field(default_factory=list)
     _numbers: dict[str, int] = field(default_factory=lambda: dict.fromkeys(("1", "2", "table", "figure"), 0))
     _break: bool = False
@@ -128,4 +128,4 @@ class Document:
     def sheet(self, table: Table, name: str = "") -> None:
         if table.rows:
             titles = tuple(column.title for column in table.columns)
-            self.sheets.append(Sheet(name or table.title, titles, table.rows, table.notes))
+            self.sheets.append(Worksheet(name or table.title, titles, table.rows, table.notes))

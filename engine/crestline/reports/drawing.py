@@ -16,7 +16,7 @@ from matplotlib.transforms import offset_copy
 from PIL import Image
 
 from crestline.arrays import YEAR
-from crestline.presentation.chart import Chart, Panel, Trace
+from crestline.presentation.chart import Chart, Plot, Trace
 from crestline.presentation.formats import printable, text_width
 from crestline.presentation.palette import INK, MUTED, SHADE
 from crestline.reports.layout import PAGE_WIDTH, wrapped
@@ -71,7 +71,7 @@ def _plot(axes: Any, trace: Trace) -> Any:
     return axes.plot(x, y, color=trace.colour, rasterized=many, **style)[0]
 
 
-def _fill(axes: Any, panel: Panel, chart: Chart, legend: dict[str, Any]) -> None:
+def _fill(axes: Any, panel: Plot, chart: Chart, legend: dict[str, Any]) -> None:
     for trace in panel.traces:
         if np.isfinite(trace.y).any():
             legend.setdefault(trace.label, _plot(axes, trace))
@@ -135,11 +135,11 @@ def _scale(axes: Any, across: bool, numbered: bool = True) -> float:
     return _EM * max(map(text_width, ticks.values()), default=0)
 
 
-def _y_label(panel: Panel) -> list[str]:
+def _y_label(panel: Plot) -> list[str]:
     return wrapped(printable(panel.y_label), (panel.height + 0.1) / _EM)[:3]
 
 
-def _label(axes: Any, panel: Panel, width: float, numbered: bool) -> float:
+def _label(axes: Any, panel: Plot, width: float, numbered: bool) -> float:
     """Number the axes, and return the inches that they need on their left."""
     if panel.x_label:
         whole = all((np.asarray(trace.x, float) % 1 == 0).all() for trace in panel.traces)

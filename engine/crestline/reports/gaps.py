@@ -10,7 +10,7 @@ import numpy as np
 from crestline.arrays import Times, to_days, to_times
 from crestline.i18n import tr
 from crestline.presentation.formats import listed
-from crestline.presentation.material import Scope
+from crestline.presentation.scope import Scope
 from crestline.presentation.table import Row, Table, columns
 from crestline.settings.checks import Checks
 from crestline.site import Role, Series
@@ -37,7 +37,7 @@ def gaps(times: Times, start: date, end: date, intervals: float) -> Iterator[tup
 
 def gap_table(scope: Scope, most_names: int = 1000) -> Table:
     """Longest first. Series that share a gap share a row."""
-    overview, (start, end) = scope.material.overview, scope.period
+    overview, (start, end) = scope.overview, scope.period
     intervals = (overview.checks if overview else Checks()).stale_after
     found: dict[tuple[date | None, date | None], list[Series]] = defaultdict(list)
     for series in (*(load for load in scope.site.loads if load.role != Role.OTHER), *scope.points.values()):

@@ -49,7 +49,7 @@ def wrapped(text: str, width: float) -> list[str]:
 
 
 @dataclass(frozen=True)
-class Grid:
+class FittedTable:
     """A table's texts, heading first, and the font size and column widths at which they fit."""
 
     texts: list[list[str]]
@@ -97,7 +97,7 @@ def _fills(table: Table) -> dict[tuple[int, int], str]:
     return {(0, j): SHADE for j in range(len(table.columns))} | statuses
 
 
-def fitted(table: Table, width: float = PAGE_WIDTH, size: float = 8.5) -> Grid:
+def fitted(table: Table, width: float = PAGE_WIDTH, size: float = 8.5) -> FittedTable:
     numeric = [table.headed and found for found in table.numeric()]
     body = [[cell_text(cell, BLANK) for cell in row] for row in table.rows]
     titles = [cell_text(column.title) for column in table.columns]
@@ -116,6 +116,6 @@ def fitted(table: Table, width: float = PAGE_WIDTH, size: float = 8.5) -> Grid:
             widths = most + (spare - wanted.sum()) / len(most)
     titles = [_balanced(title, room) for title, room in zip(titles, widths - insets - 2 * PADDING, strict=True)]
     texts = [titles, *body] if table.headed else body
-    return Grid(
+    return FittedTable(
         texts, numeric, float(size), (width * widths / widths.sum()).tolist(), (size * insets).tolist(), _fills(table)
     )

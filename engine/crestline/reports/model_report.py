@@ -10,8 +10,8 @@ from crestline.i18n import tr
 from crestline.presentation import fit_charts, run_tables
 from crestline.presentation.chart import Chart
 from crestline.presentation.formats import amount, listed, model_label, precise, sentences, span
-from crestline.presentation.material import Scope, key_points
 from crestline.presentation.profiles import alignments
+from crestline.presentation.scope import Scope, key_points
 from crestline.presentation.site_charts import profile_charts
 from crestline.reports import run_sheets, sections
 from crestline.reports.document import Document, Slide
@@ -56,7 +56,7 @@ def _summary(scope: Scope, shown: int, detailed: int) -> str:
             "it had never seen. The trusted model was chosen on validation inside the training part."
         )
     ]
-    if (run := scope.material.run) and run.recipe.ahead > 1:
+    if (run := scope.run) and run.recipe.ahead > 1:
         texts.append(tr("Rolling predictions look {count} readings ahead.", count=run.recipe.ahead))
     if failed:
         texts.append(tr("Points without a model: {count}; the verdicts say why.", count=failed))

@@ -9,16 +9,16 @@ from crestline.i18n import moment, tr
 from crestline.presentation import site_charts
 from crestline.presentation.chart import Chart
 from crestline.presentation.formats import listed, sentences
-from crestline.presentation.material import Scope, by_group
 from crestline.presentation.profiles import alignments
+from crestline.presentation.scope import Scope, by_group
 from crestline.presentation.site_tables import characteristic_table, yearly_table
 from crestline.presentation.table import Row, Table
 from crestline.reports import sections, status_page
-from crestline.reports.document import Document, Sheet, Slide
+from crestline.reports.document import Document, Slide, Worksheet
 from crestline.reports.gaps import gap_table
 from crestline.reports.layout import fitted
 from crestline.reports.provenance import add_corrections, add_sources
-from crestline.site import Kind, Point, Readings, Role
+from crestline.site import Point, Readings, Role
 
 _FIRST_PAGE = 480.0  # points of it that the tables may fill
 _CAPTION = 40  # points that a caption and a note take
@@ -44,7 +44,7 @@ def _records(values: Table) -> Table:
 
 
 def _opening(scope: Scope, records: Table) -> str:
-    overview, (start, end) = scope.material.overview, scope.period
+    overview, (start, end) = scope.overview, scope.period
     texts = [tr("Statuses are as of {date}.", date=moment(overview.as_of if overview else end))]
     count = sum(len(scope.readings(point, start)) for point in scope.points.values())
     texts.append(tr("Readings in the period: {count}.", count=count))
@@ -143,7 +143,7 @@ def periodic_report(scope: Scope) -> Document:
     if any(scope.wants(name) for name in ("statuses", "characteristic", "plots", "profiles")):
         _add_groups(document, scope, shown)
 
-    if records.rows and scope.kind == Kind.DAM:  # a pit being dug sets a record every day
+    if records.rows and scope.specification.cyclic:  # a pit being dug sets a record every day
         message = tr("Points beyond their earlier extremes: {count}", count=len(records.rows))
         document.slides.append(Slide(message, records.without("n", "mean", "range")))
     if gaps.rows:
@@ -154,7 +154,7 @@ def periodic_report(scope: Scope) -> Document:
         document.sheet(yearly_table(site, [*loads, *points], end))
     document.sheet(gaps)
     readings = _ReadingRows([(one.label, one.unit, scope.readings(one, start)) for one in (*loads, *points)])
-    document.sheets.append(Sheet(tr("Observed"), (tr("Series"), tr("Date"), tr("Reading"), tr("Unit")), readings))
+    document.sheets.append(Worksheet(tr("Observed"), (tr("Series"), tr("Date"), tr("Reading"), tr("Unit")), readings))
     forecast = {point.id for point in shown} & {forecast.point_id for forecast in scope.forecasts}
     worst_first = [scope.points[key] for key in scope.assessments if key in forecast]
     sections.add_forecasts(document, scope, shown, worst_first[:12])

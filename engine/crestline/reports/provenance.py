@@ -7,16 +7,17 @@ import numpy as np
 
 from crestline import __version__
 from crestline.i18n import tr
+from crestline.models.registry import MODELS
 from crestline.presentation.formats import Cell, cell_text, fixed, listed, model_label, precise, span
-from crestline.presentation.material import Scope
+from crestline.presentation.scope import Scope
 from crestline.presentation.table import Row, Table, columns, facts
 from crestline.presentation.unchecked import unchecked_sheet, unchecked_table
 from crestline.reports.document import Document
 from crestline.settings.base import Settings
 from crestline.settings.checks import CHOICE_LABELS
-from crestline.settings.recipe import MODEL_LABELS, USED_BY, Recipe
+from crestline.settings.recipe import USED_BY, Recipe
 from crestline.settings.report import SECTION_LABELS
-from crestline.site import KIND_LABELS, Kind, Series
+from crestline.site import KIND_LABELS, Series
 
 MOST_UNCHECKED = 60  # names on a page; the Excel report has them all
 
@@ -45,7 +46,7 @@ def _setting(value: object) -> Cell:
         case "":
             return None
         case str():
-            return model_label(value) if value in MODEL_LABELS else tr(CHOICE_LABELS.get(value, value))
+            return model_label(value) if value in MODELS else tr(CHOICE_LABELS.get(value, value))
         case float():
             return fixed(value, len(f"{value:.10f}".rstrip("0").partition(".")[2]))
     return value if isinstance(value, int | date) else None
@@ -68,20 +69,20 @@ def _parts(settings: Settings, title: str) -> Iterator[tuple[str, list[tuple[str
 
 
 def settings_parts(scope: Scope) -> list[tuple[str, list[tuple[str, Cell]]]]:
-    run, overview = scope.material.run, scope.material.overview
+    run, overview = scope.run, scope.overview
     if scope.options.kind == "model":
         return list(_parts(run.recipe, tr("Settings"))) if run else []
     if overview is None:
         return []
     (title, own), *limits = _parts(overview.checks, tr("Settings"))
-    if scope.kind == Kind.PIT:  # the other checks are a dam's
+    if not scope.specification.has_reference:  # the other settings are all about that
         own = [pair for pair in own if pair[0] == tr("Stale after")]
     return [(title, own), *limits]
 
 
 def source_facts(scope: Scope) -> list[tuple[str, Cell]]:
-    run = scope.material.run if scope.options.kind == "model" else None
-    overview = None if run else scope.material.overview
+    run = scope.run if scope.options.kind == "model" else None
+    overview = None if run else scope.overview
     return [
         (tr("Site"), f"{scope.site.name} ({tr(KIND_LABELS[scope.kind])})"),
         (tr("Source files"), listed(source_files(scope), 40) or tr("Not recorded")),

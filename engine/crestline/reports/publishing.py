@@ -5,8 +5,8 @@ from pathlib import Path
 
 from crestline.i18n import Language, speaking
 from crestline.presentation.chart import Chart
-from crestline.presentation.material import Scope
-from crestline.reports.document import Document, Images, Preview
+from crestline.presentation.scope import Scope
+from crestline.reports.document import Document, Images, PagePreview
 
 
 def compose(scope: Scope, language: Language) -> Document:
@@ -39,7 +39,7 @@ def write(document: Document, images: Images, path: Path, language: Language) ->
         write(document, images, path)
 
 
-def show(document: Document, images: Images, language: Language) -> Preview:
+def show(document: Document, images: Images, language: Language) -> PagePreview:
     from crestline.reports.writers.html import preview
 
     with speaking(language):

@@ -9,7 +9,7 @@ from crestline.i18n import tr
 from crestline.presentation.formats import Cell, model_label
 from crestline.presentation.run_tables import metric_table
 from crestline.presentation.table import Row
-from crestline.reports.document import Sheet
+from crestline.reports.document import Worksheet
 
 
 def _part_names() -> tuple[str, str]:
@@ -57,7 +57,7 @@ class _Components:
                 yield from zip(*_readings(result), *parts, found.corrected.tolist(), strict=False)
 
 
-def prediction_sheet(results: Sequence[PointResult]) -> Sheet:
+def prediction_sheet(results: Sequence[PointResult]) -> Worksheet:
     """A row for each reading, and three columns for each model and mode."""
     curves = [
         (name, mode)
@@ -70,15 +70,15 @@ def prediction_sheet(results: Sequence[PointResult]) -> Sheet:
         for edge in (tr("Predicted"), tr("Band from"), tr("Band to"))
     ]
     heads = (*_reading_titles(), tr("Flagged"), tr("Loads outside those seen"), *titles)
-    return Sheet(tr("Predictions"), heads, _Predictions(results, curves))
+    return Worksheet(tr("Predictions"), heads, _Predictions(results, curves))
 
 
-def component_sheet(results: Sequence[PointResult]) -> Sheet:
+def component_sheet(results: Sequence[PointResult]) -> Worksheet:
     heads = (*_reading_titles(), *map(tr, PART_LABELS.values()), tr("Readings less the reversible components"))
-    return Sheet(tr("Components"), heads, _Components(results))
+    return Worksheet(tr("Components"), heads, _Components(results))
 
 
-def metric_sheets(results: Sequence[PointResult]) -> Iterator[Sheet]:
+def metric_sheets(results: Sequence[PointResult]) -> Iterator[Worksheet]:
     """One for each mode, so that no sorting can rank one against the other."""
     for mode in Mode:
         training, test = metric_table(results, mode, train=True), metric_table(results, mode)
@@ -86,4 +86,4 @@ def metric_sheets(results: Sequence[PointResult]) -> Iterator[Sheet]:
         rows = [(*row[:2], part, *row[2:]) for table, part in parts for row in table.rows]
         titles = [column.title for column in test.columns]
         name, notes = tr("Metrics ({mode})", mode=tr(MODE_LABELS[mode])), dict.fromkeys(test.notes + training.notes)
-        yield Sheet(name, (*titles[:2], tr("Part"), *titles[2:]), rows, tuple(notes))
+        yield Worksheet(name, (*titles[:2], tr("Part"), *titles[2:]), rows, tuple(notes))

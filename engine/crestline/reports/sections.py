@@ -9,12 +9,12 @@ from crestline.monitoring.results import Handling, Status
 from crestline.presentation.chart import Chart
 from crestline.presentation.episode_tables import by_borehole, episode_table
 from crestline.presentation.formats import Cell, amount, listed, printable, sentences, span
-from crestline.presentation.material import Scope
+from crestline.presentation.scope import Scope
 from crestline.presentation.site_charts import forecast_charts
 from crestline.presentation.site_tables import forecast_table
 from crestline.presentation.table import Row, Table, columns, facts
 from crestline.presentation.unchecked import unchecked_notice
-from crestline.reports.document import Document, Letterhead, Sheet, Slide
+from crestline.reports.document import Document, Letterhead, Slide, Worksheet
 from crestline.reports.provenance import source_facts
 from crestline.reports.writers.pictures import as_logo
 from crestline.settings.report import REPORT_LABELS, SECTION_LABELS
@@ -53,7 +53,7 @@ def _notices(scope: Scope) -> list[str]:
         return [*notices, *_alarm_notices(scope)]
     if unchecked := unchecked_notice(scope.site):
         notices.append(unchecked)
-    overview = scope.material.overview
+    overview = scope.overview
     if overview and scope.options.end is None and (silence := overview.silence(date.today())):
         notices.append(str(silence))
     return notices
@@ -61,8 +61,8 @@ def _notices(scope: Scope) -> list[str]:
 
 def _alarm_notices(scope: Scope) -> list[str]:
     """Good scores must not pass for an all-clear."""
-    overview = scope.material.overview
-    ids = {episode.point_id for episode in scope.material.episodes if episode.handling == Handling.OPEN}
+    overview = scope.overview
+    ids = {episode.point_id for episode in scope.history if episode.handling == Handling.OPEN}
     ids |= {a.point_id for a in (overview.assessments if overview else ()) if a.status == Status.ALARM}
     notices = [tr("This report scores models; it does not say whether the site is behaving normally.")]
     if alarming := [point for point in scope.site.points if point.id in ids]:
@@ -98,7 +98,7 @@ def add_summary(document: Document, scope: Scope, text: str, *more: tuple[str, i
     text = sentences([text, *_notices(scope)])
     document.text(text)
     rows: list[tuple[str, Cell]] = [(tr("Summary"), text), *more, (tr("Remarks"), scope.options.remarks)]
-    document.sheets.append(Sheet(tr("Summary"), (), facts("", [*rows, *source_facts(scope)]).rows))
+    document.sheets.append(Worksheet(tr("Summary"), (), facts("", [*rows, *source_facts(scope)]).rows))
 
 
 def add_remarks(document: Document, scope: Scope) -> None:

@@ -8,13 +8,13 @@ from crestline.i18n import Message, tr
 from crestline.monitoring.results import Assessment, Status
 from crestline.presentation.chart import Chart
 from crestline.presentation.formats import cell_text, listed, sentences
-from crestline.presentation.material import Scope, key_points
+from crestline.presentation.scope import Scope, key_points
 from crestline.presentation.site_charts import check_charts
 from crestline.presentation.site_tables import overview_table
 from crestline.presentation.table import Row, Table, columns
 from crestline.reports import sections
 from crestline.reports.document import Document, Slide, Tiles
-from crestline.site import Kind, Point
+from crestline.site import Point
 
 ATTENTION = (Status.ALARM, Status.WATCH)
 
@@ -48,7 +48,7 @@ def why(assessment: Assessment) -> str:
 
 def attention_table(scope: Scope, brief: bool) -> Table:
     found = needing_attention(scope)
-    table = overview_table(scope.kind, found)
+    table = overview_table(scope.specification, found)
     table = table.without(
         *(c.key for c in table.columns if c.key not in ("point", "status", "time", "reach", "reason"))
     )
@@ -110,10 +110,10 @@ def _headline(counts: Counter[Status]) -> str:
 
 def _basis(scope: Scope) -> str:
     """What the statuses mean, for a reader who has only this page."""
-    overview = scope.material.overview
+    overview = scope.overview
     limited = sum(assessment.limits is not None for assessment in scope.assessments.values())
     texts = []
-    if scope.kind == Kind.DAM and overview and overview.checks.reference_until:
+    if scope.specification.has_reference and overview and overview.checks.reference_until:
         texts.append(
             tr("Each point is compared with how it behaved up to {date}.", date=overview.checks.reference_until)
         )
@@ -154,12 +154,12 @@ def add_status(document: Document, scope: Scope, text: str) -> list[Chart]:
     if counts[Status.NOT_ASSESSED]:
         message = tr("Points that could not be assessed: {count}", count=counts[Status.NOT_ASSESSED])
         document.slides.append(Slide(message, unassessed_table(scope, 5)))
-    document.sheet(overview_table(scope.kind, scope.assessments.values()).compact(), tr("Status"))
+    document.sheet(overview_table(scope.specification, scope.assessments.values()).compact(), tr("Status"))
     document.sheet_charts += [chart for _, chart in charts]
     return [chart for _, chart in charts]
 
 
 def status_table(scope: Scope, points: Sequence[Point]) -> Table:
     """The overview's numbers for these points, as wide as a page allows."""
-    table = overview_table(scope.kind, [scope.assessments[p.id] for p in points if p.id in scope.assessments])
+    table = overview_table(scope.specification, [scope.assessments[p.id] for p in points if p.id in scope.assessments])
     return table.without("group", "reason", "r2", "reach")

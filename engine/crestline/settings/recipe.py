@@ -1,44 +1,22 @@
 """The recipe of a run: models, split, cleaning and searches."""
 
-from typing import Annotated, Literal, TypeVar, get_args
+from typing import TYPE_CHECKING, Annotated, Literal, TypeVar
 
 from pydantic import AfterValidator, Field
 
 from crestline.i18n import N_
+from crestline.models.registry import MODEL_NAMES, MODELS
 from crestline.settings.base import Settings
 
-ModelName = Literal["auto", "ssa-lstm", "lstm", "mpso-bp", "pso-bp", "bp", "structural", "trees", "hst", "last-value"]
-MODEL_NAMES: tuple[ModelName, ...] = get_args(ModelName)
-NETWORKS = ("ssa-lstm", "lstm", "mpso-bp", "pso-bp", "bp")
-MODEL_LABELS: dict[str, str] = {
-    "auto": N_("Automatic blend"),
-    "ssa-lstm": "SSA-LSTM",
-    "lstm": "LSTM",
-    "mpso-bp": "MPSO-BP",
-    "pso-bp": "PSO-BP",
-    "bp": "BP",
-    "structural": N_("Structural"),
-    "trees": N_("Boosted trees"),
-    "hst": N_("HST regression"),
-    "last-value": N_("Last value"),
-}
-MODEL_TIPS: dict[str, str] = {
-    "auto": N_("The fast models, and any networks you choose, weighted by their validation errors."),
-    "ssa-lstm": N_("A two-layer LSTM whose five hyperparameters are found by sparrow search."),
-    "lstm": N_("The same LSTM with fixed hyperparameters, to show what the search adds."),
-    "mpso-bp": N_("A BP network whose starting weights are found by the modified particle swarm."),
-    "pso-bp": N_("The same BP network, started by the standard particle swarm."),
-    "bp": N_("The same BP network from random weights, to show what the swarm adds."),
-    "structural": N_("A sum of water, temperature and ageing parts; on a pit, a fading trend under survey noise."),
-    "trees": N_("Boosted regression trees on the recent history, as a comparison."),
-    "hst": N_("The profession's regression on level, season and time. Always scored for a dam."),
-    "last-value": N_("Repeats the last known reading. Always scored."),
-}
+if TYPE_CHECKING:
+    ModelName = str
+else:
+    ModelName = Literal[MODEL_NAMES]
 
-Number = TypeVar("Number", int, float)
+Bound = TypeVar("Bound", int, float)
 
 
-def _ordered(span: tuple[Number, Number]) -> tuple[Number, Number]:
+def _ordered(span: tuple[Bound, Bound]) -> tuple[Bound, Bound]:
     if span[0] > span[1]:
         raise ValueError(N_("the lower end is above the upper end"))
     return span
@@ -219,13 +197,11 @@ class Recipe(Settings):
     bp: Bp = Field(default_factory=Bp, title=N_("BP network"))
 
 
-# The parts of a recipe that only some models read.
+# The parts of a recipe that only some models read, and the models that do.
 USED_BY = {
-    "flock": {"ssa-lstm"},
-    "ranges": {"ssa-lstm"},
-    "lstm": {"lstm"},
-    "swarm": {"mpso-bp", "pso-bp"},
-    "bp": {"mpso-bp", "pso-bp", "bp"},
+    section: users
+    for section in Recipe.model_fields
+    if (users := {name for name, model in MODELS.items() if section in model.settings})
 }
 
 _PAPER: dict[str, object] = {

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from crestline.arrays import YEAR, Floats, Mask
+from crestline.site import Role
 from crestline.statistics.metrics import robust_sd
 from crestline.statistics.record import Record
 
@@ -72,7 +73,12 @@ def least_squares(x: Floats, y: Floats, weights: Floats | None = None) -> Floats
 
 
 def has_load_response(record: Record) -> bool:
-    return bool(record.loads) and len(record) >= FULL_HST and bool(record.covered().all())
+    return Role.LEVEL in record.loads and len(record) >= FULL_HST and bool(record.covered().all())
+
+
+def unexplained(record: Record) -> Floats:
+    """The readings less their response to the loads, where there is enough to work that out."""
+    return record.values - (load_response(record) if has_load_response(record) else 0)
 
 
 def load_response(record: Record, at: Record | None = None) -> Floats:

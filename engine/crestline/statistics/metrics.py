@@ -11,6 +11,7 @@ from crestline.i18n import N_
 NO_MAPE = N_("MAPE is blank where readings cross or near zero, because a percentage of them means nothing.")
 NEAR_ZERO = 0.05  # of the largest reading
 MOST_PERSISTENCE = 0.995
+Z95 = 1.96  # standard deviations in the half-width of a 95 % band
 SD_PER_MAD = 1.4826  # for a normal distribution
 
 

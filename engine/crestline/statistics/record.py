@@ -7,20 +7,25 @@ import numpy as np
 
 from crestline.arrays import Floats, Ints, Mask, to_days, to_times
 from crestline.i18n import Message, msg
-from crestline.site import ROLE_LABELS, Kind, Point, Readings, Role, Site
+from crestline.instruments.registry import specification_of
+from crestline.instruments.specification import Specification
+from crestline.site import ROLE_LABELS, Point, Readings, Role, Site
 from crestline.statistics.loads import Loads
 
 LEAD_IN = 30.0  # days added to t, which keeps ln θ finite and tame at the first reading
-OUTSIDE_MARGIN = 0.02  # of the range seen
+OUTSIDE_MARGIN = 0.02  # of the range of levels seen
+HEAT_MARGIN = 0.1  # of the range of temperatures seen
+HEAT_HALF_LIFE = 15  # days
+NEARLY_ALL = 0.9  # the share of the readings that a load must cover, unless the instrument needs it
 
 
 @dataclass(frozen=True, eq=False)
 class Record:
     days: Floats
     values: Floats
-    kind: Kind
+    specification: Specification
     origin: float  # the day on which t is 0
-    loads: Loads  # none for a pit
+    loads: Loads
 
     def __len__(self) -> int:
         return len(self.days)
@@ -43,23 +48,33 @@ class Record:
 
     def covered(self) -> Mask:
         """The readings whose loads are all known."""
-        if self.kind == Kind.DAM and Role.LEVEL not in self.loads:
-            return np.zeros(len(self), bool)
-        return np.asarray(np.all([np.ones(len(self), bool), *(x.covers(self.days) for x in self.loads.values())], 0))
+        covered = np.full(len(self), self.has_needed_loads)
+        for load in self.loads.values():
+            covered &= load.covers(self.days)
+        return covered
+
+    @property
+    def has_needed_loads(self) -> bool:
+        return all(role in self.loads for role in self.specification.needs)
+
+    def with_known_loads(self) -> "Record":
+        return self[self.covered()]
 
     def outside(self, n_fit: int) -> Mask:
         """Where the level, or the last month's temperature, leaves the range that the first readings saw."""
-        covered, found = self.covered(), np.zeros(len(self), bool)
+        covered = self.covered()
+        outside = np.zeros(len(self), bool)
         for role, load in self.loads.items():
             if role != Role.RAINFALL and covered[:n_fit].any():
-                x = load.at(self.days) if role == Role.LEVEL else load.lagged(self.days, (15,))[:, 0]
+                is_heat = role == Role.TEMPERATURE
+                x = load.lagged(self.days, (HEAT_HALF_LIFE,))[:, 0] if is_heat else load.at(self.days)
                 seen = x[:n_fit][covered[:n_fit]]
-                margin = OUTSIDE_MARGIN * np.ptp(seen) * (1 if role == Role.LEVEL else 5)
-                found |= (x < seen.min() - margin) | (x > seen.max() + margin)
-        return found & covered
+                margin = np.ptp(seen) * (HEAT_MARGIN if is_heat else OUTSIDE_MARGIN)
+                outside |= (x < seen.min() - margin) | (x > seen.max() + margin)
+        return outside & covered
 
     def fingerprint(self) -> str:
-        digest = hashlib.blake2b(f"{self.kind} {self.origin}".encode(), digest_size=16)
+        digest = hashlib.blake2b(f"{self.specification.site} {self.origin}".encode(), digest_size=16)
         for array in (self.days, self.values):
             digest.update(array.tobytes())
         for role, load in self.loads.items() if len(self) else ():
@@ -75,20 +90,24 @@ def record_of(
 
     For a check, only the readings before `reference_end` decide that, so that later gaps cannot change a frozen model.
     """
-    readings, kind = site.accepted(point), site.chosen_kind()
+    specification = specification_of(site, point)
+    readings = site.accepted(point)
     readings = readings[to_days(readings.times) < before]
-    days, used, notes = to_days(readings.times), {}, []
+    days = to_days(readings.times)
     deciding = days[days < reference_end] if reference_end is not None and (days < reference_end).any() else days
-    for role, load in loads.items() if kind == Kind.DAM and len(days) else ():
-        covers = load.covers(deciding)
-        if role == Role.LEVEL or (covers.mean() >= 0.9 and covers[-1]):
-            used[role] = load
+    used = {}
+    notes = []
+    for role in specification.loads:
+        if role not in loads or not len(days):
+            continue
+        covers = loads[role].covers(deciding)
+        if role in specification.needs or (covers.mean() >= NEARLY_ALL and covers[-1]):
+            used[role] = loads[role]
         else:
+            name = msg(ROLE_LABELS[role])
             notes.append(
-                msg(
-                    "{load} is not used, because it is missing for too many or the latest readings.",
-                    load=msg(ROLE_LABELS[role]),
-                )
+                msg("{load} is not used, because it is missing for too many or the latest readings.", load=name)
             )
     starts = [*to_days(point.readings.times[:1]), *([to_days(np.datetime64(site.start))] if site.start else [])]
-    return Record(days, readings.values, kind, float(min(starts, default=0)) - LEAD_IN, used), tuple(notes)
+    origin = float(min(starts, default=0)) - LEAD_IN
+    return Record(days, readings.values, specification, origin, used), tuple(notes)

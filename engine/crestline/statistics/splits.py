@@ -6,6 +6,7 @@ from fractions import Fraction
 VALIDATION_ORIGINS = (0.5, 0.65, 0.8)
 VALIDATION_LENGTH = 0.25
 FEWEST_FITTED = 5
+OVERLAP = 1.5  # how often the stretches count a reading, so that their errors say less than their number suggests
 
 
 def training_size(n: int, fraction: float) -> int:

@@ -102,7 +102,7 @@ class Files:
         self.state.open(project, file)
         self.state.sources = () if file else tuple(files)
         self.state.wanted.emit("overview" if project.overview else "results" if project.runs else "data")
-        if project.overview and project.overview.latest_only:
+        if project.overview and project.overview.is_outdated:
             check(self.state)
 
     def review(self, files: Sequence[Path] = ()) -> None:

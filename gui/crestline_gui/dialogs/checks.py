@@ -6,10 +6,10 @@ from dataclasses import replace
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from crestline.i18n import tr
+from crestline.instruments.registry import usual_specification
 from crestline.monitoring.results import PointLimits
 from crestline.presentation.formats import listed
 from crestline.settings.checks import BOUNDS, CHOICE_LABELS, Checks, Limits
-from crestline.site import Kind
 from crestline_gui.commands.jobs import check
 from crestline_gui.dialogs.base import Dialog
 from crestline_gui.state import State
@@ -26,12 +26,13 @@ def _use(state: State, checks: Checks) -> None:
 
 def ask_checks(parent: QWidget, state: State) -> None:
     checks, dialog = state.project.checks, Dialog(parent, tr("Options of the check"))
-    form = Form(checks, fields_of(checks, but=["limits"]) if state.site.kind == Kind.DAM else ["stale_after"])
+    has_reference = usual_specification(state.site.kind).has_reference
+    form = Form(checks, fields_of(checks, but=["limits"]) if has_reference else ["stale_after"])
     dialog.offer(tr("Check site"), lambda: _use(state, form.settings))
     note = tr(
         "Move the reference period only over readings that you have judged normal: the model learns whatever is in it."
     )
-    dialog.present(form, label(note if state.site.kind == Kind.DAM else "", wrap=True, muted=True))
+    dialog.present(form, label(note if has_reference else "", wrap=True, muted=True))
 
 
 class LimitsDialog(Dialog):

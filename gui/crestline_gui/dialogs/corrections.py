@@ -10,7 +10,7 @@ from crestline.analysis.keeping import Step
 from crestline.i18n import moment, tr
 from crestline.monitoring.neighbours import neighbours_of
 from crestline.presentation import palette
-from crestline.presentation.chart import Chart, Panel, Trace
+from crestline.presentation.chart import Chart, Plot, Trace
 from crestline.presentation.formats import amount, precise, with_unit
 from crestline.presentation.site_charts import level_panel
 from crestline.project import edits
@@ -104,7 +104,7 @@ def _step_chart(site: Site, point: Point, time: np.datetime64) -> Chart:
             traces.append(
                 Trace(one.label, near.times, near.values - before[-1], shade, "readings" if one is point else "line")
             )
-    panels = [Panel(with_unit(tr("Change"), point.unit), traces), *level_panel(site, start, end)]
+    panels = [Plot(with_unit(tr("Change"), point.unit), traces), *level_panel(site, start, end)]
     return Chart(tr("{point} and its neighbours", point=point.label), panels, divider=(time, tr("Step")))
 
 

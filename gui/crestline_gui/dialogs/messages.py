@@ -13,7 +13,7 @@ from crestline.i18n import tr
 from crestline.logs import log_path
 
 T = TypeVar("T")
-Role = QMessageBox.ButtonRole
+ButtonRole = QMessageBox.ButtonRole
 
 
 def _box(parent: QWidget | None, icon: QMessageBox.Icon, text: str) -> QMessageBox:
@@ -47,7 +47,7 @@ def show_unexpected(parent: QWidget | None, error: BaseException) -> None:
     box = _box(parent, QMessageBox.Icon.Critical, text)
     box.setObjectName("unexpected")
     box.setDetailedText(repr(error))
-    box.addButton(tr("Open the log folder"), Role.ActionRole).clicked.connect(show_log_folder)
+    box.addButton(tr("Open the log folder"), ButtonRole.ActionRole).clicked.connect(show_log_folder)
     box.addButton(QMessageBox.StandardButton.Close)
     box.show() if parent else box.exec()
 
@@ -56,7 +56,9 @@ def choose(parent: QWidget, text: str, answers: Sequence[tuple[T, str]]) -> T | 
     """None if the user cancels."""
     box, picked = _box(parent, QMessageBox.Icon.Question, text), list[T]()
     for value, name in answers:
-        box.addButton(name, Role.AcceptRole).clicked.connect(partial(lambda value, *_: picked.append(value), value))
+        box.addButton(name, ButtonRole.AcceptRole).clicked.connect(
+            partial(lambda value, *_: picked.append(value), value)
+        )
     box.addButton(QMessageBox.StandardButton.Cancel)
     box.exec()
     return picked[0] if picked else None
@@ -68,6 +70,6 @@ def confirm(parent: QWidget, text: str, answer: str) -> bool:
 
 def offer(parent: QWidget, text: str, name: str, act: Callable[[], object]) -> None:
     box = _box(parent, QMessageBox.Icon.Information, text)
-    box.addButton(name, Role.AcceptRole).clicked.connect(lambda: act())
+    box.addButton(name, ButtonRole.AcceptRole).clicked.connect(lambda: act())
     box.addButton(QMessageBox.StandardButton.Close)
     box.open()

@@ -11,10 +11,10 @@ from shiboken6 import isValid
 from crestline.analysis import publishing, reporting
 from crestline.errors import CrestlineError
 from crestline.i18n import tr
+from crestline.instruments.registry import usual_specification
 from crestline.jobs import Job
 from crestline.project.contents import Project
 from crestline.settings.report import FORMATS, SECTION_LABELS, SECTIONS, ReportOptions
-from crestline.site import Kind
 from crestline_gui.commands.exports import adopt, save_report
 from crestline_gui.dialogs.base import Buttons, Dialog
 from crestline_gui.state import State
@@ -31,7 +31,7 @@ class ReportDialog(Dialog):
         super().__init__(parent, tr("Report"))
         self.state, options = state, state.project.report.undated()
         if options == ReportOptions() and not state.project.runs:
-            options = options.changed({"kind": "periodic" if state.site.kind == Kind.DAM else "daily"})
+            options = options.changed({"kind": usual_specification(state.site.kind).usual_report})
         self.options = options
         self.form = Form(options, ["kind", "language", "title", "organisation", "author", "reviewer", "start", "end"])
         self.form.edited.connect(self._arrange)

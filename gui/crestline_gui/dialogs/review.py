@@ -19,7 +19,7 @@ from crestline.importing.preview import Preview
 from crestline.importing.result import Ambiguous, Cells, Imported, SheetView
 from crestline.jobs import Job
 from crestline.presentation import palette
-from crestline.presentation.chart import Chart, Panel, Trace
+from crestline.presentation.chart import Chart, Plot, Trace
 from crestline.presentation.table import Table
 from crestline.settings.mapping import Mapping
 from crestline.settings.mapping_file import load_mapping, save_mapping
@@ -226,7 +226,7 @@ class ReviewDialog(Dialog):
         self.series.go_to(place)
         series = self.series.series[place]
         trace = Trace(series.label, series.readings.times, series.readings.values, palette.BLUE, "readings")
-        self.chart.show_chart([Chart("", [Panel(series.unit, [trace])])])
+        self.chart.show_chart([Chart("", [Plot(series.unit, [trace])])])
 
     def _use(self, act: Callable[[Imported, Mapping], object]) -> object:
         imported = self.shown.preview.imported

@@ -4,9 +4,9 @@ from PySide6.QtWidgets import QGroupBox, QPlainTextEdit
 
 from crestline.errors import CrestlineError
 from crestline.i18n import msg, tr
+from crestline.instruments.registry import usual_specification
 from crestline.presentation.site_charts import forecast_charts
 from crestline.presentation.site_tables import forecast_table
-from crestline.site import Kind
 from crestline_gui.commands.jobs import forecast
 from crestline_gui.panels.base import Panel
 from crestline_gui.plots.view import ChartView
@@ -34,11 +34,12 @@ class ForecastPanel(Panel):
         project, point = self.state.project, self.state.point
         for control in (self.one, self.every):
             control.setEnabled(bool(project.site.kind and point) and not self.state.tasks.busy)
-        if self.changed("form", project.scenario, dam := project.site.kind == Kind.DAM):
+        long_range = usual_specification(project.site.kind).long_range
+        if self.changed("form", project.scenario, long_range):
             self.form.show_settings(project.scenario)
-            self.form.rows.setRowVisible(self.form.editors["loads"][0], dam)
+            self.form.rows.setRowVisible(self.form.editors["loads"][0], long_range)
             for widget in (self.levels, self.levels_help):
-                widget.setVisible(dam and project.scenario.loads == "levels")
+                widget.setVisible(long_range and project.scenario.loads == "levels")
         if self.changed("levels", project.scenario.levels):
             self.levels.setPlainText("\n".join(f"{day}  {level:g}" for day, level in project.scenario.levels))
         found = [one for one in project.forecasts if point and one.point_id == point.id]

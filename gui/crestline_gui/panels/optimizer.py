@@ -4,8 +4,9 @@ from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QGridLayout, QGroupBox
 
 from crestline.i18n import tr
-from crestline.settings.recipe import MODEL_LABELS, MODEL_NAMES, MODEL_TIPS, PRESET_LABELS, PRESETS, USED_BY, Recipe
-from crestline.site import Kind
+from crestline.instruments.registry import usual_specification
+from crestline.models.registry import MODEL_NAMES, MODELS, suits
+from crestline.settings.recipe import PRESET_LABELS, PRESETS, USED_BY, Recipe
 from crestline_gui.commands.jobs import train
 from crestline_gui.panels.base import Panel
 from crestline_gui.widgets.basics import Choice, button, check_box, column, holding, label, row, scrolling, tip
@@ -22,7 +23,7 @@ def with_preset(recipe: Recipe, name: str) -> Recipe:
 class OptimizerPanel(Panel):
     def build(self) -> None:
         recipe = self.state.project.recipe
-        self.boxes = {name: check_box(tr(MODEL_LABELS[name]), help_text=tr(MODEL_TIPS[name])) for name in MODEL_NAMES}
+        self.boxes = {name: check_box(tr(MODELS[name].label), help_text=tr(MODELS[name].tip)) for name in MODEL_NAMES}
         models, grid = QGroupBox(tr("Models")), QGridLayout()
         models.setLayout(grid)
         for place, box in enumerate(self.boxes.values()):
@@ -68,9 +69,10 @@ class OptimizerPanel(Panel):
         self.every.setEnabled(ready)
         if not self.changed("recipe", recipe, state.site.kind):
             return
+        loads = usual_specification(state.site.kind).loads
         for model, box in self.boxes.items():
             with QSignalBlocker(box):
-                box.setChecked(model in (*recipe.models, *_ALWAYS) and (model, state.site.kind) != ("hst", Kind.PIT))
+                box.setChecked(model in (*recipe.models, *_ALWAYS) and suits(model, loads))
             box.setEnabled(model not in _ALWAYS)
         for section, form in self.forms.items():
             form.show_settings(recipe)

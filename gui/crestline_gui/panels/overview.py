@@ -9,12 +9,11 @@ from crestline.i18n import moment, tr
 from crestline.monitoring.results import STATUS_LABELS, Assessment, Handling, Overview, Status
 from crestline.presentation import site_charts, site_tables
 from crestline.presentation.formats import amount, precise
-from crestline.presentation.material import Material, Scope
 from crestline.presentation.palette import STATUS_COLOURS
+from crestline.presentation.scope import Scope
 from crestline.presentation.table import Table
 from crestline.presentation.unchecked import unchecked_notice
 from crestline.settings.report import ReportOptions
-from crestline.site import Kind
 from crestline_gui.appearance import colour
 from crestline_gui.commands.jobs import check
 from crestline_gui.dialogs.checks import LimitsDialog, ask_checks
@@ -54,7 +53,9 @@ def _details(found: Assessment) -> str:
 
 def _rows(overview: Overview, group: str | None) -> tuple[list[Assessment], Table]:
     shown = [one for one in overview.assessments if group in (None, one.group)]
-    return shown, site_tables.overview_table(overview.kind, shown).without("group", "rmse", "initial").compact()
+    return shown, site_tables.overview_table(overview.specification, shown).without(
+        "group", "rmse", "initial"
+    ).compact()
 
 
 class OverviewPanel(Panel):
@@ -114,7 +115,7 @@ class OverviewPanel(Panel):
         self.age.say(overview and overview.silence(date.today()))
         self.banner.say(
             overview
-            and overview.kind == Kind.PIT
+            and not overview.specification.has_reference
             and not overview.checks.limits
             and tr("Type the designer's limits to get statuses."),
             overview
@@ -124,7 +125,7 @@ class OverviewPanel(Panel):
         )
         if overview is None:
             self.dates.setText(tr("Not checked since the data last changed. Press Check site (F6)."))
-        elif overview.kind == Kind.DAM and (until := overview.checks.reference_until):
+        elif overview.specification.has_reference and (until := overview.checks.reference_until):
             self.dates.setText(
                 tr(
                     "As of {date}, against the reference period that ends on {until}.",
@@ -151,6 +152,6 @@ class OverviewPanel(Panel):
         )
         self.heading.setText(f"{found.label}: {tr(STATUS_LABELS[found.status])}" if found else "")
         self.details.setText(_details(found) if found else "")
-        scope = Scope(Material(self.state.site, overview=overview), ReportOptions(kind="daily"))
+        scope = Scope(self.state.site, ReportOptions(kind="daily"), overview=overview)
         self.chart.show_chart(site_charts.check_charts(scope, found) if found else [])
         self._follow()

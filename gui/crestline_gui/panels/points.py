@@ -11,7 +11,7 @@ from crestline.site import Point
 from crestline_gui.icons import status_icon
 from crestline_gui.panels.base import Panel
 from crestline_gui.widgets.basics import Choice, column, label, tip
-from crestline_gui.widgets.table import TOP, Index, Role, selected_ranges
+from crestline_gui.widgets.table import TOP, DataRole, Index, selected_ranges
 
 
 def group_options(points: tuple[Point, ...]) -> list[tuple[str | None, str]]:
@@ -28,14 +28,18 @@ class _Model(QAbstractListModel):
     def rowCount(self, parent: Index = TOP) -> int:
         return len(self.points)
 
-    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
+    def data(self, index: Index, role: int = DataRole.DisplayRole) -> Any:
         point = self.points[index.row()]
         status = self.statuses.get(point.id)
-        if role == Role.DisplayRole:
+        if role == DataRole.DisplayRole:
             return point.label
-        if role == Role.DecorationRole and status:
+        if role == DataRole.DecorationRole and status:
             return status_icon(status)
-        return tip(f"{point.label} {tr(STATUS_LABELS[status]) if status else ''}") if role == Role.ToolTipRole else None
+        return (
+            tip(f"{point.label} {tr(STATUS_LABELS[status]) if status else ''}")
+            if role == DataRole.ToolTipRole
+            else None
+        )
 
 
 class PointsPanel(Panel):

@@ -1,6 +1,5 @@
 """Raw against cleaned readings, as the settings change, and the engineer's own corrections."""
 
-from dataclasses import replace
 from datetime import datetime
 
 import numpy as np
@@ -12,7 +11,7 @@ from crestline.presentation.chart import Chart
 from crestline.presentation.fit_charts import cleaning_charts
 from crestline.presentation.formats import amount, precise, span
 from crestline.settings.recipe import Recipe
-from crestline.site import Kind, Point, Site
+from crestline.site import Point, Site
 from crestline.statistics.splits import training_size
 from crestline_gui.dialogs import corrections
 from crestline_gui.panels.base import Panel
@@ -24,7 +23,6 @@ from crestline_gui.widgets.form import Form, fields_of
 def _preview(site: Site, point: Point, recipe: Recipe) -> tuple[list[Chart], int, list[Step]]:
     from crestline.analysis.training import preview_cleaning
 
-    site = site if site.kind else replace(site, kind=Kind.PIT)
     found = preview_cleaning(site, point.id, recipe)
     charts = cleaning_charts(site, point, found, training_size(len(found.raw), recipe.train_fraction))
     return charts, int(found.flagged.sum()), open_steps(site, [point.id])

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
 
 from crestline.i18n import moment, tr
 from crestline.presentation import palette
-from crestline.presentation.chart import Chart, Panel
+from crestline.presentation.chart import Chart, Plot
 from crestline_gui.appearance import colour
 from crestline_gui.plots.axes import canvas, name_axis, new_plot
 from crestline_gui.plots.traces import Drawn, seconds
@@ -29,7 +29,7 @@ _KEYS = {
 }
 
 
-def _dated(panel: Panel) -> bool:
+def _dated(panel: Plot) -> bool:
     return not panel.x_label
 
 
@@ -92,7 +92,7 @@ class ChartView(QWidget):
         self.plots[0].vb.sigXRangeChanged.connect(self._thin)
         return False
 
-    def _fill(self, plot: Any, panel: Panel, chart: Chart) -> list[Drawn]:
+    def _fill(self, plot: Any, panel: Plot, chart: Chart) -> list[Drawn]:
         plot.vb.clear()
         plot.vb.invertY(panel.downward)
         name_axis(plot, panel.y_label.replace("\n", ", "), inside=not chart.side_by_side and len(chart.panels) > 1)

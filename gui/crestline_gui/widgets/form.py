@@ -10,7 +10,8 @@ from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QSpinBox, QWidg
 
 from crestline.errors import CrestlineError
 from crestline.i18n import tr
-from crestline.settings import checks, mapping, recipe, report
+from crestline.models.registry import MODELS
+from crestline.settings import checks, mapping, report
 from crestline.settings.base import Settings
 from crestline_gui.widgets.basics import Banner, Choice, guard_wheel, holding, label, row, tip
 from crestline_gui.widgets.dates import DayEdit
@@ -59,7 +60,7 @@ def _editor(name: str, field: FieldInfo, changed: Changed) -> Editor:
         return spin, spin.setValue
     words = next((get_args(option) for option in (kind, *options) if get_origin(option) is Literal), ())
     if words or bool in options:
-        labels = recipe.MODEL_LABELS if name == "model" else _LABELS
+        labels = {key: model.label for key, model in MODELS.items()} if name == "model" else _LABELS
         answers: list[tuple[object, str]] = [(None, tr("Automatic"))] if type(None) in options else []
         answers += [(word, tr(labels[word])) for word in words] or [(True, tr("Yes")), (False, tr("No"))]
         choice: Choice = Choice(answers, lambda: changed(choice.value))

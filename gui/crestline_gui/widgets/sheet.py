@@ -14,7 +14,7 @@ from crestline.importing.result import Cells, Fate, SheetView, Use
 from crestline.presentation import palette
 from crestline_gui.appearance import colour
 from crestline_gui.widgets.basics import tip
-from crestline_gui.widgets.table import RIGHT, TOP, Index, Role, selected_ranges
+from crestline_gui.widgets.table import RIGHT, TOP, DataRole, Index, selected_ranges
 
 SHOWN_AS_SELECTED = 300  # cells of a whole column or row; selecting a million would stall
 _LABEL_SHADE = palette.SKY, 40
@@ -50,7 +50,7 @@ class _Model(QAbstractTableModel):
     def columnCount(self, parent: Index = TOP) -> int:
         return self.sheet.shape[1] if self.sheet else 0
 
-    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
+    def data(self, index: Index, role: int = DataRole.DisplayRole) -> Any:
         if self.sheet is None or role not in (0, 3, 7, 8):  # display, tooltip, alignment, background
             return None
         at = index.row(), index.column()
@@ -68,7 +68,7 @@ class _Model(QAbstractTableModel):
             return colour(*_SHADES[Use(int(self.uses[at]))])
         return colour(*_LABEL_SHADE) if fate == Fate.LABEL else colour(*_SKIPPED_SHADE) if fate > Fate.LABEL else None
 
-    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = DataRole.DisplayRole) -> Any:
         return None if role else letters(section) if orientation == Qt.Orientation.Horizontal else str(section + 1)
 
 

@@ -27,7 +27,7 @@ from crestline_gui.icons import status_icon
 from crestline_gui.widgets.basics import tip
 
 Index = QModelIndex | QPersistentModelIndex
-Role = Qt.ItemDataRole
+DataRole = Qt.ItemDataRole
 TOP = QModelIndex()
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 MEASURED_ROWS, WIDEST = 25, 260
@@ -60,7 +60,7 @@ class TableModel(QAbstractTableModel):
     def cell(self, row: int, column: int) -> Cell:
         return self.table.rows[self.order[row]][column]
 
-    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
+    def data(self, index: Index, role: int = DataRole.DisplayRole) -> Any:
         cell = self.cell(index.row(), index.column())
         if role in (0, 2):  # display and edit; plain numbers compare far faster than Qt's enums
             return cell_text(cell)
@@ -70,7 +70,7 @@ class TableModel(QAbstractTableModel):
             return status_icon(cell)
         return tip(cell) if role == 3 and isinstance(cell, str) and len(cell) > 25 else None
 
-    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = DataRole.DisplayRole) -> Any:
         if role == 7 and section == len(self.table.columns) - 1 and section > 0:  # it may be wider than the view
             return Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
         shown = role == 0 and orientation == Qt.Orientation.Horizontal and section < len(self.table.columns)
@@ -80,7 +80,7 @@ class TableModel(QAbstractTableModel):
         editable = index.isValid() and self.editable(self.order[index.row()], self.table.columns[index.column()].key)
         return _EDITABLE if editable else _PLAIN
 
-    def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
+    def setData(self, index: Index, value: Any, role: int = DataRole.EditRole) -> bool:
         if value != self.data(index):
             self.edit(self.order[index.row()], self.table.columns[index.column()].key, value)
         return True

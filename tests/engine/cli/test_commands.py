@@ -17,8 +17,8 @@ from crestline import __version__, synthetic
 from crestline.analysis import training
 from crestline.cli import app
 from crestline.evaluation.results import Mode
+from crestline.models.registry import MODEL_NAMES
 from crestline.project.store import ProjectFile
-from crestline.settings.recipe import MODEL_NAMES
 from engine.importing.test_markings import FIELDS, odd
 from engine.sites import TINY, days_left, shifted, small_site, tiny_recipe, until, write_csv
 

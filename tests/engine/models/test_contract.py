@@ -12,8 +12,10 @@ from crestline.errors import CrestlineError
 from crestline.evaluation.results import Mode
 from crestline.jobs import Job
 from crestline.models import registry
-from crestline.settings.recipe import MODEL_NAMES, NETWORKS
-from crestline.site import Readings, Role
+from crestline.models.baselines import last_value
+from crestline.models.registry import MODEL_NAMES, NETWORKS
+from crestline.settings.recipe import Recipe
+from crestline.site import Quantity, Readings, Role
 from engine.sites import assert_same, shifted, small_site, tiny_recipe, with_load, with_readings
 
 SETTINGS = [(kind, preset) for kind in ("dam", "pit") for preset in ("default", "paper")]
@@ -211,7 +213,24 @@ def test_looking_further_ahead_than_the_record_is_long(kind, preset):
     assert all(np.isfinite(bands(curve)).all() for curve in curves(result).values())
 
 
-def test_the_registry_has_every_model_and_refuses_any_other_name():
-    assert {*registry.TRAINERS, "auto"} == set(MODEL_NAMES)
+def test_the_registry_refuses_an_unknown_name():
     with pytest.raises(CrestlineError, match="no model strutural"):
-        registry.train("strutural", None, ())
+        registry.trainer_of("strutural")
+
+
+def test_a_pooling_model_gets_the_training_parts_of_all_points_of_one_kind(monkeypatch):
+    groups = []
+
+    def train(group):
+        groups.append([part.record.values for part in group])
+        return last_value.train(group)
+
+    monkeypatch.setattr(last_value, "pooled", train, raising=False)
+    pooling = replace(registry.MODELS["trees"], trainer="baselines.last_value:pooled", pools=True)
+    monkeypatch.setitem(registry.MODELS, "trees", pooling)
+    site = small_site("dam", 3)
+    first, second, third = site.points
+    site = replace(site, points=(first, replace(second, quantity=Quantity.FLOW), third))
+    result = result_of(site, Recipe(models=("trees",)), points=[third.id])
+    assert_same(groups, [[point.readings.values[: len(point.readings) * 4 // 5] for point in (first, third)]])
+    assert_same(result.models["trees"].curves[Mode.ROLLING].predicted[1:], third.readings.values[:-1])

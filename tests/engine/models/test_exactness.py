@@ -6,8 +6,8 @@ import pytest
 from crestline import synthetic
 from crestline.analysis import training
 from crestline.arrays import to_days
-from crestline.evaluation.entries import prepare
 from crestline.evaluation.results import Mode
+from crestline.models.group import TrainingPart
 from crestline.models.structural.kalman import BLOCK, KalmanFilter
 from crestline.settings.recipe import Recipe
 from engine.sites import record, small_site
@@ -45,9 +45,9 @@ def test_the_block_filter_is_gaussian_conditioning(n, ahead):
 def test_the_structural_model_is_its_dense_gaussian_process(kind, ahead):
     whole = record(synthetic.dam(points=3, years=3).site if kind == "dam" else synthetic.pit().site)
     n = len(whole) - BLOCK - 9
-    fit = prepare(whole[:n], Recipe()).base[-1]
+    fit = TrainingPart.of(whole[:n], Recipe()).base[-1]
     found, centre, spread = fit.predict(whole, ahead), fit.scaler.centre, fit.scaler.spread
-    kept = np.r_[~fit.stage.flagged, np.ones(len(whole) - n, bool)]
+    kept = np.r_[~fit.fold.flagged, np.ones(len(whole) - n, bool)]
     seen, n_seen = whole[kept], int(kept[:n].sum())
     x, y, variances = fit.design(seen), (seen.values - centre) / spread, fit.variances
     covariance = (x * variances.groups[fit.design.groups]) @ x.T + np.diag(

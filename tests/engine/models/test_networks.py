@@ -8,9 +8,9 @@ import torch
 from crestline import synthetic
 from crestline.analysis import training
 from crestline.arrays import to_days
-from crestline.evaluation.entries import prepare
 from crestline.evaluation.results import Mode
 from crestline.jobs import Job
+from crestline.models.group import TrainingPart
 from crestline.models.neural import lstm, ssa_lstm
 from crestline.models.neural.descent import BpNet, Checkpoint, LstmNet, descend, outputs
 from crestline.settings.recipe import Recipe
@@ -79,8 +79,8 @@ def test_the_default_search_makes_220_proposals_and_trains_each_distinct_one_onc
     monkeypatch.setattr(ssa_lstm, "_advance", advancing)
     # The schedule is under test, not the networks, so each candidate stands in as a small one.
     monkeypatch.setattr(lstm, "_net", lambda samples, s: BpNet(samples.x[0].size, (1 + s.units1 // 40,)))
-    arena = prepare(record(small_site("pit")), Recipe())
-    chosen, search = ssa_lstm.search(arena.study, arena.base, Job(told.append))
+    part = TrainingPart.of(record(small_site("pit")), Recipe())
+    chosen, search = ssa_lstm.search(part, Job(told.append))
 
     assert len(proposed) == search.proposals == 220
     assert set(stretches) == set(proposed) and search.trained == len(stretches) > 100

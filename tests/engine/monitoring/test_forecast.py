@@ -9,9 +9,9 @@ from crestline.analysis import training
 from crestline.analysis.forecasting import forecast
 from crestline.errors import CrestlineError
 from crestline.models.neural import ssa_lstm
+from crestline.models.registry import MODEL_NAMES
 from crestline.monitoring import characteristic
 from crestline.settings.checks import Scenario
-from crestline.settings.recipe import MODEL_NAMES
 from crestline.site import Readings, Role
 from engine.sites import assert_same, pit_of, series, small_site, tiny_recipe, until, with_load, with_readings
 

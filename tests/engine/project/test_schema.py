@@ -79,7 +79,7 @@ def test_format_1_keeps_its_alarm_and_limits_and_the_next_check_joins_them(tmp_p
         39.75,
         Handling.OPEN,
     )
-    assert project.overview.latest_only and project.overview.assessments[0].limits == PointLimits(size=50)
+    assert project.overview.is_outdated and project.overview.assessments[0].limits == PointLimits(size=50)
     with speaking("zh"):
         assert str(project.site.log[0].text) == "始测日期设为 2017-01-01。"
     project = project.acknowledged([alarm], "Duty engineer", "inspected")

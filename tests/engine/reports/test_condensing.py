@@ -12,7 +12,6 @@ from crestline.analysis import checking
 from crestline.analysis.reporting import Material
 from crestline.i18n import msg
 from crestline.presentation.chart import Chart
-from crestline.presentation.material import Scope
 from crestline.presentation.table import Table
 from crestline.reports import model_report
 from crestline.reports.document import Document, Heading, Letterhead, Text
@@ -24,7 +23,7 @@ from engine.sites import pit_of, series
 
 
 def composed(material, **options):
-    return compose(Scope(material, ReportOptions(**options)), "en")
+    return compose(material.scope(ReportOptions(**options)), "en")
 
 
 def table(document, title):

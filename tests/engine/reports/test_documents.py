@@ -16,8 +16,8 @@ from crestline.analysis import checking
 from crestline.analysis.opening import open_files
 from crestline.analysis.reporting import Material, preview, write_report
 from crestline.evaluation.results import Mode
+from crestline.models.registry import MODELS
 from crestline.monitoring.results import STATUS_LABELS, Status
-from crestline.settings.recipe import MODEL_LABELS
 from crestline.settings.report import FORMATS, SECTION_LABELS, SECTIONS, ReportOptions
 from crestline.site import Kind
 from crestline.statistics.metrics import NO_MAPE
@@ -57,7 +57,7 @@ def test_each_mode_is_ranked_apart_with_the_scores_of_the_run(dam, model, read):
     result = dam.run.results[0]
     tables, pdf = records(read(model[".docx"])[1], "MAE"), read(model[".pdf"])[0]
     for mode, rows in zip(Mode, tables, strict=True):
-        scores = {MODEL_LABELS[name]: m.curves[mode].test for name, m in result.models.items() if mode in m.curves}
+        scores = {MODELS[name].label: m.curves[mode].test for name, m in result.models.items() if mode in m.curves}
         assert [row["Model"] for row in rows] == sorted(scores, key=lambda name: scores[name].rmse)
         for row in rows:
             assert float(row["RMSE"]) == pytest.approx(scores[row["Model"]].rmse, abs=5e-4)

@@ -8,7 +8,7 @@ from crestline.importing.layout.finding import find_counted, find_dated
 from crestline.importing.layout.fitting import Fit, fits_of
 from crestline.importing.layout.marked import TOA5, is_toa5, marked_table
 from crestline.importing.layout.sheet import Sheet
-from crestline.importing.layout.table import Table
+from crestline.importing.layout.table import SheetTable
 from crestline.importing.result import Ambiguous, Fate
 from crestline.settings.mapping import Mapping
 from crestline.site import Source
@@ -17,7 +17,7 @@ from crestline.site import Source
 @dataclass(frozen=True, eq=False)
 class Arranged:
     sheet: Sheet
-    tables: list[Table]
+    tables: list[SheetTable]
     rest: Fate  # of the cells that no table claims
     fits: Sequence[Fit] = ()  # the markings that hold for it
 

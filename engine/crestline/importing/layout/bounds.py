@@ -8,15 +8,15 @@ import numpy as np
 from crestline.importing import screening, words
 from crestline.importing.grid import BLANK, DATE, NUMBER, TEXT
 from crestline.importing.layout.sheet import Sheet
-from crestline.importing.layout.table import Table
+from crestline.importing.layout.table import SheetTable
 
 FEW_ROWS = 0.7  # of a table's, which a block of notes does not fill
 
 
-def bounded(blocks: list[Table]) -> list[Table]:
+def bounded(blocks: list[SheetTable]) -> list[SheetTable]:
     """Give each run of dates the columns up to the next one beside it, and the rows up to the next one below."""
     kept = sorted(_with_readings(blocks), key=lambda block: (block.body.start, block.axis))
-    tables: list[Table] = []
+    tables: list[SheetTable] = []
     for block in kept:
         columns = _columns_of(block, kept)
         stacked = [other for other in kept if other.axis in columns and other is not block]
@@ -31,7 +31,7 @@ def bounded(blocks: list[Table]) -> list[Table]:
     ]
 
 
-def _beside(block: Table, blocks: list[Table]) -> set[int]:
+def _beside(block: SheetTable, blocks: list[SheetTable]) -> set[int]:
     """The axes of the blocks that share rows with this one."""
     rows = block.body
     return {b.axis for b in blocks if b.axis != block.axis and b.header.stop < rows.stop and rows.start < b.body.stop}
@@ -56,7 +56,7 @@ def _left_edge(sheet: Sheet, axis: int, body: range) -> int:
     return edge
 
 
-def _with_readings(blocks: list[Table]) -> list[Table]:
+def _with_readings(blocks: list[SheetTable]) -> list[SheetTable]:
     """Of two columns of dates with no readings between them, or none after them, the second is no table's axis."""
     kept = list(blocks)
     for block in sorted(blocks, key=lambda block: -block.axis):
@@ -71,7 +71,7 @@ def _with_readings(blocks: list[Table]) -> list[Table]:
     return kept
 
 
-def _columns_of(block: Table, blocks: list[Table]) -> range:
+def _columns_of(block: SheetTable, blocks: list[SheetTable]) -> range:
     sheet = block.sheet
     others = _beside(block, blocks)
     left = _left_edge(sheet, block.axis, block.body) if any(axis < block.axis for axis in others) else 0
@@ -79,7 +79,7 @@ def _columns_of(block: Table, blocks: list[Table]) -> range:
     return range(left, max(min(edges, default=sheet.kinds.shape[1]), block.axis + 1))
 
 
-def _is_stray_record(block: Table, row: int, columns: range) -> bool:
+def _is_stray_record(block: SheetTable, row: int, columns: range) -> bool:
     """Whether a row next to a table is one of its own that lacks a sound date or, in a survey, a sound reading."""
     sheet = block.sheet
     entry = sheet.text(row, block.axis)
@@ -90,7 +90,7 @@ def _is_stray_record(block: Table, row: int, columns: range) -> bool:
     return bool((not entry or mistyped) and (cells == NUMBER).any())
 
 
-def _first_row(block: Table, columns: range) -> int:
+def _first_row(block: SheetTable, columns: range) -> int:
     """A first record that lacks its date or its reading may seem to be part of the header.
 
     That matters in a survey, and where dates run newest first.
@@ -117,14 +117,14 @@ def _first_row(block: Table, columns: range) -> int:
     return start
 
 
-def _row_after(block: Table, columns: range, next_table: int) -> int:
+def _row_after(block: SheetTable, columns: range, next_table: int) -> int:
     stop = block.body.stop
     while stop < next_table and _is_stray_record(block, stop, columns):
         stop += 1
     return stop
 
 
-def _apart_from(table: Table, block: Table, later: list[Table]) -> Table:
+def _apart_from(table: SheetTable, block: SheetTable, later: list[SheetTable]) -> SheetTable:
     """So that no cell is read twice. A table gives up rows below its last date, and else columns."""
     for other in later:
         if other.body.start >= table.body.stop:
@@ -140,7 +140,7 @@ def _apart_from(table: Table, block: Table, later: list[Table]) -> Table:
     return table
 
 
-def without_notes(table: Table) -> Table:
+def without_notes(table: SheetTable) -> SheetTable:
     """Leave out a block on either side of the readings in which a few labels have their values next to them."""
     if table.survey is not None or not table.header:
         return table

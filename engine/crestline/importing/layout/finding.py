@@ -10,13 +10,13 @@ from crestline.importing.grid import BLANK, DATE, NUMBER, TEXT
 from crestline.importing.layout import axes, surveys, years
 from crestline.importing.layout.bounds import bounded, without_notes
 from crestline.importing.layout.sheet import Sheet
-from crestline.importing.layout.table import Table
+from crestline.importing.layout.table import SheetTable
 from crestline.settings.mapping import Mapping
 
 WIDEST_HEADING = 40  # columns that are looked at for a new heading among the rows
 
 
-def find_dated(sheet: Sheet, mapping: Mapping) -> tuple[Sheet, list[Table]]:
+def find_dated(sheet: Sheet, mapping: Mapping) -> tuple[Sheet, list[SheetTable]]:
     """The sheet with all its dates recognised, and its tables."""
     sheet = axes.with_headed_dates(axes.with_headed_dates(sheet).turned()).turned()
     sheet = years.with_years(sheet, mapping)
@@ -34,14 +34,14 @@ def find_dated(sheet: Sheet, mapping: Mapping) -> tuple[Sheet, list[Table]]:
     return sheet, [without_notes(table) for table in tables]
 
 
-def find_counted(sheet: Sheet, mapping: Mapping, guess: bool) -> list[Table]:
+def find_counted(sheet: Sheet, mapping: Mapping, guess: bool) -> list[SheetTable]:
     for way in (sheet, sheet.turned()):
         if (counted := axes.with_counts(way, mapping.first_day, guess and not way.across)) is not way:
             return [replace(table, counted=True) for table in _find(counted.upright(), mapping)]
     return []
 
 
-def _find(sheet: Sheet, mapping: Mapping) -> list[Table]:
+def _find(sheet: Sheet, mapping: Mapping) -> list[SheetTable]:
     dates = sheet.kinds == DATE
     down = _dated_blocks(sheet, dates)
     across = _dated_blocks(sheet.turned(), dates.T) if _has_dates_in_a_row(sheet, dates) else []
@@ -63,7 +63,7 @@ def _has_dates_in_a_row(sheet: Sheet, dates: Mask) -> bool:
     return bool(beside.any())
 
 
-def _most_dates(blocks: list[Table]) -> int:
+def _most_dates(blocks: list[SheetTable]) -> int:
     """The most distinct dates in one column."""
     by_axis: dict[int, list[Floats]] = {}
     for block in blocks:
@@ -72,7 +72,7 @@ def _most_dates(blocks: list[Table]) -> int:
     return max((len(np.unique(np.concatenate(days))) for days in by_axis.values()), default=0)
 
 
-def _dated_blocks(sheet: Sheet, dates: Mask) -> list[Table]:
+def _dated_blocks(sheet: Sheet, dates: Mask) -> list[SheetTable]:
     """Each run of dates down a column, from one header to the next."""
     numbered = sheet.rows_with_entries()
     blocks = []
@@ -82,14 +82,14 @@ def _dated_blocks(sheet: Sheet, dates: Mask) -> list[Table]:
             continue
         top = 0
         for run in filter(len, np.split(rows, np.unique(np.searchsorted(rows, _header_rows(sheet, column, rows))))):
-            block = Table(sheet, column, range(top, run[0]), range(run[0], run[-1] + 1))
+            block = SheetTable(sheet, column, range(top, run[0]), range(run[0], run[-1] + 1))
             if _is_table(block, run, int(numbered[run].sum()), len(rows)):
                 blocks.append(block)
                 top = run[-1] + 1
     return blocks
 
 
-def _is_table(block: Table, dated: Ints, with_numbers: int, dates_in_column: int) -> bool:
+def _is_table(block: SheetTable, dated: Ints, with_numbers: int, dates_in_column: int) -> bool:
     """Whether a run of dates is a table's, and not a few dates among numbers or notes."""
     sheet, column = block.sheet, block.axis
     above = [sheet.text(row, column) for row in block.header[-8:]]

@@ -8,13 +8,13 @@ import numpy as np
 
 from crestline.importing import words
 from crestline.importing.grid import BLANK, DATE, NUMBER, ORDINAL, TEXT
-from crestline.importing.layout.table import Marks, Table
+from crestline.importing.layout.table import Marks, SheetTable
 from crestline.importing.spelling import normal
 
 DEEPEST = 30  # header rows
 LONGEST_HEADING = 30  # characters; a lone longer text is a title
 
-Cells = dict[int, str]  # by column
+RowTexts = dict[int, str]  # by column
 
 
 class RowKind(Enum):
@@ -29,15 +29,15 @@ class RowKind(Enum):
 @dataclass(frozen=True)
 class HeaderRow:
     index: int
-    written: Cells
-    cells: Cells  # with merged cells filled in
+    written: RowTexts
+    cells: RowTexts  # with merged cells filled in
     label: str  # its text over the axis, or the nearest before that
     kind: RowKind = RowKind.OTHER
     fact: str = ""  # the key of `words.ATTRIBUTES` that it gives
     is_main: bool = False  # it heads the axis, or failing that is the last with words
 
 
-def header_rows(table: Table) -> tuple[list[HeaderRow], list[list[str]]]:
+def header_rows(table: SheetTable) -> tuple[list[HeaderRow], list[list[str]]]:
     """The rows, and the titles that lie across them where the dates run across the columns."""
     sheet = table.sheet
     left, right = table.columns.start, table.columns.stop
@@ -65,7 +65,7 @@ def header_rows(table: Table) -> tuple[list[HeaderRow], list[list[str]]]:
     return _classified(table, rows), preamble
 
 
-def _crossing_titles(table: Table, written: dict[int, Cells]) -> list[int]:
+def _crossing_titles(table: SheetTable, written: dict[int, RowTexts]) -> list[int]:
     """The columns before the dates, except one that heads the names."""
 
     def heads_names(column: int) -> bool:
@@ -76,11 +76,11 @@ def _crossing_titles(table: Table, written: dict[int, Cells]) -> list[int]:
     return [column for column in range(table.columns.start, table.axis) if not heads_names(column)]
 
 
-def _label(table: Table, cells: Cells) -> str:
+def _label(table: SheetTable, cells: RowTexts) -> str:
     return next((cells[c] for c in range(table.axis, table.columns.start - 1, -1) if c in cells), "")
 
 
-def _is_title(table: Table, row: int, cells: Cells) -> bool:
+def _is_title(table: SheetTable, row: int, cells: RowTexts) -> bool:
     """A line of text over the table, or a row of "key: value" notes."""
     if row == table.header[-1] and len(cells) > 1 and words.heads(words.DATE, cells.get(table.axis, "")):
         return False
@@ -90,7 +90,7 @@ def _is_title(table: Table, row: int, cells: Cells) -> bool:
     return _alternates(table, row, cells) or _is_lone_text(table, row, cells) or _is_lone_note(table, row, cells)
 
 
-def _alternates(table: Table, row: int, cells: Cells) -> bool:
+def _alternates(table: SheetTable, row: int, cells: RowTexts) -> bool:
     """Known labels, each with its value in the next cell, above the row that heads the axis."""
     known = [bool(words.attribute(text) or words.NOTE.search(words.bare(text))) for text in cells.values()]
     if sum(known[::2]) < 2 or any(known[1::2]) or not known[0]:
@@ -99,7 +99,7 @@ def _alternates(table: Table, row: int, cells: Cells) -> bool:
     return any(words.heads(pattern, table.sheet.text(r, table.axis)) for r in range(row + 1, table.header.stop))
 
 
-def _is_lone_text(table: Table, row: int, cells: Cells) -> bool:
+def _is_lone_text(table: SheetTable, row: int, cells: RowTexts) -> bool:
     if len(cells) != 1:
         return False
     ((column, text),) = cells.items()
@@ -108,7 +108,7 @@ def _is_lone_text(table: Table, row: int, cells: Cells) -> bool:
     return (column <= table.axis and (covers or not words.heads(words.DATE, text))) or len(text) > LONGEST_HEADING
 
 
-def _is_lone_note(table: Table, row: int, cells: Cells) -> bool:
+def _is_lone_note(table: SheetTable, row: int, cells: RowTexts) -> bool:
     """A label with one value beside it, over a wider table."""
     first = min(cells)
     if list(cells) != [first, first + 1] or first > table.axis or row == table.header[-1]:
@@ -120,7 +120,7 @@ def _is_lone_note(table: Table, row: int, cells: Cells) -> bool:
     return bool(numbers.any(axis=0).sum() > 1 and not spans and not words.heads(words.DATE, cells[first]))
 
 
-def _with_surveys_named(table: Table, row: int, cells: Cells, is_title: bool) -> Cells:
+def _with_surveys_named(table: SheetTable, row: int, cells: RowTexts, is_title: bool) -> RowTexts:
     """A daily sheet may head two columns with the last survey's date and this one's."""
     if table.survey is None or is_title:
         return cells
@@ -131,7 +131,7 @@ def _with_surveys_named(table: Table, row: int, cells: Cells, is_title: bool) ->
     return cells
 
 
-def _unmerged(table: Table, rows: dict[int, Cells], titles: set[int]) -> dict[int, Cells]:
+def _unmerged(table: SheetTable, rows: dict[int, RowTexts], titles: set[int]) -> dict[int, RowTexts]:
     filled = {row: dict(cells) for row, cells in rows.items()}
     for top, left, bottom, right in table.sheet.merges:
         reaches_headings = table.marks and any(top <= row <= bottom for row in table.marks.heading_rows)
@@ -141,7 +141,7 @@ def _unmerged(table: Table, rows: dict[int, Cells], titles: set[int]) -> dict[in
     return filled
 
 
-def _main_row(table: Table, rows: list[HeaderRow]) -> HeaderRow | None:
+def _main_row(table: SheetTable, rows: list[HeaderRow]) -> HeaderRow | None:
     """The row that heads the axis; failing that, the last one with words over the readings."""
     patterns = (words.DATE, words.ELAPSED, words.SURVEY)
     if table.survey is not None or table.sheet.across:
@@ -161,13 +161,13 @@ def _main_row(table: Table, rows: list[HeaderRow]) -> HeaderRow | None:
     return next((row for row in rows if not re.search(r"\d", row.label)), None)
 
 
-def _captions(table: Table) -> int | None:
+def _captions(table: SheetTable) -> int | None:
     """Under dates across the columns may come a row of further headings, such as "change" and "cumulative"."""
     under = table.sheet.kinds[table.body.start : table.body.stop, table.axis + 1 : table.axis + 2]
     return table.axis + 1 if table.sheet.across and (under == TEXT).any() and not (under == NUMBER).any() else None
 
 
-def _classified(table: Table, rows: list[HeaderRow]) -> list[HeaderRow]:
+def _classified(table: SheetTable, rows: list[HeaderRow]) -> list[HeaderRow]:
     main = _main_row(table, [row for row in rows if row.kind != RowKind.TITLE])
     captions = _captions(table)
     classified = []
@@ -187,7 +187,7 @@ def _classified(table: Table, rows: list[HeaderRow]) -> list[HeaderRow]:
     return classified
 
 
-def _kind(table: Table, row: HeaderRow, main: HeaderRow, numeric: bool) -> RowKind:
+def _kind(table: SheetTable, row: HeaderRow, main: HeaderRow, numeric: bool) -> RowKind:
     axis = table.axis
     heads_axis = row.is_main or (axis in main.cells and row.cells.get(axis) == main.cells[axis])
     below_main = row.index > main.index

@@ -7,8 +7,8 @@ from crestline.importing import vocabulary, words
 from crestline.importing.account import Account
 from crestline.importing.grid import BLANK, DATE, NUMBER
 from crestline.importing.layout.facts import labelled, metres, stated_facts
-from crestline.importing.layout.header_rows import Cells, HeaderRow, RowKind, header_rows
-from crestline.importing.layout.table import Table
+from crestline.importing.layout.header_rows import HeaderRow, RowKind, RowTexts, header_rows
+from crestline.importing.layout.table import SheetTable
 from crestline.importing.result import Fate
 from crestline.importing.spelling import normal
 from crestline.site import Role
@@ -17,7 +17,7 @@ _INSTRUMENT = re.compile(r"[A-Za-z]{1,5}-?\d[\dA-Za-z-]{0,6}")  # a title that i
 
 
 @dataclass(frozen=True)
-class Heading:
+class ColumnHeading:
     parts: tuple[str, ...] = ()  # from top to bottom, without units
     facts: dict[str, str] = field(default_factory=dict)  # by the keys of `words.ATTRIBUTES`
 
@@ -25,10 +25,10 @@ class Heading:
     def unit(self) -> str:
         return self.facts.get("unit", "")
 
-    def with_facts(self, facts: dict[str, str]) -> "Heading":
-        return Heading(self.parts, self.facts | facts)
+    def with_facts(self, facts: dict[str, str]) -> "ColumnHeading":
+        return ColumnHeading(self.parts, self.facts | facts)
 
-    def with_part(self, text: str, in_main_row: bool) -> "Heading":
+    def with_part(self, text: str, in_main_row: bool) -> "ColumnHeading":
         """With the text of a further row: a unit, a name, or a name and its unit."""
         alone = normal(text).strip("()[]")
         if (
@@ -40,10 +40,10 @@ class Heading:
         name, unit = words.split_unit(text)
         ignored = words.IGNORED.fullmatch(text.lower()) and (self.parts or text.startswith("Unnamed"))
         parts = (*self.parts, name) if name and not ignored and name not in self.parts else self.parts
-        return Heading(parts, self.facts | {"unit": unit} if unit else self.facts)
+        return ColumnHeading(parts, self.facts | {"unit": unit} if unit else self.facts)
 
 
-Headings = dict[int, Heading]  # by column
+Headings = dict[int, ColumnHeading]  # by column
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,7 +56,7 @@ class Header:
     account: Account
 
 
-def read_header(table: Table) -> Header:
+def read_header(table: SheetTable) -> Header:
     rows, preamble = header_rows(table)
     titles = [list(row.written.values()) for row in rows if row.kind == RowKind.TITLE]
     lone = [texts[0] for texts in titles if len(texts) == 1 and ":" not in normal(texts[0])]
@@ -81,7 +81,7 @@ def _banner_unit(rows: list[HeaderRow]) -> dict[str, str]:
     return next(({"unit": unit} for unit in units if unit), {})
 
 
-def _account(table: Table, rows: list[HeaderRow]) -> Account:
+def _account(table: SheetTable, rows: list[HeaderRow]) -> Account:
     sheet = table.sheet
     skipped = {RowKind.SUMMARY: Fate.SUMMARY, RowKind.UNDATED: Fate.UNDATED}
     account: Account = []
@@ -98,8 +98,8 @@ def _account(table: Table, rows: list[HeaderRow]) -> Account:
     return account
 
 
-def _headings(table: Table, rows: list[HeaderRow]) -> Headings:
-    headings = dict.fromkeys(table.columns, Heading())
+def _headings(table: SheetTable, rows: list[HeaderRow]) -> Headings:
+    headings = dict.fromkeys(table.columns, ColumnHeading())
     for row in rows:
         headings |= _with_row_of_facts(table, row, headings)
     worded = [row for row in rows if row.kind == RowKind.HEADINGS]
@@ -115,7 +115,7 @@ def _headings(table: Table, rows: list[HeaderRow]) -> Headings:
     return headings | {column: _with_misplaced_name(table, others, column, headings[column]) for column in nameless}
 
 
-def _with_row_of_facts(table: Table, row: HeaderRow, headings: Headings) -> Headings:
+def _with_row_of_facts(table: SheetTable, row: HeaderRow, headings: Headings) -> Headings:
     """The headings that this row adds a fact to."""
     if (
         row.is_main
@@ -136,7 +136,7 @@ def _with_row_of_facts(table: Table, row: HeaderRow, headings: Headings) -> Head
     return changed
 
 
-def _spans_unmerged(table: Table, rows: list[HeaderRow]) -> bool:
+def _spans_unmerged(table: SheetTable, rows: list[HeaderRow]) -> bool:
     """Whether the lowest headings repeat or name no point, so that those above must span several columns."""
     if not rows:
         return False
@@ -146,7 +146,7 @@ def _spans_unmerged(table: Table, rows: list[HeaderRow]) -> bool:
     return len(set(lowest)) < len(lowest) or not any(map(words.owner, lowest))
 
 
-def _spanned(table: Table, rows: list[HeaderRow]) -> list[int]:
+def _spanned(table: SheetTable, rows: list[HeaderRow]) -> list[int]:
     """The columns that may stand under the heading of the column before them."""
     lowest = rows[-1].cells
 
@@ -161,10 +161,10 @@ def _spanned(table: Table, rows: list[HeaderRow]) -> list[int]:
     return [column for column in columns if column in lowest and column - 1 in lowest and not stands_alone(column)]
 
 
-def _spread(table: Table, rows: list[HeaderRow]) -> list[HeaderRow]:
+def _spread(table: SheetTable, rows: list[HeaderRow]) -> list[HeaderRow]:
     """With each heading carried right over the columns it spans, where the file does not merge them."""
     merged = {row for top, left, bottom, right in table.sheet.merges if right > left for row in (top, bottom)}
-    upper: list[Cells] = [dict(row.cells) for row in rows[:-1]]
+    upper: list[RowTexts] = [dict(row.cells) for row in rows[:-1]]
     for column in _spanned(table, rows):
         for row, cells in zip(rows, upper, strict=False):
             if column in cells:
@@ -174,7 +174,7 @@ def _spread(table: Table, rows: list[HeaderRow]) -> list[HeaderRow]:
     return [*(replace(row, cells=cells) for row, cells in zip(rows, upper, strict=False)), rows[-1]]
 
 
-def _with_facts_carried(table: Table, rows: list[HeaderRow], headings: Headings) -> Headings:
+def _with_facts_carried(table: SheetTable, rows: list[HeaderRow], headings: Headings) -> Headings:
     """A point's name and position are written over the first of its columns, and hold for the others."""
     lowest = rows[-1].cells
     names = [words.bare(text) for c, text in lowest.items() if c > table.axis and not words.UNIT.fullmatch(text)]
@@ -184,11 +184,13 @@ def _with_facts_carried(table: Table, rows: list[HeaderRow], headings: Headings)
         repeats = text != lowest[column - 1] and not words.owner(text) and names.count(words.bare(text)) > 1
         if repeats and "name" not in headings[column].facts:
             before = carried.get(column - 1, headings[column - 1])
-            carried[column] = Heading(headings[column].parts, before.facts | headings[column].facts)
+            carried[column] = ColumnHeading(headings[column].parts, before.facts | headings[column].facts)
     return carried
 
 
-def _with_misplaced_name(table: Table, rows: list[HeaderRow], column: int, heading: Heading) -> Heading:
+def _with_misplaced_name(
+    table: SheetTable, rows: list[HeaderRow], column: int, heading: ColumnHeading
+) -> ColumnHeading:
     """Where the row of names has a gap, a code or a load's heading in a neighbouring row is the name."""
     worded = [row for row in rows if table.sheet.kinds[row.index, column] not in (BLANK, NUMBER, DATE)]
     texts = [row.cells.get(column, "") for row in worded]

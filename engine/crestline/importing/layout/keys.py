@@ -7,7 +7,7 @@ import numpy as np
 from crestline.arrays import Floats, Ints, Mask
 from crestline.importing import words
 from crestline.importing.grid import BLANK, NUMBER
-from crestline.importing.layout.table import Table
+from crestline.importing.layout.table import SheetTable
 
 NAME = "name"
 NAME_SUFFIX = "suffix"  # of the name, as a direction or a block is that tells two series of one name apart
@@ -36,7 +36,7 @@ def last_given(given: Mask) -> Ints:
     return np.maximum.accumulate(np.where(given, np.arange(len(given)), 0))
 
 
-def codes_of(table: Table, rows: Ints, column: int) -> Ints:
+def codes_of(table: SheetTable, rows: Ints, column: int) -> Ints:
     """A number for each distinct entry of a column, -1 for none. A blank repeats the entry above if most do."""
     sheet = table.sheet
     kinds, values = (stored[rows, column] for stored in sheet.stored)
@@ -56,7 +56,7 @@ def combined(codes: Ints, more: Ints) -> Ints:
     return np.unique(codes * (more.max() + 2) + more + 1, return_inverse=True)[1]
 
 
-def key_columns(table: Table, rows: Ints, times: Floats, contents: dict[int, Content]) -> Keys:
+def key_columns(table: SheetTable, rows: Ints, times: Floats, contents: dict[int, Content]) -> Keys:
     """`rows` are the dated ones, and `contents` leaves out the columns of dates and times."""
     if not len(rows):
         return {}
@@ -95,7 +95,7 @@ def _with_best_name(keys: Keys, contents: dict[int, Content]) -> Keys:
     return first | keys | first | {named[0]: PART}
 
 
-def _headed_as_names(table: Table, rows: Ints, contents: dict[int, Content]) -> Keys:
+def _headed_as_names(table: SheetTable, rows: Ints, contents: dict[int, Content]) -> Keys:
     for column, content in contents.items():
         if content.text + content.number > 0 and words.heads(words.NAME, content.label):
             if content.number <= 0.5:
@@ -125,7 +125,7 @@ def _worded_candidates(contents: dict[int, Content], keys: Keys) -> list[int]:
 
 
 def _meaning(
-    table: Table, rows: Ints, column: int, contents: dict[int, Content], codes: Ints, told: Ints, keys: Keys
+    table: SheetTable, rows: Ints, column: int, contents: dict[int, Content], codes: Ints, told: Ints, keys: Keys
 ) -> str | None:
     """What a column of words says of its rows, if it is a key."""
     sheet, content = table.sheet, contents[column]
@@ -149,7 +149,7 @@ def _meaning(
     return PART if facets or is_facet or NAME in keys.values() or sheet.across else NAME
 
 
-def _telling(table: Table, rows: Ints, times: Floats, told: Ints, contents: dict[int, Content]) -> list[int]:
+def _telling(table: SheetTable, rows: Ints, times: Floats, told: Ints, contents: dict[int, Content]) -> list[int]:
     """The columns, whatever their headings, that between them tell apart nearly all the rows that share a date."""
     repeats = len(rows) - 1 - int(told.max())
     if repeats < 2 or len(contents) > MOST_CANDIDATES:
@@ -182,7 +182,9 @@ def _may_be_an_id(content: Content) -> bool:
     return content.text + content.number > 0 and not counts_rounds and not measured
 
 
-def _is_an_id(table: Table, rows: Ints, column: int, codes: Ints, dates: int, contents: dict[int, Content]) -> bool:
+def _is_an_id(
+    table: SheetTable, rows: Ints, column: int, codes: Ints, dates: int, contents: dict[int, Content]
+) -> bool:
     """An id is in nearly every row and comes back date after date. Names before the readings need not come back."""
     if (codes >= 0).mean() < MOSTLY:
         return False

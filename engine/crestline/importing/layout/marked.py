@@ -11,7 +11,7 @@ from crestline.importing.grid import BLANK, DATE, NUMBER, TEXT
 from crestline.importing.layout import axes, surveys, years
 from crestline.importing.layout.references import are_rows, area_in, cell_in, is_cell, lines_in
 from crestline.importing.layout.sheet import Dates, Sheet
-from crestline.importing.layout.table import Marks, Table
+from crestline.importing.layout.table import Marks, SheetTable
 from crestline.settings.mapping import Mapping
 from crestline.settings.marking import Marking
 
@@ -27,7 +27,7 @@ def runs_across(marking: Marking) -> bool:
     return are_rows(marking.date)
 
 
-def marked_table(upright: Sheet, marking: Marking, shift: int, mapping: Mapping) -> Table:
+def marked_table(upright: Sheet, marking: Marking, shift: int, mapping: Mapping) -> SheetTable:
     """`shift` is how many rows further down the table stands than when it was marked."""
     across = runs_across(marking)
     sheet = upright.turned() if across else upright
@@ -50,7 +50,7 @@ def marked_table(upright: Sheet, marking: Marking, shift: int, mapping: Mapping)
     stop = max(stop, start)
     is_later_copy = marking.filled not in (None, np.count_nonzero(sheet.grid.kinds))
     # The dates of a later copy may run on past the marked end.
-    table = Table(
+    table = SheetTable(
         sheet,
         axis,
         range(start),
@@ -92,7 +92,7 @@ def _marks(marking: Marking, shift: int, columns: range) -> Marks:
     )
 
 
-def _with_dates(table: Table, columns: tuple[int, ...], marking: Marking, mapping: Mapping) -> Table:
+def _with_dates(table: SheetTable, columns: tuple[int, ...], marking: Marking, mapping: Mapping) -> SheetTable:
     """Whatever stands in a column that is marked as dates is taken for them, if it can be."""
     sheet, axis = table.sheet, table.axis
     above = table.body.start - 1
@@ -125,14 +125,14 @@ def _with_dates(table: Table, columns: tuple[int, ...], marking: Marking, mappin
     return replace(table, sheet=sheet.with_dates([dates]), counted=True)
 
 
-def _formatted(table: Table, date_format: str) -> Dates:
+def _formatted(table: SheetTable, date_format: str) -> Dates:
     rows = table.body.start + np.flatnonzero(table.sheet.kinds[table.body.start : table.body.stop, table.axis] != BLANK)
     texts = [table.sheet.text(row, table.axis) for row in rows.tolist()]
     days = {text: spelling.formatted(text, date_format) for text in set(texts)}
     return Dates(rows, table.axis, np.array([days[text] for text in texts], float))
 
 
-def _with_survey_day(table: Table, marking: Marking, shift: int, mapping: Mapping) -> Table:
+def _with_survey_day(table: SheetTable, marking: Marking, shift: int, mapping: Mapping) -> SheetTable:
     sheet = table.sheet
     row, column = cell_in(marking.date)
     if row is None or column is None:
@@ -148,7 +148,7 @@ def _with_survey_day(table: Table, marking: Marking, shift: int, mapping: Mappin
     return replace(table, survey=day)
 
 
-def _with_headings_found(table: Table) -> Table:
+def _with_headings_found(table: SheetTable) -> SheetTable:
     """With none marked, the rows of the table that stand before its first record are its headings."""
     kinds = table.sheet.kinds[table.body.start : table.body.stop]
     records = (kinds == NUMBER).any(axis=1) if table.survey is not None else kinds[:, table.axis] == DATE
@@ -158,7 +158,7 @@ def _with_headings_found(table: Table) -> Table:
     return replace(table, header=range(start), body=range(start, table.body.stop), marks=marks)
 
 
-def _with_end_followed(table: Table) -> Table:
+def _with_end_followed(table: SheetTable) -> SheetTable:
     """A later copy has more rows or fewer. The table then ends with the run of records that its marked end is in."""
     sheet = table.sheet
     if table.body.stop == len(sheet.kinds):

@@ -9,7 +9,7 @@ from crestline.importing import words
 from crestline.importing.account import Account
 from crestline.importing.grid import BLANK, CLOCK, DATE, NUMBER, TEXT
 from crestline.importing.layout.facts import labelled
-from crestline.importing.layout.headers import Header, Heading
+from crestline.importing.layout.headers import ColumnHeading, Header
 from crestline.importing.layout.keys import (
     NAME,
     NAME_SUFFIX,
@@ -22,7 +22,7 @@ from crestline.importing.layout.keys import (
     last_given,
 )
 from crestline.importing.layout.summaries import summary_rows
-from crestline.importing.layout.table import Marks, Table
+from crestline.importing.layout.table import Marks, SheetTable
 from crestline.importing.result import Fate
 from crestline.units import is_length
 
@@ -39,7 +39,7 @@ class Records:
 
     rows: Ints
     days: Floats
-    key: Heading
+    key: ColumnHeading
     undated: Ints = field(default_factory=_no_rows)  # its rows that have no date
     unnamed: Ints = field(default_factory=_no_rows)  # dated rows that may be any point's
     unnamed_days: Floats = field(default_factory=lambda: np.zeros(0))
@@ -47,7 +47,7 @@ class Records:
 
 @dataclass(frozen=True, eq=False)
 class Body:
-    table: Table  # with its ditto marks read as blanks
+    table: SheetTable  # with its ditto marks read as blanks
     groups: list[Records]
     values: list[int]  # the columns that may hold readings
     clock: int | None
@@ -56,7 +56,7 @@ class Body:
     account: Account
 
 
-def read_body(table: Table, header: Header) -> Body:
+def read_body(table: SheetTable, header: Header) -> Body:
     table = _without_dittos(table, header)
     sheet, axis = table.sheet, table.axis
     filled = sheet.kinds[table.body.start : table.body.stop, table.columns.start : table.columns.stop].any(axis=1)
@@ -83,7 +83,7 @@ def read_body(table: Table, header: Header) -> Body:
     account.append(sheet.claim(rows[dated], labels, Fate.LABEL))
     marked = table.marks.values if table.marks else ()
     values = [column for column in contents if column not in labels and (not marked or column in marked)]
-    groups = [Records(rows[dated], days[dated], Heading(), rows[~dated])]
+    groups = [Records(rows[dated], days[dated], ColumnHeading(), rows[~dated])]
     if (keys or details) and dated.any():
         kept = dated if table.survey is not None else np.ones(len(rows), bool)  # a survey's undated rows have no name
         groups, unnamed = _grouped(table, rows[kept], days[kept], contents, keys, details)
@@ -92,7 +92,7 @@ def read_body(table: Table, header: Header) -> Body:
     return Body(table, groups, values, clock, keys, unit, account)
 
 
-def _without_dittos(table: Table, header: Header) -> Table:
+def _without_dittos(table: SheetTable, header: Header) -> SheetTable:
     sheet = table.sheet
     for column in range(table.columns.start, min(table.axis + 2, table.columns.stop)):
         if column == table.axis or any(words.heads(words.NAME, part) for part in header.headings[column].parts):
@@ -101,7 +101,7 @@ def _without_dittos(table: Table, header: Header) -> Table:
     return replace(table, sheet=sheet)
 
 
-def _contents(table: Table, header: Header, rows: Ints) -> dict[int, Content]:
+def _contents(table: SheetTable, header: Header, rows: Ints) -> dict[int, Content]:
     """Of every column but that of the dates."""
     sample = table.sheet.kinds[rows[:: max(len(rows) // SAMPLED_ROWS, 1)], table.columns.start : table.columns.stop]
     present = np.bitwise_or.reduce(np.left_shift(1, sample, dtype=np.uint8), axis=0)
@@ -127,7 +127,7 @@ def _contents(table: Table, header: Header, rows: Ints) -> dict[int, Content]:
     return contents
 
 
-def _clock_column(table: Table, contents: dict[int, Content]) -> int | None:
+def _clock_column(table: SheetTable, contents: dict[int, Content]) -> int | None:
     for column in contents.keys() & range(table.axis - 2, table.axis + 3):
         content = contents[column]
         timely = words.heads(words.DATE, content.label) or words.heads(words.HOUR, content.label)
@@ -137,7 +137,7 @@ def _clock_column(table: Table, contents: dict[int, Content]) -> int | None:
     return None
 
 
-def _with_clock(table: Table, rows: Ints, days: Floats, column: int | None) -> Floats:
+def _with_clock(table: SheetTable, rows: Ints, days: Floats, column: int | None) -> Floats:
     """Add a column of times of day: real times, parts of a day, hours, or 0830."""
     if column is None:
         return days
@@ -151,7 +151,7 @@ def _with_clock(table: Table, rows: Ints, days: Floats, column: int | None) -> F
     return np.where(days % 1 == 0, days + clock, days)
 
 
-def _carried(table: Table, rows: Ints, days: Floats, witness: int | None) -> Floats:
+def _carried(table: SheetTable, rows: Ints, days: Floats, witness: int | None) -> Floats:
     """A date may be written only where it changes, if a name or a time shows that the rows after it are records."""
     if table.survey is not None or witness is None:
         return days
@@ -172,7 +172,7 @@ def _marked_keys(marks: Marks, contents: dict[int, Content]) -> Keys:
     return keys
 
 
-def _details(table: Table, rows: Ints, contents: dict[int, Content], keys: Keys) -> dict[int, str]:
+def _details(table: SheetTable, rows: Ints, contents: dict[int, Content], keys: Keys) -> dict[int, str]:
     """The columns of a long table that give a fact about each point, such as its unit."""
     details = {}
     marks = table.marks or Marks()
@@ -187,7 +187,7 @@ def _details(table: Table, rows: Ints, contents: dict[int, Content], keys: Keys)
     return details
 
 
-def _is_fixed(table: Table, rows: Ints, column: int, keys: Keys) -> bool:
+def _is_fixed(table: SheetTable, rows: Ints, column: int, keys: Keys) -> bool:
     """Whether a column keeps one value for each point. An elevation that does not is what is measured."""
     points = np.zeros(len(rows), np.int64)
     for key in keys:
@@ -197,7 +197,7 @@ def _is_fixed(table: Table, rows: Ints, column: int, keys: Keys) -> bool:
 
 
 def _grouped(
-    table: Table, rows: Ints, days: Floats, contents: dict[int, Content], keys: Keys, details: dict[int, str]
+    table: SheetTable, rows: Ints, days: Floats, contents: dict[int, Content], keys: Keys, details: dict[int, str]
 ) -> tuple[list[Records], Ints]:
     """The records of each point in the order of their first rows, and the dated rows that name none."""
     codes = {column: codes_of(table, rows, column) for column in keys}
@@ -223,7 +223,7 @@ def _grouped(
     return records, unnamed_rows
 
 
-def _key(texts: dict[int, str], contents: dict[int, Content], keys: Keys, details: dict[int, str]) -> Heading:
+def _key(texts: dict[int, str], contents: dict[int, Content], keys: Keys, details: dict[int, str]) -> ColumnHeading:
     """What the name, key and detail cells of a point's rows say of it."""
     facts: dict[str, str] = {}
     parts = []
@@ -237,4 +237,4 @@ def _key(texts: dict[int, str], contents: dict[int, Content], keys: Keys, detail
             facts[NAME] = f"{facts.get(NAME, '')} {text}".strip()
         elif text:
             facts |= labelled(contents[column].label if column in contents else "", fact, text)
-    return Heading(tuple(parts), facts)
+    return ColumnHeading(tuple(parts), facts)

@@ -33,7 +33,7 @@ _COMPARISON = re.compile(r"\s*[<>＜＞≤≥]")
 _BOUND = re.compile(r"(?:大于|超过|小于|低于|[<>≤≥]=?)? ?([-+]?\d+(?:[.,]\d+)?)(?!\d)")
 
 
-class Form(IntEnum):
+class EntryForm(IntEnum):
     DATE = 1
     NUMBER = 2  # a reading only where it stands among readings
     MEASURE = 3  # a number and its unit; a reading wherever readings may stand
@@ -43,7 +43,7 @@ class Form(IntEnum):
 @dataclass(frozen=True)
 class Aside:
     entry: str  # the number or the date
-    form: Form
+    form: EntryForm
     remark: str = ""
     unit: str = ""
 
@@ -54,7 +54,7 @@ def split(text: str) -> Aside | None:
     text = normal(text)
     if dated := _DATE.fullmatch(text):
         remark = _bare(dated[2])
-        return None if re.match(r"[-~至到/]|to\b", remark) or not remark else Aside(dated[1], Form.DATE, remark)
+        return None if re.match(r"[-~至到/]|to\b", remark) or not remark else Aside(dated[1], EntryForm.DATE, remark)
     numbered = _NUMBER.fullmatch(text)
     if not numbered:
         return None
@@ -66,7 +66,7 @@ def split(text: str) -> Aside | None:
     rest = rest.lstrip(" ,;")
     remark = _bare(rest)
     if unit and not rest:
-        return Aside(number, Form.READING if unit == "mm" else Form.MEASURE, unit=unit)
+        return Aside(number, EntryForm.READING if unit == "mm" else EntryForm.MEASURE, unit=unit)
     other_unit = words.UNIT.match(remark)
     if not remark or (other_unit and not re.match("[A-Za-z]", remark[other_unit.end() :])):
         return None
@@ -76,7 +76,7 @@ def split(text: str) -> Aside | None:
     whole = number.isdecimal() and unit != "mm"  # as in 2号点被破坏 or 3 struts removed
     if whole and not set_apart:
         return None
-    return Aside(number, Form.READING if set_apart and not whole else Form.NUMBER, remark, unit)
+    return Aside(number, EntryForm.READING if set_apart and not whole else EntryForm.NUMBER, remark, unit)
 
 
 def _bare(remark: str) -> str:
@@ -91,21 +91,21 @@ def in_place(kinds: Codes, forms: Codes) -> Mask:
     down = _in_place_down(kinds, forms, fewest_dates=1)
     across = _in_place_down(kinds.T, forms.T, fewest_dates=2).T
     # A sheet of one survey has no dates beside its readings, which fill a column after that of the names.
-    measures = forms == Form.MEASURE
+    measures = forms == EntryForm.MEASURE
     in_survey = measures & (measures.sum(axis=0) >= 2) & (np.cumsum((kinds != BLANK) & ~measures, axis=1) > 0)
-    return np.asarray((forms == Form.READING) | down | across | (in_survey & (measures.sum(axis=1) <= 4)[:, None]))
+    return np.asarray((forms == EntryForm.READING) | down | across | (in_survey & (measures.sum(axis=1) <= 4)[:, None]))
 
 
 def _in_place_down(kinds: Codes, forms: Codes, fewest_dates: int) -> Mask:
-    numbers = forms == Form.NUMBER
-    any_date = (kinds == DATE) | (forms == Form.DATE)
-    any_number = (kinds == NUMBER) | (forms > Form.DATE)
+    numbers = forms == EntryForm.NUMBER
+    any_date = (kinds == DATE) | (forms == EntryForm.DATE)
+    any_number = (kinds == NUMBER) | (forms > EntryForm.DATE)
     in_record = any_date & np.asarray(any_number.any(axis=1))[:, None]
     on_axis = in_record & (in_record.sum(axis=0) >= fewest_dates)
     dated_rows = np.asarray(on_axis.any(axis=1))
     among_readings = 2 * numbers[dated_rows].sum(axis=0) <= any_number[dated_rows].sum(axis=0)
-    readings = (numbers & among_readings) | (forms == Form.MEASURE)
-    return np.asarray(((forms == Form.DATE) & on_axis) | (readings & dated_rows[:, None]))
+    readings = (numbers & among_readings) | (forms == EntryForm.MEASURE)
+    return np.asarray(((forms == EntryForm.DATE) & on_axis) | (readings & dated_rows[:, None]))
 
 
 def is_bound(text: str) -> bool:

@@ -9,13 +9,13 @@ import numpy as np
 
 from crestline.arrays import Floats, Ints, Mask
 from crestline.i18n import Message
-from crestline.importing.account import Claim, Lines
+from crestline.importing.account import Claim, LineIndex
 from crestline.importing.grid import BLANK, CLOCK, DATE, NUMBER, TEXT, UNSAVED, Box, Codes, Grid, address
 from crestline.importing.layout import remarks
 from crestline.importing.result import Cells, Fate, Notice
 from crestline.site import Source
 
-Part = tuple[slice | Ints, slice | Ints | int]
+Region = tuple[slice | Ints, slice | Ints | int]
 
 
 class Dates(NamedTuple):
@@ -63,7 +63,7 @@ class Sheet:
             values[rows[known], column] = days[known]
         return replace(self, kinds=kinds, values=values, account=(*self.account, *account))
 
-    def without(self, rows: Lines, columns: Lines) -> "Sheet":
+    def without(self, rows: LineIndex, columns: LineIndex) -> "Sheet":
         """With these cells blank, and accounted for as labels."""
         kinds = self.kinds.copy("K")
         kinds[rows, columns] = BLANK
@@ -95,7 +95,7 @@ class Sheet:
         worded = np.flatnonzero(self.stored[0][rows, column] == TEXT).tolist()
         return {at: aside for at in worded if (aside := self.asides.get(self.text(rows[at], column)))}
 
-    def where(self, test: Callable[[str], object], part: Part) -> Mask:
+    def where(self, test: Callable[[str], object], part: Region) -> Mask:
         """The text cells of a part of the sheet that pass a test, which runs once for each distinct text."""
         worded: Mask = self.kinds[part] == TEXT
         if worded.any():
@@ -119,7 +119,7 @@ class Sheet:
         fates[self.where(remarks.is_bound, cells)] = Fate.BOUND
         return fates
 
-    def claim(self, rows: Lines, columns: Lines | Sequence[int], fate: Fate) -> Claim:
+    def claim(self, rows: LineIndex, columns: LineIndex | Sequence[int], fate: Fate) -> Claim:
         """For the block where these rows and columns cross."""
         if isinstance(columns, range):
             columns = slice(columns.start, columns.stop)
@@ -127,7 +127,7 @@ class Sheet:
         crossing = isinstance(rows, np.ndarray) and isinstance(along, np.ndarray)
         return self.claim_cells(np.asarray(rows)[:, None] if crossing else rows, along, fate)
 
-    def claim_cells(self, rows: Lines, columns: Lines, fate: Fate | Codes) -> Claim:
+    def claim_cells(self, rows: LineIndex, columns: LineIndex, fate: Fate | Codes) -> Claim:
         return Claim(self.source, rows, columns, fate, self.across)
 
     def notice(self, row: int, column: int, text: Message) -> Notice:

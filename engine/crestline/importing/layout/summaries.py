@@ -7,10 +7,10 @@ from crestline.importing import screening, words
 from crestline.importing.grid import BLANK, DATE, NUMBER
 from crestline.importing.layout.headers import Header
 from crestline.importing.layout.remarks import without_verdict
-from crestline.importing.layout.table import Table
+from crestline.importing.layout.table import SheetTable
 
 
-def summary_rows(table: Table, header: Header, rows: Ints) -> Mask:
+def summary_rows(table: SheetTable, header: Header, rows: Ints) -> Mask:
     summaries = np.zeros(len(rows), bool)
     for column in range(table.columns.start, table.axis + 1):
         summaries |= _labelled(table, header, rows, column)
@@ -32,7 +32,7 @@ def _is_footer(text: str) -> bool:
     return words.is_summary(text) or bool(words.FOOTER.search(words.bare(text)) or words.attribute(text))
 
 
-def _labelled(table: Table, header: Header, rows: Ints, column: int) -> Mask:
+def _labelled(table: SheetTable, header: Header, rows: Ints, column: int) -> Mask:
     """The rows that this column calls a summary. A note beside a date, or a point's name, may use the same words."""
     sheet, axis = table.sheet, table.axis
     labelled = sheet.where(_is_summary if column < axis or table.survey is not None else _is_footer, (rows, column))
@@ -49,7 +49,7 @@ def _labelled(table: Table, header: Header, rows: Ints, column: int) -> Mask:
     return np.asarray(labelled & (~dated | restates))
 
 
-def _under_statistics(table: Table, rows: Ints, dated: Mask) -> Mask:
+def _under_statistics(table: SheetTable, rows: Ints, dated: Mask) -> Mask:
     """Rows of headings such as Maximum, and the rows directly under them that give earlier dates again."""
     sheet = table.sheet
     right = slice(table.axis + 1, table.columns.stop)
@@ -68,7 +68,7 @@ def _under_statistics(table: Table, rows: Ints, dated: Mask) -> Mask:
     return summaries
 
 
-def _is_digest(table: Table, header: Header, row: int, last: int) -> bool:
+def _is_digest(table: SheetTable, header: Header, row: int, last: int) -> bool:
     """Whether an undated row under a table is no record, but gathers the last cumulative values in other columns."""
     kinds, values = table.sheet.kinds, table.sheet.values
     own = [column for column in table.columns if kinds[row, column] == NUMBER]

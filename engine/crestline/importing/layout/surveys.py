@@ -10,7 +10,7 @@ from crestline.arrays import Mask
 from crestline.importing import spelling, words
 from crestline.importing.grid import BLANK, DATE, NUMBER, TEXT
 from crestline.importing.layout.sheet import Sheet
-from crestline.importing.layout.table import Table
+from crestline.importing.layout.table import SheetTable
 from crestline.settings.mapping import Mapping
 
 SIGNATURE_ROWS = 10  # under a table, in which its date may stand
@@ -75,7 +75,7 @@ def untitled_day(sheet: Sheet, above: range, below: range, mapping: Mapping) -> 
     )
 
 
-def compares_two(survey: Table, mapping: Mapping) -> bool:
+def compares_two(survey: SheetTable, mapping: Mapping) -> bool:
     """Whether a daily sheet states its date, and sets it beside the last survey's in a row of sub-headings."""
     last = survey.sheet.kinds[survey.header[-1]]
     stated = day_in(survey.sheet, survey.header, mapping, STATED)
@@ -94,7 +94,7 @@ def _name_headings(sheet: Sheet, numbered: Mask) -> Mask:
     return np.asarray(names | (depths & ~np.asarray(names.any(axis=1))[:, None] & ~numbered[:, None]))
 
 
-def survey_blocks(sheet: Sheet, mapping: Mapping) -> list[Table]:
+def survey_blocks(sheet: Sheet, mapping: Mapping) -> list[SheetTable]:
     """A row for each point or depth. A table with no date of its own has that of the table above it."""
     headings = _name_headings(sheet, np.asarray((sheet.kinds == NUMBER).any(axis=1)))
     numbered = sheet.rows_with_entries()
@@ -121,6 +121,6 @@ def survey_blocks(sheet: Sheet, mapping: Mapping) -> list[Table]:
             own_day = untitled_day(sheet, above if dated_by == "above" else range(0), below, mapping)
         day = own_day or day
         if day is not None:
-            blocks += [Table(sheet, column, above, range(rows[0], rows[-1] + 1), survey=day) for column in columns]
+            blocks += [SheetTable(sheet, column, above, range(rows[0], rows[-1] + 1), survey=day) for column in columns]
             top = rows[-1] + 1
     return blocks

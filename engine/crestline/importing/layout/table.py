@@ -20,7 +20,7 @@ class Marks:
 
 
 @dataclass(frozen=True, eq=False)
-class Table:
+class SheetTable:
     """On a sheet turned so that the records run down. `axis` is the column of dates, or of names in a survey."""
 
     sheet: Sheet

@@ -11,7 +11,7 @@ from crestline.importing.layout.facts import chainage, metres
 from crestline.importing.meaning.chains import with_variants_joined
 from crestline.importing.meaning.drafts import Draft, drafts_of
 from crestline.importing.meaning.joining import joined, without_last_zeros
-from crestline.importing.meaning.runs import Run
+from crestline.importing.meaning.runs import ColumnReadings
 from crestline.importing.meaning.sequence import misplaced_last_table
 from crestline.settings.mapping import Mapping
 from crestline.site import Load, Point, Quantity, Readings, Remark, Role
@@ -26,7 +26,7 @@ class Assembly:
     account: Account
 
 
-def assemble(runs: list[Run], mapping: Mapping) -> Assembly:
+def assemble(runs: list[ColumnReadings], mapping: Mapping) -> Assembly:
     runs = with_variants_joined(runs)
     known = {run.id for run in runs if len(run.times) or _is_instrument(run)}
     drafts = drafts_of([run for run in runs if run.id in known])
@@ -45,7 +45,7 @@ def assemble(runs: list[Run], mapping: Mapping) -> Assembly:
     )
 
 
-def _is_instrument(run: Run) -> bool:
+def _is_instrument(run: ColumnReadings) -> bool:
     """Whether a column with no reading at all is still a point, and not one of notes."""
     column = run.column
     if any(entry.at_least is not None or entry.at_most is not None for entry in run.unread):
@@ -101,7 +101,7 @@ def _series(draft: Draft, role: Role, unit: str | None, mapping: Mapping) -> tup
     return series, record.account
 
 
-def _remarks(runs: list[Run], readings: Readings) -> tuple[Remark, ...]:
+def _remarks(runs: list[ColumnReadings], readings: Readings) -> tuple[Remark, ...]:
     """The last one entered for each time, up to that of the latest reading."""
     by_time = {remark.time: remark for run in runs for remark in run.remarks}
     if not by_time:

@@ -12,8 +12,8 @@ from crestline.importing import screening
 from crestline.importing.account import MOST_NOTICES, Account
 from crestline.importing.grid import NUMBER, Codes, moment_of
 from crestline.importing.layout.records import Records
-from crestline.importing.layout.table import Table
-from crestline.importing.meaning.columns import Column
+from crestline.importing.layout.table import SheetTable
+from crestline.importing.meaning.columns import SeriesColumn
 from crestline.importing.result import Fate
 from crestline.settings.mapping import Mapping
 from crestline.site import Role
@@ -23,7 +23,7 @@ SMALLEST_PLACEHOLDER = 999
 
 
 @dataclass(frozen=True, eq=False)
-class Block:
+class CellValues:
     """A row for each record, and a column for each of the series."""
 
     values: Floats  # meaningful where the fate is READING
@@ -35,9 +35,9 @@ class Block:
     def read(self) -> Mask:
         return np.asarray(self.fates == Fate.READING.value)
 
-    def without(self, cells: Mask, fate: Fate, account: Account) -> "Block":
+    def without(self, cells: Mask, fate: Fate, account: Account) -> "CellValues":
         fates = np.where(cells & self.read, np.uint8(fate), self.fates)
-        return Block(self.values, fates, self.units, [*self.account, *account])
+        return CellValues(self.values, fates, self.units, [*self.account, *account])
 
 
 def block_index(rows: Ints, columns: list[int]) -> tuple[slice | Ints, ...]:
@@ -48,7 +48,7 @@ def block_index(rows: Ints, columns: list[int]) -> tuple[slice | Ints, ...]:
     return np.ix_(rows, along)
 
 
-def screened(table: Table, records: Records, columns: list[Column], mapping: Mapping) -> Block:
+def screened(table: SheetTable, records: Records, columns: list[SeriesColumn], mapping: Mapping) -> CellValues:
     block = _as_written(table, records, columns)
     if table.sheet.asides:
         block = _in_one_unit(table, records, columns, block)
@@ -60,17 +60,17 @@ def screened(table: Table, records: Records, columns: list[Column], mapping: Map
     return block
 
 
-def _as_written(table: Table, records: Records, columns: list[Column]) -> Block:
+def _as_written(table: SheetTable, records: Records, columns: list[SeriesColumn]) -> CellValues:
     indexes = [column.index for column in columns]
     cells = block_index(records.rows, indexes)
     fates = np.array(table.sheet.kinds[cells])  # a blank is EMPTY and a number a READING, by the same codes
     if fates.max() > NUMBER:
         down, along = np.nonzero(fates > NUMBER)
         fates[down, along] = table.sheet.why_not_numbers(records.rows[down], np.array(indexes)[along])
-    return Block(table.sheet.values[cells], fates, {}, [])
+    return CellValues(table.sheet.values[cells], fates, {}, [])
 
 
-def _in_one_unit(table: Table, records: Records, columns: list[Column], block: Block) -> Block:
+def _in_one_unit(table: SheetTable, records: Records, columns: list[SeriesColumn], block: CellValues) -> CellValues:
     """A cell that has its own unit is converted to its column's, which is otherwise the one that most cells give."""
     values = np.array(block.values)
     foreign = np.zeros(values.shape, bool)
@@ -89,10 +89,12 @@ def _in_one_unit(table: Table, records: Records, columns: list[Column], block: B
             factor = units.factor(own, unit) if column.unit or is_usual or own == "mm" else None
             foreign[row, at] = factor is None
             values[row, at] = units.scaled(values[row, at], factor or 1.0)
-    return Block(values, block.fates, given, block.account).without(foreign, Fate.OTHER_UNIT, [])
+    return CellValues(values, block.fates, given, block.account).without(foreign, Fate.OTHER_UNIT, [])
 
 
-def _without_placeholders(table: Table, records: Records, columns: list[Column], block: Block) -> Block:
+def _without_placeholders(
+    table: SheetTable, records: Records, columns: list[SeriesColumn], block: CellValues
+) -> CellValues:
     levels = [at for at, column in enumerate(columns) if column.role == Role.LEVEL]
     large = []
     if block.values.max() >= SMALLEST_PLACEHOLDER or block.values.min() <= -SMALLEST_PLACEHOLDER:
@@ -117,7 +119,9 @@ def _without_placeholders(table: Table, records: Records, columns: list[Column],
     return block.without(placeholders, Fate.PLACEHOLDER, account) if placeholders.any() else block
 
 
-def _without_far_dates(table: Table, records: Records, columns: list[Column], block: Block, mapping: Mapping) -> Block:
+def _without_far_dates(
+    table: SheetTable, records: Records, columns: list[SeriesColumn], block: CellValues, mapping: Mapping
+) -> CellValues:
     days = records.days
     used = np.flatnonzero(block.read.any(axis=1))
     far = np.zeros(len(days), bool)
@@ -130,10 +134,10 @@ def _without_far_dates(table: Table, records: Records, columns: list[Column], bl
     account = [*_pointing_at(table, records, np.flatnonzero(far), FAR_DATE), *_on_order(table, records, used)]
     if far.any():
         return block.without(far[:, None], Fate.FAR_DATE, account)
-    return Block(block.values, block.fates, block.units, [*block.account, *account])
+    return CellValues(block.values, block.fates, block.units, [*block.account, *account])
 
 
-def _on_order(table: Table, records: Records, used: Ints) -> Account:
+def _on_order(table: SheetTable, records: Records, used: Ints) -> Account:
     days = records.days[used]
     steps = np.diff(days)
     against = 1 + np.flatnonzero(steps > 0 if (steps < 0).sum() > (steps > 0).sum() else steps < 0)
@@ -150,14 +154,14 @@ def _on_order(table: Table, records: Records, used: Ints) -> Account:
     return account
 
 
-def _pointing_at(table: Table, records: Records, places: Ints, template: str) -> Account:
+def _pointing_at(table: SheetTable, records: Records, places: Ints, template: str) -> Account:
     return [
         table.sheet.notice(records.rows[at], table.axis, msg(template, date=moment_of(records.days[at])))
         for at in places[: MOST_NOTICES + 1].tolist()
     ]
 
 
-def _without_filler(table: Table, records: Records, columns: list[Column], block: Block) -> Block:
+def _without_filler(table: SheetTable, records: Records, columns: list[SeriesColumn], block: CellValues) -> CellValues:
     """Rows of zeros, and rows copied down to pad the days between surveys."""
     points = np.array([column.role == Role.POINT for column in columns])
     if points.sum() < 2 or not _may_have_filler(block, points):
@@ -193,7 +197,7 @@ def _without_filler(table: Table, records: Records, columns: list[Column], block
     return block
 
 
-def _may_have_filler(block: Block, points: Mask) -> bool:
+def _may_have_filler(block: CellValues, points: Mask) -> bool:
     """A quick test: a row of zeros sums to zero, and a copied row sums as the one before it does."""
     plain = block.fates.max() <= Fate.READING  # so that every other cell is blank, and holds 0
     weights = points * (1 + np.arange(len(points)) % 7 / 7)

@@ -8,19 +8,19 @@ import numpy as np
 from crestline import units
 from crestline.importing import words
 from crestline.importing.layout.remarks import without_verdict
-from crestline.importing.meaning.runs import Run
+from crestline.importing.meaning.runs import ColumnReadings
 from crestline.site import Role
 
 AGREEING = 0.6  # of the readings in which two tables overlap
 ROUNDED = 0.01  # the relative difference between a reading and the same in another unit
 
 
-def with_variants_joined(runs: list[Run]) -> list[Run]:
+def with_variants_joined(runs: list[ColumnReadings]) -> list[ColumnReadings]:
     """With one name and one unit for the runs that only spell, or measure, a series differently."""
-    alike: dict[tuple[str, str, str], list[Run]] = defaultdict(list)
+    alike: dict[tuple[str, str, str], list[ColumnReadings]] = defaultdict(list)
     for run in runs:
         alike[run.column.scope, run.column.facts.get("place", ""), _canonical(run.column.name)].append(run)
-    variants: dict[Run, Run] = {}
+    variants: dict[ColumnReadings, ColumnReadings] = {}
     for same in alike.values():
         if len(same) > 1 and len({(run.column.name, run.column.unit) for run in same}) > 1:
             usual = _usual(same)
@@ -40,7 +40,7 @@ def _canonical(name: str) -> str:
     return words.plain_name(code if words.CODE.fullmatch(words.bare(code)) else name)
 
 
-def _usual(runs: list[Run]) -> Run:
+def _usual(runs: list[ColumnReadings]) -> ColumnReadings:
     """The first run of the spelling and unit that have most readings."""
     counts: dict[tuple[str, str], int] = defaultdict(int)
     for run in runs:
@@ -48,7 +48,7 @@ def _usual(runs: list[Run]) -> Run:
     return max(runs, key=lambda run: counts[run.column.name, run.column.unit])
 
 
-def _as_variant(run: Run, usual: list[Run]) -> Run | None:
+def _as_variant(run: ColumnReadings, usual: list[ColumnReadings]) -> ColumnReadings | None:
     """The run under the usual name and unit, unless it has other readings for the same times."""
     column = usual[0].column
     factor = units.factor(run.column.unit, column.unit) if run.column.unit and column.unit else 1.0
@@ -69,12 +69,12 @@ def _as_variant(run: Run, usual: list[Run]) -> Run | None:
     return replace(run, column=named, values=values, unread=unread, is_variant=True)
 
 
-def chains(runs: list[Run]) -> list[list[Run]]:
+def chains(runs: list[ColumnReadings]) -> list[list[ColumnReadings]]:
     """Runs with one id are one series if they follow each other in time, or agree where they overlap."""
     if len(runs) == 1:
         return [runs]
-    found: list[list[Run]] = []
-    ends: list[Run] = []  # the run of each chain that reaches furthest
+    found: list[list[ColumnReadings]] = []
+    ends: list[ColumnReadings] = []  # the run of each chain that reaches furthest
     originals = [run for run in runs if not run.is_variant] or runs
     for run in sorted(originals, key=_start):
         fitting = [at for at, end in enumerate(ends) if _continues(end, run)]
@@ -94,17 +94,17 @@ def chains(runs: list[Run]) -> list[list[Run]]:
     return found
 
 
-def _start(run: Run) -> np.datetime64:
+def _start(run: ColumnReadings) -> np.datetime64:
     """One mistyped date does not move it."""
     start: np.datetime64 = np.sort(run.times)[1 if len(run.times) >= 5 else 0]
     return start
 
 
-def unlikeness(one: Run, other: Run) -> tuple[bool, bool]:
+def unlikeness(one: ColumnReadings, other: ColumnReadings) -> tuple[bool, bool]:
     return one.title != other.title, one.column.index != other.column.index
 
 
-def _continues(earlier: Run, run: Run) -> bool:
+def _continues(earlier: ColumnReadings, run: ColumnReadings) -> bool:
     if earlier.table is run.table or earlier.column.role != run.column.role:
         return False
     for fact in ("unit", "place"):

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from crestline.importing import words
 from crestline.importing.layout.facts import metres
-from crestline.importing.layout.headers import Heading
+from crestline.importing.layout.headers import ColumnHeading
 from crestline.site import Quantity, Role
 
 _DEPTH = re.compile(r"(?:深度?|depth ?)?(-?\d+(?:\.\d+)?) ?(m|米)?")
@@ -14,7 +14,7 @@ _MEASURED = re.compile("|".join(p.pattern for p in (*words.FACETS.values(), word
 
 
 @dataclass(frozen=True, eq=False)
-class Column:
+class SeriesColumn:
     index: int
     facts: dict[str, str]
     above: tuple[str, ...]  # headings over the name
@@ -38,24 +38,26 @@ class Column:
         return words.standard_unit(self.facts.get("unit", ""))
 
 
-def column_of(index: int, heading: Heading, key: Heading) -> Column:
+def column_of(index: int, heading: ColumnHeading, key: ColumnHeading) -> SeriesColumn:
     """`key` is what the name columns of a long table say."""
     facts = heading.facts | key.facts
     parts = (*heading.parts, *key.parts)
     if named := facts.pop("name", ""):
         name, unit = words.split_unit(named)
-        return Column(index, facts | ({"unit": unit} if unit else {}), (), name, tuple(p for p in parts if p != name))
+        return SeriesColumn(
+            index, facts | ({"unit": unit} if unit else {}), (), name, tuple(p for p in parts if p != name)
+        )
     owning = [at for at, part in enumerate(parts) if words.owner(part)]
     if "depth" in key.facts or not owning:
-        return Column(index, facts, (), "", parts)
+        return SeriesColumn(index, facts, (), "", parts)
     at = owning[-1]
     if len(owning) > 1 and _MEASURED.search(words.bare(parts[at])):
         # Under a code, a heading in words says what is measured, not where.
         at = next((above for above in reversed(owning) if words.CODE.fullmatch(words.bare(parts[above]))), at)
-    return Column(index, facts, parts[:at], parts[at], parts[at + 1 :])
+    return SeriesColumn(index, facts, parts[:at], parts[at], parts[at + 1 :])
 
 
-def with_depths(columns: list[Column], borehole: str) -> list[Column]:
+def with_depths(columns: list[SeriesColumn], borehole: str) -> list[SeriesColumn]:
     """With an inclinometer's columns named after the borehole and the depth."""
     numeric = {c: depth for c in columns if (depth := _DEPTH.fullmatch(c.name.lower().replace(",", ".")))}
     depths = [float(depth[1]) for depth in numeric.values()]
@@ -65,7 +67,7 @@ def with_depths(columns: list[Column], borehole: str) -> list[Column]:
     return [_named_by_depth(_at_depth(c, at_depths[c]) if c in at_depths else c, borehole) for c in columns]
 
 
-def _at_depth(column: Column, depth: str) -> Column:
+def _at_depth(column: SeriesColumn, depth: str) -> SeriesColumn:
     """For a column whose heading is only its depth. A unit of metres is then the depth's, not the readings'."""
     facts = {key: value for key, value in column.facts.items() if (key, value) != ("unit", "m")}
     facts |= {"depth": depth, "profile": "yes"}
@@ -74,7 +76,7 @@ def _at_depth(column: Column, depth: str) -> Column:
     return replace(column, facts=facts, name="")
 
 
-def _named_by_depth(column: Column, borehole: str) -> Column:
+def _named_by_depth(column: SeriesColumn, borehole: str) -> SeriesColumn:
     depth = metres(column.facts["depth"]) if "depth" in column.facts else None
     if depth is None or (column.name and "profile" not in column.facts):
         return column

@@ -8,25 +8,25 @@ from pathlib import PurePath
 
 from crestline.importing import words
 from crestline.importing.meaning.chains import chains, unlikeness
-from crestline.importing.meaning.runs import Run
+from crestline.importing.meaning.runs import ColumnReadings
 from crestline.site import Role
 
 
 @dataclass(frozen=True, eq=False)
 class Draft:
-    runs: list[Run]
-    empty: list[Run]  # from tables in which it has entries but no reading
+    runs: list[ColumnReadings]
+    empty: list[ColumnReadings]  # from tables in which it has entries but no reading
     id: str
     name: str
     label: str = ""
 
 
-_OF_THE_COLUMN: tuple[Callable[[Run], str], ...] = (
+_OF_THE_COLUMN: tuple[Callable[[ColumnReadings], str], ...] = (
     lambda run: run.column.facts.get("group", ""),
     lambda run: run.column.facts.get("place", ""),
     lambda run: " ".join(run.column.below),
 )
-_QUALIFIERS: tuple[Callable[[Run], str], ...] = (
+_QUALIFIERS: tuple[Callable[[ColumnReadings], str], ...] = (
     lambda run: run.column.scope,
     *_OF_THE_COLUMN,
     lambda run: words.split_unit(run.title)[0][:30],
@@ -36,8 +36,8 @@ _QUALIFIERS: tuple[Callable[[Run], str], ...] = (
 )
 
 
-def drafts_of(runs: list[Run]) -> list[Draft]:
-    by_id: dict[str, list[Run]] = defaultdict(list)
+def drafts_of(runs: list[ColumnReadings]) -> list[Draft]:
+    by_id: dict[str, list[ColumnReadings]] = defaultdict(list)
     for run in runs:
         by_id[run.id].append(run)
     drafts = []
@@ -57,7 +57,7 @@ def drafts_of(runs: list[Run]) -> list[Draft]:
     return [Draft(draft.runs, draft.empty, draft.id, draft.name, labels[draft]) for draft in drafts]
 
 
-def _drafted(key: str, runs: list[Run]) -> list[Draft]:
+def _drafted(key: str, runs: list[ColumnReadings]) -> list[Draft]:
     read = [run for run in runs if len(run.times)]
     if len(runs) == 1 or not read:
         return [Draft(runs, [], key, runs[0].column.name)]

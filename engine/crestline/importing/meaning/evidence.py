@@ -9,7 +9,7 @@ from crestline.arrays import YEAR, Floats, Mask
 from crestline.i18n import Message, msg
 from crestline.importing import vocabulary, words
 from crestline.importing.grid import NUMBER
-from crestline.importing.layout.headers import Header, Heading
+from crestline.importing.layout.headers import ColumnHeading, Header
 from crestline.importing.layout.records import Body
 from crestline.importing.meaning.roles import quantity_in
 from crestline.measures import measures_in
@@ -59,7 +59,7 @@ def not_points(header: Header, body: Body, columns: list[int]) -> dict[int, Mess
     return {columns[at]: reason for at, reason in reasons.items()} if len(reasons) < len(columns) else {}
 
 
-def _is_vouched_for(heading: Heading) -> bool:
+def _is_vouched_for(heading: ColumnHeading) -> bool:
     """Whether a heading names an instrument or what it measures. A gauge that is stuck must stay a point."""
     text = words.bare(heading.facts.get("name") or " ".join(heading.parts))
     if words.CODE.fullmatch(text) or text[:1].isdigit() or len(text) == 1 or "depth" in heading.facts:

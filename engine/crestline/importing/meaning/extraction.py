@@ -9,15 +9,15 @@ from crestline.i18n import Message, msg
 from crestline.importing import vocabulary, words
 from crestline.importing.account import Account
 from crestline.importing.grid import NUMBER
-from crestline.importing.layout.headers import Header, Heading, read_header
+from crestline.importing.layout.headers import ColumnHeading, Header, read_header
 from crestline.importing.layout.records import Body, Records, read_body
-from crestline.importing.layout.table import Table
+from crestline.importing.layout.table import SheetTable
 from crestline.importing.meaning import evidence, repeats
 from crestline.importing.meaning.cells import block_index
-from crestline.importing.meaning.columns import Column
+from crestline.importing.meaning.columns import SeriesColumn
 from crestline.importing.meaning.naming import Setting, describe
 from crestline.importing.meaning.roles import named_load
-from crestline.importing.meaning.runs import Run, runs_of
+from crestline.importing.meaning.runs import ColumnReadings, runs_of
 from crestline.importing.result import Fate
 from crestline.settings.mapping import Mapping
 from crestline.site import Role
@@ -30,11 +30,11 @@ AGREEING = 1.1  # values to a date, at most, in a load that is given again besid
 class Extract:
     header: Header
     body: Body
-    runs: list[Run]
+    runs: list[ColumnReadings]
     account: Account
 
 
-def extract(table: Table, mapping: Mapping) -> Extract:
+def extract(table: SheetTable, mapping: Mapping) -> Extract:
     header = read_header(table)
     body = read_body(table, header)
     table = body.table
@@ -57,7 +57,7 @@ def extract(table: Table, mapping: Mapping) -> Extract:
     for group in body.groups if wordy else ():
         columns = describe(setting, group, sorted([*own, *wordy]))
         parts.append((group, [column for column in columns if column.index in wordy]))
-    runs: list[Run] = []
+    runs: list[ColumnReadings] = []
     account = [*table.sheet.account, *header.account, *body.account]
     for records, columns in parts:
         summaries = [c for c in columns if table.sheet.across and c.role == Role.OTHER and words.is_summary(c.name)]
@@ -70,20 +70,20 @@ def extract(table: Table, mapping: Mapping) -> Extract:
     return Extract(header, body, runs, account)
 
 
-Part = tuple[Records, list[Column]]
+TablePart = tuple[Records, list[SeriesColumn]]
 
 
-def _shared_part(setting: Setting, body: Body, shared: list[int]) -> list[Part]:
+def _shared_part(setting: Setting, body: Body, shared: list[int]) -> list[TablePart]:
     if not shared:
         return []
     rows = np.concatenate([group.rows for group in body.groups])
     days = np.concatenate([group.days for group in body.groups])
     order = np.argsort(days, kind="stable")
-    records = Records(rows[order], days[order], Heading())
+    records = Records(rows[order], days[order], ColumnHeading())
     return [(records, [replace(column, shared=True) for column in describe(setting, records, shared)])]
 
 
-def _own_parts(setting: Setting, body: Body, own: list[int], mapping: Mapping) -> list[Part]:
+def _own_parts(setting: Setting, body: Body, own: list[int], mapping: Mapping) -> list[TablePart]:
     # Names that repeat at several depths are boreholes.
     places = {(group.key.facts.get("name"), group.key.facts.get("depth")) for group in body.groups[:50]}
     has_profiles = len({name for name, _ in places}) < len(places)
@@ -113,7 +113,7 @@ def _totals_without_numbers(setting: Setting, body: Body, own: list[int], textua
     return [column for column in totals if column in together] if without <= together else []
 
 
-def _may_be_a_point(heading: Heading) -> bool:
+def _may_be_a_point(heading: ColumnHeading) -> bool:
     remark = words.REMARK.search(words.bare(" ".join(heading.parts))) and not is_length(heading.unit)
     return bool(heading.parts or "name" in heading.facts or "depth" in heading.facts) and not remark
 
@@ -143,14 +143,14 @@ def _is_shared(header: Header, body: Body, column: int) -> bool:
     return agrees
 
 
-def _texts(table: Table, rows: Ints, columns: list[int]) -> Account:
+def _texts(table: SheetTable, rows: Ints, columns: list[int]) -> Account:
     """For the columns among the readings that hold no number."""
     down, along = np.nonzero(table.sheet.kinds[np.ix_(rows, np.array(columns, np.int64))])
     cells = rows[down], np.array(columns, np.int64)[along]
     return [table.sheet.claim_cells(*cells, table.sheet.why_not_numbers(*cells))]
 
 
-def _demotions(setting: Setting, parts: list[Part], reasons: dict[int, Message]) -> Account:
+def _demotions(setting: Setting, parts: list[TablePart], reasons: dict[int, Message]) -> Account:
     """Notices on the columns that would be points by their headings, and on those that have none."""
     table = setting.table
     account: Account = []
@@ -166,7 +166,7 @@ def _demotions(setting: Setting, parts: list[Part], reasons: dict[int, Message])
                 name = " ".join(heading.parts) or column.name
                 text = msg("{name} was not taken as a point: {reason}.", name=name, reason=reasons[column.index])
                 account.append(table.sheet.notice(table.body.start, column.index, text))
-    unheaded = [c for c in sorted(others) if c > table.axis and setting.header.headings[c] == Heading()]
+    unheaded = [c for c in sorted(others) if c > table.axis and setting.header.headings[c] == ColumnHeading()]
     if unheaded and len(unheaded) < len(parts[-1][1]):
         text = msg("Columns with no heading, such as this one, were given the role Other.")
         account.append(table.sheet.notice(table.body.start, unheaded[0], text))

@@ -9,7 +9,7 @@ from crestline.arrays import Floats, Ints, to_days
 from crestline.i18n import msg
 from crestline.importing import screening
 from crestline.importing.account import MOST_NOTICES, Account
-from crestline.importing.meaning.runs import Run
+from crestline.importing.meaning.runs import ColumnReadings
 from crestline.importing.meaning.unread import unread_cell
 from crestline.importing.result import Fate
 from crestline.site import Origins, Readings, Role, Source, Unread
@@ -28,7 +28,7 @@ def _constant(number: int, count: int) -> Ints:
     return np.ndarray(count, np.int64, struct.pack("q", number), 0, (0,))
 
 
-def joined(runs: list[Run]) -> Joined:
+def joined(runs: list[ColumnReadings]) -> Joined:
     """Of several readings at one time the last entered stands, as a repeated measurement does."""
     sources: dict[Source, int] = {}
     parts = []
@@ -69,7 +69,7 @@ def joined(runs: list[Run]) -> Joined:
     return Joined(readings[kept], origins[kept], unread, account)
 
 
-def _repeats(run: Run, lost: Ints, standing: Floats) -> Account:
+def _repeats(run: ColumnReadings, lost: Ints, standing: Floats) -> Account:
     sheet, column = run.table.sheet, run.column
     differs = run.values[lost] != standing
     fates = np.where(differs, Fate.SUPERSEDED, Fate.DUPLICATE).astype(np.uint8)
@@ -87,7 +87,7 @@ def _repeats(run: Run, lost: Ints, standing: Floats) -> Account:
     return account
 
 
-def without_last_zeros(record: Joined, runs: list[Run]) -> Joined:
+def without_last_zeros(record: Joined, runs: list[ColumnReadings]) -> Joined:
     """Take out the zeros that end a point's record, where cells or formulas were filled ahead of the survey."""
     readings, origins = record.readings, record.origins
     zeros = screening.trailing_zeros(readings.values)

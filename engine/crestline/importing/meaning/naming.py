@@ -13,8 +13,8 @@ from crestline.importing.grid import NUMBER, letters
 from crestline.importing.layout.headers import Header
 from crestline.importing.layout.records import Records
 from crestline.importing.layout.remarks import without_verdict
-from crestline.importing.layout.table import Table
-from crestline.importing.meaning.columns import Column, column_of, with_depths
+from crestline.importing.layout.table import SheetTable
+from crestline.importing.meaning.columns import SeriesColumn, column_of, with_depths
 from crestline.importing.meaning.facets import with_points_chosen
 from crestline.importing.meaning.roles import is_counter, quantity_in, role_of, stated_quantity
 from crestline.importing.vocabulary import OwnWords
@@ -25,7 +25,7 @@ from crestline.site import Quantity, Role
 class Setting:
     """What is known of a table before its columns are named."""
 
-    table: Table
+    table: SheetTable
     header: Header
     own_words: OwnWords
     not_points: Collection[int] = ()  # the columns whose values say so
@@ -46,7 +46,7 @@ class Setting:
         return self.scope or words.PERIOD.sub("", stem).strip(" -_") or stem
 
 
-def describe(setting: Setting, records: Records, indexes: list[int]) -> list[Column]:
+def describe(setting: Setting, records: Records, indexes: list[int]) -> list[SeriesColumn]:
     """The series that these records have in these columns."""
     header, scope, place = setting.header, setting.scope, setting.place
     context = f"{words.bare(place)} {header.context}"
@@ -82,7 +82,7 @@ def describe(setting: Setting, records: Records, indexes: list[int]) -> list[Col
     return [replace(c, name=" ".join([*c.above, c.name])) if repeated[c.name] > 1 else c for c in named]
 
 
-def _with_role(setting: Setting, records: Records, column: Column, context: str, headed: bool) -> Column:
+def _with_role(setting: Setting, records: Records, column: SeriesColumn, context: str, headed: bool) -> SeriesColumn:
     table = setting.table
     role = role_of(column, context, setting.own_words)
     unheaded = not (column.name or column.below) and (headed or column.index < table.axis)
@@ -93,7 +93,7 @@ def _with_role(setting: Setting, records: Records, column: Column, context: str,
     )
 
 
-def _is_limit(column: Column, table: Table, records: Records) -> bool:
+def _is_limit(column: SeriesColumn, table: SheetTable, records: Records) -> bool:
     """Whether a column is headed like a limit and, as a limit does, keeps to a few values."""
     if not words.LIMIT.search(words.bare(column.below[-1] if column.below else without_verdict(column.name))):
         return False
@@ -101,14 +101,14 @@ def _is_limit(column: Column, table: Table, records: Records) -> bool:
     return len(np.unique(table.sheet.values[rows, column.index])) <= max(1, len(rows) / 4)
 
 
-def _as_marked(table: Table, columns: list[Column]) -> list[Column]:
+def _as_marked(table: SheetTable, columns: list[SeriesColumn]) -> list[SeriesColumn]:
     """A column that the user has marked as readings is a point, unless it is a load."""
     marked = set(table.marks.values if table.marks else ())
     return [replace(c, role=Role.POINT) if c.role == Role.OTHER and c.index in marked else c for c in columns]
 
 
 def _names(
-    setting: Setting, column: Column, scope: str, place: str, only: bool, anonymous: bool
+    setting: Setting, column: SeriesColumn, scope: str, place: str, only: bool, anonymous: bool
 ) -> tuple[str, str, str]:
     """Its name, a better one if other tables use that too, and its scope.
 

@@ -8,7 +8,7 @@ from crestline.arrays import Ints
 from crestline.i18n import msg
 from crestline.importing.grid import NUMBER, moment_of
 from crestline.importing.layout.records import Records
-from crestline.importing.layout.table import Table
+from crestline.importing.layout.table import SheetTable
 from crestline.importing.result import Ambiguous
 from crestline.settings.mapping import CHOICE_LABELS, Mapping
 
@@ -26,7 +26,7 @@ def _turns(records: Records) -> Ints:
     return turns
 
 
-def settled(table: Table, records: Records, measured: list[int], mapping: Mapping) -> list[Records]:
+def settled(table: SheetTable, records: Records, measured: list[int], mapping: Mapping) -> list[Records]:
     """The records as the mapping says that repeats are meant. `measured` holds the columns of points and loads."""
     steps = np.diff(records.days)
     if not measured or mapping.repeats == "last" or (steps > 0).all() or (steps < 0).all():

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from crestline.importing import vocabulary, words
 from crestline.importing.layout.remarks import without_verdict
-from crestline.importing.meaning.columns import Column
+from crestline.importing.meaning.columns import SeriesColumn
 from crestline.importing.vocabulary import OwnWords
 from crestline.measures import extreme_in
 from crestline.site import Quantity, Role
@@ -27,15 +27,15 @@ _OTHER_UNIT = re.compile(r"k?n|[μµu]ε|hz|°c?|%|digits?|arcsec|deg")
 _LARGE_LENGTHS = ("m", "km", "ft")
 
 
-def _last_heading(column: Column) -> str:
+def _last_heading(column: SeriesColumn) -> str:
     return words.bare(column.below[-1] if column.below else without_verdict(column.name))
 
 
-def is_counter(column: Column) -> bool:
+def is_counter(column: SeriesColumn) -> bool:
     return not is_length(column.unit) and words.heads(_COUNTER, _last_heading(column))
 
 
-def role_of(column: Column, context: str, own_words: OwnWords) -> Role:
+def role_of(column: SeriesColumn, context: str, own_words: OwnWords) -> Role:
     """`context` holds the sheet's name and its titles."""
     whole = " ".join(map(words.bare, filter(None, [column.name, *column.below])))
     last = _last_heading(column)
@@ -67,7 +67,7 @@ def named_load(heading: str) -> Role | None:
     )
 
 
-def _load(column: Column, whole: str, last: str, context: str) -> Role | None:
+def _load(column: SeriesColumn, whole: str, last: str, context: str) -> Role | None:
     """Its role if it is headed like a load, which is a point's if that is a level in the ground."""
     coded = bool(column.below and words.CODE.fullmatch(words.bare(column.name)))
     # A long table may list its loads among the points.
@@ -99,7 +99,7 @@ def quantity_in(text: str) -> Quantity | None:
     return None
 
 
-def stated_quantity(column: Column) -> Quantity | None:
+def stated_quantity(column: SeriesColumn) -> Quantity | None:
     """By its unit or its own headings."""
     unit = column.unit.lower()
     if _FLOW_UNIT.fullmatch(unit):

@@ -9,9 +9,9 @@ from crestline.importing import screening
 from crestline.importing.account import Account
 from crestline.importing.layout.records import Records
 from crestline.importing.layout.remarks import Aside
-from crestline.importing.layout.table import Table
-from crestline.importing.meaning.cells import Block, screened
-from crestline.importing.meaning.columns import Column
+from crestline.importing.layout.table import SheetTable
+from crestline.importing.meaning.cells import CellValues, screened
+from crestline.importing.meaning.columns import SeriesColumn
 from crestline.importing.meaning.unread import unread_entries
 from crestline.importing.result import Fate
 from crestline.settings.mapping import Mapping
@@ -19,11 +19,11 @@ from crestline.site import Remark, Role, Unread
 
 
 @dataclass(frozen=True, eq=False)
-class Run:
+class ColumnReadings:
     """In the order in which they were entered. There are none if no entry could be read."""
 
-    table: Table
-    column: Column
+    table: SheetTable
+    column: SeriesColumn
     title: str
     rows: Ints
     times: Times
@@ -38,15 +38,15 @@ class Run:
         column = self.column
         return f"{column.scope}/{column.name}" if column.scope not in ("", column.name) else column.name
 
-    def with_only(self, entry: Unread) -> "Run":
+    def with_only(self, entry: Unread) -> "ColumnReadings":
         return replace(
             self, rows=self.rows[:0], times=self.times[:0], values=self.values[:0], remarks=(), unread=(entry,)
         )
 
 
 def runs_of(
-    table: Table, title: str, records: Records, columns: list[Column], mapping: Mapping
-) -> tuple[list[Run], Account]:
+    table: SheetTable, title: str, records: Records, columns: list[SeriesColumn], mapping: Mapping
+) -> tuple[list[ColumnReadings], Account]:
     if not columns or not len(records.rows):
         return [], []
     sheet = table.sheet
@@ -72,11 +72,13 @@ def runs_of(
             noted = tuple(Remark(times[row].item(), text) for row, text in remarks.items() if by_column[at, row])
         values = np.ascontiguousarray(block.values[kept, at])
         rows = records.rows[kept]
-        runs.append(Run(table, column, title, rows, times[kept], values, noted, unread[at], in_order=in_order))
+        runs.append(
+            ColumnReadings(table, column, title, rows, times[kept], values, noted, unread[at], in_order=in_order)
+        )
     return runs, [*block.account, *_skipped(table, records, columns, block)]
 
 
-def _remarks(table: Table, records: Records, column: Column, on_dates: dict[int, Aside]) -> dict[int, str]:
+def _remarks(table: SheetTable, records: Records, column: SeriesColumn, on_dates: dict[int, Aside]) -> dict[int, str]:
     """By the place of their records."""
     own = table.sheet.asides_in(records.rows, column.index)
     texts = {
@@ -85,7 +87,7 @@ def _remarks(table: Table, records: Records, column: Column, on_dates: dict[int,
     return {at: text for at in sorted(texts) if (text := "; ".join(filter(None, texts[at])))}
 
 
-def _skipped(table: Table, records: Records, columns: list[Column], block: Block) -> Account:
+def _skipped(table: SheetTable, records: Records, columns: list[SeriesColumn], block: CellValues) -> Account:
     if block.fates.max() < Fate.OUTSIDE:
         return []
     down, along = np.nonzero(block.fates >= Fate.OUTSIDE)

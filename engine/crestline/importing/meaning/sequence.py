@@ -11,9 +11,9 @@ from crestline.importing import screening
 from crestline.importing.account import Account
 from crestline.importing.grid import BLANK, DATE, moment_of
 from crestline.importing.layout.sheet import Sheet
-from crestline.importing.layout.table import Table
+from crestline.importing.layout.table import SheetTable
 from crestline.importing.meaning.cells import FAR_DATE
-from crestline.importing.meaning.runs import Run
+from crestline.importing.meaning.runs import ColumnReadings
 from crestline.importing.meaning.unread import (
     NEXT_MOMENT,
     OUT_OF_SEQUENCE,
@@ -29,7 +29,7 @@ FEWEST_IN_ORDER = 3  # surveys that show an order
 LONG_PAUSE = 90  # days
 
 
-def without_far_surveys(runs: list[Run]) -> tuple[list[Run], Account]:
+def without_far_surveys(runs: list[ColumnReadings]) -> tuple[list[ColumnReadings], Account]:
     """A survey's one date can only be judged beside those of the other surveys."""
     days = np.unique([run.table.survey for run in runs if run.table.survey is not None])
     far = set(days[screening.far_dates(days)].tolist())
@@ -54,7 +54,7 @@ def _natural(name: str) -> list[str]:
     return [part.zfill(12) if part.isdecimal() else part for part in re.split(r"(\d+)", name)]
 
 
-def misplaced_last_table(runs: list[Run]) -> list[Unread]:
+def misplaced_last_table(runs: list[ColumnReadings]) -> list[Unread]:
     """The doubt on a series whose last sheet or file is dated before the ones that it follows."""
     written = [run for run in runs if len(run.rows)]
     if len(written) < 2:
@@ -75,7 +75,7 @@ def misplaced_last_table(runs: list[Run]) -> list[Unread]:
     return [misdated_cell(last.table, last.rows[-1], last.column.index, float(ends.max()), OUT_OF_SEQUENCE)]
 
 
-def on_undated_sheets(sheets: Sequence[Sheet], runs: list[Run]) -> list[Run]:
+def on_undated_sheets(sheets: Sequence[Sheet], runs: list[ColumnReadings]) -> list[ColumnReadings]:
     """The entries of a first or last sheet that gave no reading, though it has the headings of its neighbour."""
     read = {table.sheet.source for table in {run.table for run in runs}}
     places = [at for at, sheet in enumerate(sheets) if sheet.source in read]
@@ -101,7 +101,7 @@ def on_undated_sheets(sheets: Sequence[Sheet], runs: list[Run]) -> list[Run]:
     return unread
 
 
-def _same_headings(sheet: Sheet, table: Table) -> int | None:
+def _same_headings(sheet: Sheet, table: SheetTable) -> int | None:
     """The row of this sheet that repeats the table's last row of headings."""
     if not table.header or sheet.kinds.shape[1] < table.columns.stop:
         return None
@@ -110,7 +110,7 @@ def _same_headings(sheet: Sheet, table: Table) -> int | None:
     return next((row for row in rows if [sheet.text(row, column) for column in table.columns] == texts), None)
 
 
-def _last_entry(sheet: Sheet, heading: int, run: Run) -> int | None:
+def _last_entry(sheet: Sheet, heading: int, run: ColumnReadings) -> int | None:
     """Words are an entry too, if they stand beside a date or the point's name."""
     table, column = run.table, run.column.index
     rows = [row for row in range(heading + 1, len(sheet.kinds)) if sheet.kinds[row, column] != BLANK]
@@ -124,7 +124,7 @@ def _last_entry(sheet: Sheet, heading: int, run: Run) -> int | None:
     return entries[-1] if entries else None
 
 
-def _entry(sheet: Sheet, row: int, run: Run, latest: float) -> Unread:
+def _entry(sheet: Sheet, row: int, run: ColumnReadings, latest: float) -> Unread:
     axis, column = run.table.axis, run.column.index
     is_number = begins_with_number(sheet, row, column)
     if not is_number and sheet.kinds[row, axis] == DATE:

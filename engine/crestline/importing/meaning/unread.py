@@ -11,9 +11,9 @@ from crestline.importing.grid import NUMBER, Codes, moment_of
 from crestline.importing.layout import remarks
 from crestline.importing.layout.records import Records
 from crestline.importing.layout.sheet import Sheet
-from crestline.importing.layout.table import Table
-from crestline.importing.meaning.cells import Block
-from crestline.importing.meaning.columns import Column
+from crestline.importing.layout.table import SheetTable
+from crestline.importing.meaning.cells import CellValues
+from crestline.importing.meaning.columns import SeriesColumn
 from crestline.importing.result import REASONS, Fate
 from crestline.site import Unread
 
@@ -29,7 +29,7 @@ def unread_cell(sheet: Sheet, row: int, column: int, day: float, fate: Fate) -> 
     return Unread(moment_of(day), sheet.source, sheet.address(row, column), text, msg(REASONS[fate]), at_least, at_most)
 
 
-def misdated_cell(table: Table, row: int, column: int, after: float, reason: str) -> Unread:
+def misdated_cell(table: SheetTable, row: int, column: int, after: float, reason: str) -> Unread:
     """A cell whose date is missing or doubtful, so that it may be newer than the day `after`."""
     sheet = table.sheet
     cause = msg(reason)
@@ -39,7 +39,9 @@ def misdated_cell(table: Table, row: int, column: int, after: float, reason: str
     return Unread(time, sheet.source, sheet.address(row, column), sheet.text(row, column), cause)
 
 
-def unread_entries(table: Table, records: Records, columns: list[Column], block: Block) -> list[tuple[Unread, ...]]:
+def unread_entries(
+    table: SheetTable, records: Records, columns: list[SeriesColumn], block: CellValues
+) -> list[tuple[Unread, ...]]:
     """For each of these columns, which are the block's."""
     fates, read = block.fates, block.read
     sound = records.days[read.any(axis=1)]
@@ -82,7 +84,13 @@ def _dated(sheet: Sheet, records: Records, column: int, all_fates: Codes, way: i
 
 
 def _left_blank(
-    sheet: Sheet, records: Records, column: int, block: Block, at: int, companions: list[int], columns: list[Column]
+    sheet: Sheet,
+    records: Records,
+    column: int,
+    block: CellValues,
+    at: int,
+    companions: list[int],
+    columns: list[SeriesColumn],
 ) -> tuple[Unread, ...]:
     """A point's cell that is blank in a newer row than its last, though that row has its raw reading or its change."""
     latest = records.days[block.fates[:, at] != Fate.EMPTY].max(initial=-np.inf)
@@ -106,7 +114,7 @@ def begins_with_number(sheet: Sheet, row: int, column: int) -> bool:
     return sheet.kinds[row, column] == NUMBER or remarks.is_numeric(sheet.text(row, column))
 
 
-def _misdated(table: Table, records: Records, column: int, read: Mask, far: Mask, way: int) -> list[Unread]:
+def _misdated(table: SheetTable, records: Records, column: int, read: Mask, far: Mask, way: int) -> list[Unread]:
     """The entry written after the column's last reading, if its date is missing or doubtful."""
     sheet = table.sheet
     rows = records.rows[read]

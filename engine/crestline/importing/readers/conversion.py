@@ -10,7 +10,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from crestline.arrays import Floats, Ints, Mask, to_days
 from crestline.importing.grid import DATE, NUMBER, TEXT, Codes, Texts
-from crestline.importing.readers.splitting import PADDING, Block
+from crestline.importing.readers.splitting import PADDING, RowChunk
 
 _EXACT_DIGITS = 15  # a float holds every whole number of so many digits
 _POWERS_OF_TEN = np.array([float(10**power) for power in range(_EXACT_DIGITS + 1)])
@@ -30,7 +30,7 @@ _MINUTES_LENGTH = len("2024-03-14 08:30")
 _SECONDS_LENGTH = len("2024-03-14 08:30:15")
 
 
-def convert(block: Block, as_written: Mask, numbers: bool, texts: Texts) -> tuple[Codes, Floats]:
+def convert(block: RowChunk, as_written: Mask, numbers: bool, texts: Texts) -> tuple[Codes, Floats]:
     """The kind and value of each filled cell. Those `as_written` stay text, and so do numbers unless `numbers`.
 
     Each text is looked up in `texts`, which numbers the new ones.
@@ -70,7 +70,7 @@ def _is_digit(characters: Codes) -> Mask:
     return characters - np.uint8(_ZERO) < 10  # bytes below "0" wrap round to large numbers
 
 
-def _short_decimals(block: Block, negative: Mask) -> tuple[Mask, Floats]:
+def _short_decimals(block: RowChunk, negative: Mask) -> tuple[Mask, Floats]:
     """Which cells are like -12.345, and their values.
 
     The digits make a whole number, which is divided by a power of ten. Both are exact as floats, and a division is
@@ -96,7 +96,7 @@ def _short_decimals(block: Block, negative: Mask) -> tuple[Mask, Floats]:
     return is_decimal, whole
 
 
-def _characters(block: Block, cells: Ints) -> Codes:
+def _characters(block: RowChunk, cells: Ints) -> Codes:
     """A row of bytes for each of these cells, filled up with zeros."""
     characters: Codes = sliding_window_view(block.data, PADDING)[block.starts[cells]]
     characters *= _WITHIN_LENGTH.take(block.lengths[cells], axis=0)
@@ -147,7 +147,7 @@ def _iso_dates(characters: Codes, lengths: Ints) -> tuple[Mask, Floats]:
     return real, to_days(days.astype("datetime64[s]") + (hour * 3600 + minute * 60 + second))
 
 
-def _joined(block: Block, cells: Ints) -> bytes:
+def _joined(block: RowChunk, cells: Ints) -> bytes:
     """The bytes of these cells, each followed by a zero. Splitting them is far quicker than a slice for each."""
     sizes = block.lengths[cells] + 1
     ends = np.cumsum(sizes)

@@ -20,7 +20,7 @@ from crestline.importing.readers.guards import unguarded
 from crestline.importing.readers.separators import SPACE, guess_separator, named_separator
 from crestline.importing.readers.spaced import spaced_rows
 from crestline.importing.readers.sparse import Filled, filled_grid
-from crestline.importing.readers.splitting import Block, blocks_of_rows, blocks_of_text, csv_rows
+from crestline.importing.readers.splitting import RowChunk, blocks_of_rows, blocks_of_text, csv_rows
 from crestline.settings.mapping import Mapping
 
 _SAMPLE_LINES = 200  # from which the separator and the alignment are guessed
@@ -88,7 +88,7 @@ def _has_plain_numbers(text: str, separator: str, mapping: Mapping) -> bool:
     return "," not in text or not _COMMA.search(text)
 
 
-def _split(file: str, text: str, separator: str) -> tuple[list[list[str]], Iterator[Block]]:
+def _split(file: str, text: str, separator: str) -> tuple[list[list[str]], Iterator[RowChunk]]:
     """The first rows, and the whole text in blocks."""
     data = text.encode(errors="replace")
     stream = io.BytesIO(data)
@@ -117,7 +117,7 @@ def _is_dated(row: list[str]) -> bool:
     return bool(row and _ISO_DATE.fullmatch(unguarded(row[0])))
 
 
-def _grid(file: str, head: list[list[str]], blocks: Iterable[Block], numbers: bool) -> tuple[Grid, Ints]:
+def _grid(file: str, head: list[list[str]], blocks: Iterable[RowChunk], numbers: bool) -> tuple[Grid, Ints]:
     """The grid, and the number of cells in each of its rows."""
     text_rows = _text_rows(head)
     text_columns = _text_columns(head[:text_rows], head)

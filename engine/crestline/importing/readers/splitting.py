@@ -25,7 +25,7 @@ _ROW_END = b"\xff"
 
 
 @dataclass(frozen=True, eq=False)
-class Block:
+class RowChunk:
     """Some whole rows in UTF-8, and their filled cells in the order of reading."""
 
     data: Codes
@@ -36,7 +36,7 @@ class Block:
     lengths: Ints  # in bytes
 
 
-def blocks_of_text(file: str, stream: io.BytesIO, separator: str) -> Iterator[Block]:
+def blocks_of_text(file: str, stream: io.BytesIO, separator: str) -> Iterator[RowChunk]:
     """Split the rest of a stream as the csv module would. That module takes over wherever the quoting is not simple."""
     while lines := stream.read(_BLOCK_BYTES) + stream.readline():
         block = _split_simply(lines, separator)
@@ -48,7 +48,7 @@ def blocks_of_text(file: str, stream: io.BytesIO, separator: str) -> Iterator[Bl
             yield block
 
 
-def blocks_of_rows(rows: Iterable[list[str]]) -> Iterator[Block]:
+def blocks_of_rows(rows: Iterable[list[str]]) -> Iterator[RowChunk]:
     """Rows that are split already, joined again by marks that need no quoting."""
     lines: list[bytes] = []
     cells = 0
@@ -85,7 +85,7 @@ def csv_rows(file: str, stream: io.BytesIO, separator: str, end: int) -> Iterato
         yield row
 
 
-def _split_simply(lines: bytes, separator: str) -> Block | None:
+def _split_simply(lines: bytes, separator: str) -> RowChunk | None:
     """None if a quotation mark does more than enclose a whole cell, or the separator is more than one byte."""
     if not separator.isascii():
         return None
@@ -95,7 +95,7 @@ def _split_simply(lines: bytes, separator: str) -> Block | None:
     return _without_quotes(block) if b'"' in lines else block
 
 
-def _split(lines: bytes, cell_end: int, row_end: int) -> Block:
+def _split(lines: bytes, cell_end: int, row_end: int) -> RowChunk:
     padded = np.frombuffer(lines + bytes(PADDING), np.uint8)
     data = padded[: len(lines)]
     ends_row = data == row_end
@@ -117,10 +117,10 @@ def _split(lines: bytes, cell_end: int, row_end: int) -> Block:
     filled_in_row = np.diff(filled_by_row_end, prepend=0)
     rows = np.repeat(np.arange(len(row_ends)), filled_in_row)
     columns = cells_before - np.repeat(cells_by_row_end - row_lengths, filled_in_row)
-    return Block(padded, row_lengths, rows, columns, starts, lengths)
+    return RowChunk(padded, row_lengths, rows, columns, starts, lengths)
 
 
-def _without_leading_spaces(block: Block) -> Block:
+def _without_leading_spaces(block: RowChunk) -> RowChunk:
     indented = block.data[block.starts] == _SPACE
     if not indented.any():
         return block
@@ -131,7 +131,7 @@ def _without_leading_spaces(block: Block) -> Block:
     return _narrowed(block, starts, block.lengths - (starts - block.starts))
 
 
-def _without_quotes(block: Block) -> Block | None:
+def _without_quotes(block: RowChunk) -> RowChunk | None:
     opened = block.data[block.starts] == _QUOTE
     closed = block.data[block.starts + block.lengths - 1] == _QUOTE
     quoted = opened & closed & (block.lengths > 1)
@@ -140,7 +140,7 @@ def _without_quotes(block: Block) -> Block | None:
     return _narrowed(block, block.starts + quoted, block.lengths - 2 * quoted)
 
 
-def _narrowed(block: Block, starts: Ints, lengths: Ints) -> Block:
+def _narrowed(block: RowChunk, starts: Ints, lengths: Ints) -> RowChunk:
     """The block with shorter cells, less those of which nothing is left."""
     filled: Mask = lengths > 0
     if filled.all():

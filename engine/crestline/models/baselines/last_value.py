@@ -4,7 +4,8 @@ import numpy as np
 
 from crestline.arrays import Floats
 from crestline.models.carry import earlier
-from crestline.models.contract import Prediction, Study, Trained
+from crestline.models.contract import Prediction, Trained
+from crestline.models.group import TrainingPart, point_by_point
 from crestline.statistics.record import Record
 
 
@@ -20,5 +21,6 @@ class LastValue:
         return {}
 
 
-def train(study: Study) -> Trained:
-    return Trained(tuple(LastValue(stage.n_fit) for stage in study.stages))
+@point_by_point
+def train(part: TrainingPart) -> Trained:
+    return Trained(tuple(LastValue(fold.n_fit) for fold in part.folds))

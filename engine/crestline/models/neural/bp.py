@@ -7,13 +7,13 @@ import numpy as np
 
 from crestline.arrays import Floats
 from crestline.jobs import Search
-from crestline.models.contract import Study, Trained
+from crestline.models.contract import Trained
+from crestline.models.group import TrainingPart, point_by_point
 from crestline.models.neural.descent import BpNet, Checkpoint, Net, Weights, descend, outputs
 from crestline.models.neural.network import SEEDS, train_networks
 from crestline.models.neural.training_set import Samples, TrainingSet
-from crestline.models.structural.model import Structural
 from crestline.optimizers.base import Problem
-from crestline.optimizers.swarm import Optimizer
+from crestline.optimizers.swarm import Optimizer, mpso, pso
 
 BOX = 2.0  # the swarm's bounds, in those of a random start
 
@@ -29,8 +29,23 @@ def weight_problem(net: Net, samples: Samples) -> Problem:
     return Problem(errors, -high, high)
 
 
-def train(study: Study, base: tuple[Structural, ...], optimizer: Optimizer | None = None) -> Trained:
-    recipe = study.recipe
+@point_by_point
+def train(part: TrainingPart) -> Trained:
+    return _trained(part, None)
+
+
+@point_by_point
+def train_from_pso(part: TrainingPart) -> Trained:
+    return _trained(part, pso)
+
+
+@point_by_point
+def train_from_mpso(part: TrainingPart) -> Trained:
+    return _trained(part, mpso)
+
+
+def _trained(part: TrainingPart, optimizer: Optimizer | None) -> Trained:
+    recipe = part.recipe
     searches = []
 
     def fit(training_set: TrainingSet, rng: np.random.Generator) -> tuple[Net, Weights]:
@@ -56,5 +71,5 @@ def train(study: Study, base: tuple[Structural, ...], optimizer: Optimizer | Non
         )
         return net, trained.weights
 
-    trained = train_networks(study, base, fit, flat=True)
+    trained = train_networks(part, fit, flat=True)
     return replace(trained, search=searches[-1] if searches else None)

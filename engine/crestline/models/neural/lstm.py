@@ -1,16 +1,16 @@
-"""`lstm`, and `ssa-lstm` once its search has chosen the hyperparameters."""
+"""`lstm`, and `ssa-lstm` once its search has put its optimum in the recipe."""
 
 from dataclasses import replace
 
 import numpy as np
 
 from crestline.arrays import Floats
-from crestline.models.contract import Study, Trained
+from crestline.models.contract import Trained
+from crestline.models.group import TrainingPart, point_by_point
 from crestline.models.neural.descent import Checkpoint, LstmNet, Net, Weights, descend, outputs
 from crestline.models.neural.network import SEEDS, train_networks
 from crestline.models.neural.training_set import Samples, TrainingSet
 from crestline.models.neural.trial import Thresholds, Trial, Validation
-from crestline.models.structural.model import Structural
 from crestline.settings.recipe import Lstm
 from crestline.statistics.metrics import rms
 
@@ -39,19 +39,18 @@ def _descend(
     )
 
 
-def train(study: Study, base: tuple[Structural, ...], settings: Lstm | None = None) -> Trained:
-    chosen = settings or study.recipe.lstm
+@point_by_point
+def train(part: TrainingPart) -> Trained:
+    chosen = part.recipe.lstm
 
     def fit(training_set: TrainingSet, rng: np.random.Generator) -> tuple[Net, Weights]:
         net = _net(training_set.samples, chosen)
-        is_averaged = training_set.base is not None and training_set.stage is study.stages[-1]
+        is_averaged = training_set.base is not None and training_set.fold is part.folds[-1]
         start = _start(net, SEEDS if is_averaged else 1, rng)
-        end = _descend(
-            net, start, training_set.samples, chosen, chosen.epochs, study.recipe.seed, training_set.sparsity
-        )
+        end = _descend(net, start, training_set.samples, chosen, chosen.epochs, part.recipe.seed, training_set.sparsity)
         return net, end.weights
 
-    return replace(train_networks(study, base, fit, flat=False), chosen=chosen.model_dump())
+    return replace(train_networks(part, fit, flat=False), chosen=chosen.model_dump())
 
 
 def _errors(net: Net, checkpoint: Checkpoint, samples: Samples) -> Floats:

@@ -8,14 +8,12 @@ import numpy as np
 from crestline.arrays import Floats
 from crestline.i18n import msg
 from crestline.jobs import Job, Progress, Search
-from crestline.models.contract import Study
+from crestline.models.group import TrainingPart
 from crestline.models.neural.training_set import TrainingSet
 from crestline.models.neural.trial import Thresholds, Trial, Validation
-from crestline.models.structural.model import Structural
 from crestline.optimizers.base import Problem
 from crestline.optimizers.sparrow import sparrow_search
 from crestline.settings.recipe import Lstm
-from crestline.site import Kind
 
 PROMOTED = 0.12  # the share of candidates that goes on past the first check
 MOST_PROMOTED = 3  # in one iteration
@@ -108,17 +106,17 @@ class _Objective:
         return float(error * self._cost(trial.settings) ** THRIFT)
 
 
-def search(study: Study, base: tuple[Structural, ...], job: Job) -> tuple[Lstm, Search]:
+def search(part: TrainingPart, job: Job) -> tuple[Lstm, Search]:
     """Candidates are judged on the last validation stretch."""
-    recipe = study.recipe
-    training_set = TrainingSet(study, study.stages[-2], base[-2], flat=False)
+    recipe = part.recipe
+    training_set = TrainingSet(part, part.folds[-2], part.base[-2], flat=False)
     validation = Validation(
         fitted=training_set.thinned(MOST_SEARCH_SAMPLES),
-        held_out=training_set.held_out(study.record),
+        held_out=training_set.held_out(part.record),
         unit=float(training_set.y_scaler.spread),
         seed=recipe.seed,
         sparsity=training_set.sparsity,
-        centred=recipe.on_base and study.record.kind == Kind.DAM,
+        centred=recipe.on_base and part.record.specification.long_range,
     )
     objective = _Objective(validation, job)
     errors = []

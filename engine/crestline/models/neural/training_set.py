@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 
 from crestline.arrays import Floats
 from crestline.models import history
-from crestline.models.contract import Stage, Study
+from crestline.models.contract import Fold
+from crestline.models.group import TrainingPart
 from crestline.models.structural.model import Structural
-from crestline.site import Kind
 from crestline.statistics.factors import Scaler
 from crestline.statistics.record import Record
 
@@ -28,23 +28,24 @@ class Samples:
 
 
 class TrainingSet:
-    """One stage's inputs and targets, normalised on that stage alone."""
+    """One fold's inputs and targets, normalised on that fold alone."""
 
-    def __init__(self, study: Study, stage: Stage, base: Structural, flat: bool) -> None:
-        recipe = study.recipe
-        self.stage = stage
+    def __init__(self, part: TrainingPart, fold: Fold, base: Structural, flat: bool) -> None:
+        recipe = part.recipe
+        self.fold = fold
         self.flat = flat  # a BP network takes its inputs as one step
         self.base = base if recipe.on_base else None
         self.ahead = recipe.ahead
         self.sparsity = SPARSITY if self.base else 0.0
-        record = stage.cleaned
-        # A pit's first readings have none before them to be predicted from.
-        first = min(self.ahead, len(record) - FEWEST_SAMPLES) if record.kind == Kind.PIT else 0
+        record = fold.cleaned
+        self.long_range = record.specification.long_range
+        # Where readings predict readings, the first have none before them.
+        first = 0 if self.long_range else min(self.ahead, len(record) - FEWEST_SAMPLES)
         kept = slice(first, None, _stride(len(record), MOST_SAMPLES))
         x = self._inputs(record)[kept]
         y = (record.values - self._of_base(record, cleaned=True))[kept]
         # What follows a fall mirrors what follows a rise, so a pit at rest is never given the bias of its busy months.
-        self.mirrored = bool(self.base) and record.kind == Kind.PIT
+        self.mirrored = bool(self.base) and not self.long_range
         if self.mirrored:
             x = np.concatenate([x, x * history.CHANGE_SIGNS])
             y = np.concatenate([y, -y])
@@ -67,9 +68,9 @@ class TrainingSet:
         return np.asarray(self.y_scaler.centre + self.y_scaler.spread * output)
 
     def held_out(self, record: Record) -> Samples:
-        """The stage's validation stretch."""
-        record = record[: self.stage.n_end]
-        rows = slice(self.stage.n_fit, None, _stride(len(record) - self.stage.n_fit, MOST_SAMPLES))
+        """The fold's validation stretch."""
+        record = record[: self.fold.n_end]
+        rows = slice(self.fold.n_fit, None, _stride(len(record) - self.fold.n_fit, MOST_SAMPLES))
         targets = self.y_scaler(record.values - self._of_base(record, cleaned=False))
         return Samples(self._scaled(self._inputs(record)[rows]), targets[rows].astype(np.float32))
 
@@ -78,7 +79,7 @@ class TrainingSet:
         return (np.clip(x, -INPUT_LIMIT, INPUT_LIMIT) if self.bounded else x).astype(np.float32)
 
     def _inputs(self, record: Record) -> Floats:
-        if record.kind == Kind.PIT:
+        if not self.long_range:
             return (history.change_history if self.base else history.reading_history)(record, self.ahead)
         if self.base:
             steps = history.load_history(record)
@@ -87,17 +88,17 @@ class TrainingSet:
             loads = steps[..., :-SEASON_INPUTS].reshape(len(steps), -1)
             season = steps[:, -1, -SEASON_INPUTS:]  # which is needed only once
             return np.hstack([loads, season])[:, None]
-        factors = history.factor_history(record, float(self.stage.cleaned.level.mean()))
+        factors = history.factor_history(record, float(self.fold.cleaned.level.mean()))
         return factors[:, -1:] if self.flat else factors
 
     def _of_base(self, record: Record, cleaned: bool) -> Floats:
         """The base's prediction, to which the network adds."""
         if self.base is None:
             return np.zeros(len(record))
-        if record.kind == Kind.DAM:
+        if self.long_range:
             return self.base.long_range(record)
-        stage = Stage(len(record), len(record), np.zeros(len(record), bool), record) if cleaned else self.stage
-        return replace(self.base, stage=stage).predict(record, self.ahead).rolling
+        fold = Fold.whole(record) if cleaned else self.fold
+        return replace(self.base, fold=fold).predict(record, self.ahead).rolling
 
 
 def _stride(count: int, most: int) -> int:

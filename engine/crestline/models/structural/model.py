@@ -1,4 +1,4 @@
-"""`structural`: the fit to one stage, and its predictions.
+"""`structural`: the fit to one fold, and its predictions.
 
 A time Δt after the last fitted reading, at which the residuals stood at m, the long-range prediction is
 
@@ -11,21 +11,18 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from crestline.arrays import Floats, Mask
-from crestline.cleaning.outliers import flag_outliers
-from crestline.models.contract import Prediction, Stage
+from crestline.arrays import Floats
+from crestline.cleaning.outliers import flag_gross
+from crestline.models.contract import Fold, Prediction
 from crestline.models.structural.kalman import KalmanFilter
 from crestline.models.structural.likelihood import Variances, estimate_variances, posterior
 from crestline.models.structural.priors import Prior, prior_of
 from crestline.models.structural.rolling import rolling_errors
 from crestline.models.structural.terms import Design
-from crestline.site import Kind
-from crestline.statistics.factors import Scaler, has_load_response, load_response
+from crestline.statistics.factors import Scaler
 from crestline.statistics.record import Record
 
 IGNORED = 1e6  # the e of a reading that is to count for nothing
-GROSS = 12.0  # as the outlier threshold of cleaning, and far above its default
-MAYBE_GROSS = GROSS / 4  # before the loads' response is taken off
 DRIFT_KNOTS = 60
 
 
@@ -39,7 +36,7 @@ class Spread(Prediction):
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Structural:
-    stage: Stage
+    fold: Fold
     design: Design
     prior: Prior
     variances: Variances
@@ -84,7 +81,7 @@ class Structural:
 
     def _decay(self, days: Floats) -> tuple[int, Floats]:
         """How many of these days were fitted, and exp(−Δt / τ) for each later one."""
-        last = self.stage.cleaned.days[-1]
+        last = self.fold.cleaned.days[-1]
         n_fitted = int(np.searchsorted(days, last, "right"))
         return n_fitted, np.exp((days[n_fitted:, None] - last) / -self.prior.lifetimes)
 
@@ -109,29 +106,21 @@ class Structural:
 
     def _rolling(self, record: Record, x: Floats, ahead: int) -> tuple[Floats, Floats]:
         """The variances stay as trained, while each reading updates the residuals and the coefficients."""
-        n_fit = self.stage.n_fit
+        n_fit = self.fold.n_fit
         y = self.scaler(record.values)
         noise = self.variances.ordinary_noise
-        fitted_noise = np.interp(record.days[:n_fit], self.stage.cleaned.days, self.variances.outlier_noise)
-        outlier_noise = np.pad(np.where(self.stage.flagged, IGNORED, fitted_noise), (0, len(record) - n_fit))
+        fitted_noise = np.interp(record.days[:n_fit], self.fold.cleaned.days, self.variances.outlier_noise)
+        outlier_noise = np.pad(np.where(self.fold.flagged, IGNORED, fitted_noise), (0, len(record) - n_fit))
         kalman = KalmanFilter(record.days, self.prior.lifetimes)
         filtered = kalman.run(np.c_[x, y], self.variances.amplitudes(self.prior), noise + outlier_noise, ahead)
 
         rolling = y - rolling_errors(filtered, self.mean, self.variances.groups[self.design.groups], n_fit, ahead)
         variance = np.maximum(filtered.variance - outlier_noise, noise)
         variance[n_fit:] += self._variance_of(filtered.errors[n_fit:, :-1])
-        if record.kind == Kind.PIT:  # with no loads, nothing predicts the first readings
+        if not record.specification.long_range:  # nothing predicts the first readings
             rolling[:ahead] = y[0]
             variance[:ahead] = variance[min(ahead, len(y) - 1)]
         return rolling, variance
-
-
-def _gross(record: Record) -> Mask:
-    """Spikes that cleaning has left in, and that would swamp the variances before they could be set aside."""
-    gross = flag_outliers(record.values, MAYBE_GROSS)
-    if gross.any():
-        gross &= flag_outliers(record.values - (load_response(record) if has_load_response(record) else 0), GROSS)
-    return gross
 
 
 def _starting_variances(earlier: Structural | None, design: Design, prior: Prior, scaler: Scaler) -> Variances | None:
@@ -142,10 +131,10 @@ def _starting_variances(earlier: Structural | None, design: Design, prior: Prior
     return replace(earlier.variances, residuals=earlier.variances.residuals * ratio)
 
 
-def fit(stage: Stage, earlier: Structural | None = None) -> Structural:
+def fit(fold: Fold, earlier: Structural | None = None) -> Structural:
     """`earlier` is a fit to the same or earlier readings, from whose variances the search begins."""
-    record = stage.cleaned
-    gross = _gross(record)
+    record = fold.cleaned
+    gross = flag_gross(record)
     scaler = Scaler.of(record.values[~gross])
     design = Design(record)
     prior = prior_of(record, design)
@@ -166,7 +155,7 @@ def fit(stage: Stage, earlier: Structural | None = None) -> Structural:
     c = slice(x.shape[1] + 1, None)
     mean, root = posterior(gram[xy, xy], variances.groups[design.groups])
     return Structural(
-        stage=stage,
+        fold=fold,
         design=design,
         prior=prior,
         variances=variances,
@@ -181,8 +170,8 @@ def fit(stage: Stage, earlier: Structural | None = None) -> Structural:
     )
 
 
-def fit_stages(stages: tuple[Stage, ...]) -> tuple[Structural, ...]:
+def fit_folds(folds: tuple[Fold, ...]) -> tuple[Structural, ...]:
     fits: list[Structural] = []
-    for stage in stages:
-        fits.append(fit(stage, fits[-1] if fits else None))
+    for fold in folds:
+        fits.append(fit(fold, fits[-1] if fits else None))
     return tuple(fits)

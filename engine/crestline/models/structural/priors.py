@@ -6,7 +6,6 @@ import numpy as np
 
 from crestline.arrays import YEAR, Floats, Ints
 from crestline.models.structural.terms import Design
-from crestline.site import Kind
 from crestline.statistics.record import Record
 
 CONSTANT_VARIANCE = 100.0  # so large that the constant is in effect free
@@ -14,20 +13,20 @@ CONSTANT_WEIGHT = 1e6  # and that variance is never estimated
 TERM_WEIGHT = 0.1  # of a term's prior variance, counted in coefficients seen
 AGEING_WEIGHT = 0.05
 
-# A dam's residuals.
+# Drifting residuals, as on a dam.
 DRIFT_LIFETIME = 2 * YEAR
 SHORT_LIFETIMES = (55.0, 11.0)  # days
 LOGGER_LIFETIME = 1.0  # days; only for readings less than a day apart
 DRIFT_VARIANCE = 30.0  # against that of the noise
 
-# A pit's residuals. Lifetimes are in usual intervals between readings, and variances are against that of the noise.
+# Walking residuals, as in a pit. Lifetimes are in usual intervals between readings, and variances against the noise's.
 WALK_LIFETIME = 2000  # so long that the process is a random walk
 RATE_LIFETIME = 40
 SURVEY_ERROR_LIFETIME = 2
 WALK_VARIANCE = 1.5
 LEAST_RATE_VARIANCE = 0.005
 SURVEY_ERROR_VARIANCE = 0.5
-PIT_CONSTANT_WIDENING = 100  # a random walk may start anywhere
+WALK_WIDENING = 100  # of the constant's variance, since a random walk may start anywhere
 RECENT_RATES = 12
 
 
@@ -46,19 +45,19 @@ class Prior:
 def prior_of(record: Record, design: Design) -> Prior:
     variances = np.array([CONSTANT_VARIANCE, *(term.prior_variance for term in design.terms)])
     weights = [CONSTANT_WEIGHT, *(AGEING_WEIGHT if term.part == "ageing" else TERM_WEIGHT for term in design.terms)]
-    if record.kind == Kind.DAM:
-        return Prior(design.groups, variances, np.array(weights), *_dam_residuals(record))
-    return Prior(design.groups, variances * PIT_CONSTANT_WIDENING, np.array(weights), *_pit_residuals(record))
+    if record.specification.residuals == "drifting":
+        return Prior(design.groups, variances, np.array(weights), *_drifting(record))
+    return Prior(design.groups, variances * WALK_WIDENING, np.array(weights), *_walking(record))
 
 
-def _dam_residuals(record: Record) -> tuple[Floats, Floats, Floats]:
+def _drifting(record: Record) -> tuple[Floats, Floats, Floats]:
     """The lifetimes, shapes and ratios of a slow drift and of shorter residuals, each one exponential."""
     lifetimes = np.array([DRIFT_LIFETIME, *SHORT_LIFETIMES, *([LOGGER_LIFETIME] if record.interval < 1 else [])])
     ratios = np.r_[DRIFT_VARIANCE, np.ones(len(lifetimes))]
     return lifetimes, np.eye(len(lifetimes)), ratios
 
 
-def _pit_residuals(record: Record) -> tuple[Floats, Floats, Floats]:
+def _walking(record: Record) -> tuple[Floats, Floats, Floats]:
     """The lifetimes, shapes and ratios of a random walk, a rate that fades, and lasting survey errors."""
     interval = record.interval
     walk = WALK_LIFETIME * interval

@@ -8,7 +8,7 @@ import numpy as np
 
 from crestline.arrays import YEAR, Floats
 from crestline.models.structural.smooth import SmoothBasis
-from crestline.site import Kind, Role
+from crestline.site import Role
 from crestline.statistics.factors import Scaler
 from crestline.statistics.record import Record
 
@@ -18,12 +18,13 @@ SHORTEST_SEASONAL = 0.5 * YEAR  # of a record that can show a season
 HINGE_LEVELS = np.array([-1.5, 0, 1.5])  # in standard deviations of the level
 HINGE_SHARPNESS = 4
 WAVE_SD = np.sqrt(0.5)  # of a sine over whole periods
+AGE_INPUTS = ("age", "log-age")
 
 Inputs = dict[str, Floats]  # by name, with a row for each reading
 
 
 def load_inputs(record: Record) -> Inputs:
-    """Everything that a dam's terms are made from, unscaled."""
+    """Everything that the terms are made from, unscaled."""
     days = record.days
     level = record.level[:, None]
     past = record.loads[Role.LEVEL].lagged(days, HALF_LIVES[Role.LEVEL])
@@ -84,7 +85,7 @@ _age = itemgetter("age")
 _year = itemgetter("year")
 
 # A term that mixes two parts is a product with a factor whose mean is zero, so that it takes nothing from the other.
-TERMS = (
+_TERMS = (
     Term("level", "water", _level, prior_variance=0.15),
     Term("cubic", "water", _powers_of_level),
     Term("smooth level", "water", _level, length_scale=1.0, basis_size=8),
@@ -141,24 +142,26 @@ TERMS = (
     Term("θ", "ageing", _age),
     Term("ln θ", "ageing", itemgetter("log-age")),
 )
+TERMS = {term.name: term for term in _TERMS}
 
 
 class Design:
     """The columns that a training record supports, scaled and centred on it. The first is the constant."""
 
     def __init__(self, record: Record) -> None:
-        self._chosen: list[int] = []  # places in TERMS, since a term's functions cannot be sent to another process
+        self._chosen: list[str] = []  # by name, since a term's functions cannot be sent to another process
         self._bases: dict[str, SmoothBasis] = {}
         self._scalers: dict[str, Scaler] = {}
         blocks = []
-        if record.kind == Kind.DAM:
+        declared = (*record.specification.terms, *record.specification.ageing)
+        if declared:
             raw = load_inputs(record)
             self._scalers = {name: Scaler.of(values) for name, values in raw.items()}
             for name in ("year", "half-year"):  # scaled as over whole years, however short the record is
                 self._scalers[name] = Scaler(np.zeros(2), np.full(2, WAVE_SD))
             z = self.scaled(raw)
             available = {*raw, *(["season"] if np.ptp(record.days) > SHORTEST_SEASONAL else [])}
-            self._chosen = [place for place, term in enumerate(TERMS) if term.needs in available]
+            self._chosen = [name for name in declared if TERMS[name].needs in available]
             for term in self.terms:
                 if term.basis_size:
                     self._bases[term.name] = SmoothBasis.of(_in_length_scales(term, z), term.basis_size)
@@ -170,7 +173,7 @@ class Design:
 
     @property
     def terms(self) -> list[Term]:
-        return [TERMS[place] for place in self._chosen]
+        return [TERMS[name] for name in self._chosen]
 
     def scaled(self, raw: Inputs) -> Inputs:
         return {name: scaler(raw[name]) for name, scaler in self._scalers.items()}

@@ -32,7 +32,7 @@ def upgrade(name: str, content: Any) -> dict[str, Any]:
         case "Assessment" if content["limits"]:
             content["limits"] = {"point-limits": content["limits"]["limits"]}
         case "Overview":
-            content |= {"latest": {"date": content["as_of"]["datetime"][:10]}, "latest_only": True}
+            content |= {"latest": {"date": content["as_of"]["datetime"][:10]}}
         case "Project":
             content["episodes"] = content.pop("alarms")
     return {_tag(name): content}

@@ -61,7 +61,7 @@ TYPES: dict[str, Any] = PIECES | {
     # Checks.
     "status": monitoring.Status,
     "finding": monitoring.Finding,
-    "check-trace": monitoring.Trace,
+    "check-trace": monitoring.Expectation,
     "reach": monitoring.Reach,
     "assessment": monitoring.Assessment,
     "point-limits": monitoring.PointLimits,

@@ -17,11 +17,11 @@ from xlsxwriter.exceptions import FileCreateError  # type: ignore[import-untyped
 from crestline.arrays import Floats
 from crestline.i18n import timed, tr
 from crestline.monitoring.results import Status
-from crestline.presentation.chart import Chart, Panel, Trace
+from crestline.presentation.chart import Chart, Plot, Trace
 from crestline.presentation.formats import Cell, Number, cell_text, printable, text_width
 from crestline.presentation.palette import ACCENT, MUTED, RULE, SHADE, STATUS_TINTS
 from crestline.presentation.table import Row
-from crestline.reports.document import Document, Images, Letterhead, Sheet
+from crestline.reports.document import Document, Images, Letterhead, Worksheet
 from crestline.reports.layout import wrapped
 from crestline.reports.writers.pictures import LOGO_BOX, pixels, within
 
@@ -108,7 +108,7 @@ def _fit_to_paper(page: Any, across: int = 1) -> None:
     page.fit_to_pages(across, 0)
 
 
-def _add_front(book: _Book, head: Letterhead, sheet: Sheet) -> None:
+def _add_front(book: _Book, head: Letterhead, sheet: Worksheet) -> None:
     page, row = book.file.add_worksheet(sheet.name), 0
     page.hide_gridlines(2)
     page.set_column(0, 0, 30)
@@ -130,7 +130,7 @@ def _add_front(book: _Book, head: Letterhead, sheet: Sheet) -> None:
         book.put(page, row, cells, text_wrap=True, align="left", bottom=1, bottom_color=RULE)
 
 
-def _add_sheet(book: _Book, sheet: Sheet) -> None:
+def _add_sheet(book: _Book, sheet: Worksheet) -> None:
     rows, part = iter(sheet.rows), 1
     while sample := list(islice(rows, min(300, MOST_ROWS))):
         page = book.start(sheet.name if part == 1 else f"{sheet.name[:26]} {part}", sheet.titles, sample)
@@ -144,7 +144,7 @@ def _add_sheet(book: _Book, sheet: Sheet) -> None:
         part += 1
 
 
-def _series(panel: Panel) -> Iterator[tuple[Trace, Floats]]:
+def _series(panel: Plot) -> Iterator[tuple[Trace, Floats]]:
     for trace in panel.traces:
         if trace.style != "bars" and np.isfinite(trace.y).any():
             yield from ((trace, y) for y in (trace.y, trace.upper) if y is not None)
@@ -154,7 +154,7 @@ def _series(panel: Panel) -> Iterator[tuple[Trace, Floats]]:
         yield from [(line, line.y)] if rule.label else []
 
 
-def _native_chart(book: _Book, data: Any, row: int, chart: Chart, panel: Panel) -> tuple[Any, int]:
+def _native_chart(book: _Book, data: Any, row: int, chart: Chart, panel: Plot) -> tuple[Any, int]:
     """A chart of one panel, whose numbers go into `data` from `row` on, and the next free row."""
     native, hidden = book.file.add_chart({"type": "scatter", "subtype": "straight"}), []
     for index, (trace, y) in enumerate(_series(panel)):

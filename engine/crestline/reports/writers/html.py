@@ -6,7 +6,7 @@ from html import escape
 from crestline.presentation.formats import cell_text
 from crestline.presentation.palette import RULE, STATUS_TINTS
 from crestline.presentation.table import Table
-from crestline.reports.document import Document, Figure, Heading, Images, Preview, Text, Tiles
+from crestline.reports.document import Document, Figure, Heading, Images, PagePreview, Text, Tiles
 from crestline.reports.layout import FIGURE_WIDTH, PAGE_WIDTH, STYLES, fitted
 from crestline.reports.writers.pictures import LOGO_BOX, within
 
@@ -36,7 +36,7 @@ def _table(table: Table) -> Iterator[str]:
     yield from (_paragraph(note, "Note") for note in table.notes)
 
 
-def preview(document: Document, images: Images) -> Preview:
+def preview(document: Document, images: Images) -> PagePreview:
     head = document.head
     pictures: dict[str, bytes] = {}
 
@@ -70,4 +70,4 @@ def preview(document: Document, images: Images) -> Preview:
                 parts.append(f'<table width="100%" cellspacing="4" cellpadding="6"><tr>{tiles}</tr></table>')
             case Table():
                 parts += _table(block)
-    return Preview("".join([*parts, "</body>"]), pictures)
+    return PagePreview("".join([*parts, "</body>"]), pictures)

@@ -1,4 +1,4 @@
-"""What a report is made from, and the part of it that one report covers."""
+"""The part of a site and its results that one report covers."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
@@ -12,6 +12,8 @@ from crestline.arrays import Times
 from crestline.errors import CrestlineError
 from crestline.evaluation.results import PointResult, Run
 from crestline.i18n import msg, tr
+from crestline.instruments.registry import usual_specification
+from crestline.instruments.specification import Specification
 from crestline.monitoring.history import with_unraised
 from crestline.monitoring.results import Assessment, Episode, Forecast, Handling, Overview
 from crestline.settings.report import SECTIONS, ReportOptions, Section
@@ -19,15 +21,6 @@ from crestline.site import Kind, Point, Readings, Series, Site
 
 FEW_DEPTHS = 3  # a borehole with more is shown by its key depths and a profile
 _MOST_NAMED = 30  # points of one group in a list of names
-
-
-@dataclass(frozen=True, eq=False)
-class Material:
-    site: Site
-    run: Run | None = None
-    overview: Overview | None = None
-    forecasts: Sequence[Forecast] = ()
-    episodes: Sequence[Episode] = ()  # a project's alarm history
 
 
 def by_group(points: Iterable[Point]) -> dict[str, list[Point]]:
@@ -48,18 +41,22 @@ def key_points(points: Sequence[Point], *sizes: Callable[[Point], float]) -> lis
 
 @dataclass(frozen=True, eq=False)
 class Scope:
-    material: Material
+    site: Site
     options: ReportOptions
+    run: Run | None = None
+    overview: Overview | None = None
+    all_forecasts: Sequence[Forecast] = ()
+    history: Sequence[Episode] = ()  # a project's alarm history
     outdated: frozenset[str] = frozenset()  # the ids of points whose inputs have changed since the run
 
     @property
-    def site(self) -> Site:
-        return self.material.site
+    def kind(self) -> Kind:
+        made = self.run if self.options.kind == "model" else self.overview
+        return made.kind if made else self.site.chosen_kind()
 
     @property
-    def kind(self) -> Kind:
-        made = self.material.run if self.options.kind == "model" else self.material.overview
-        return made.kind if made else self.site.chosen_kind()
+    def specification(self) -> Specification:
+        return usual_specification(self.kind)
 
     def wants(self, section: Section) -> bool:
         return section in self.options.sections and section in SECTIONS[self.options.kind]
@@ -68,29 +65,29 @@ class Scope:
     def points(self) -> dict[str, Point]:
         """The chosen points by id, in the site's order. A model report has only those of its run."""
         chosen = {self.site.point(key).id for key in self.options.points} or {p.id for p in self.site.points}
-        if self.options.kind == "model" and self.material.run:
-            chosen &= set(self.material.run.point_ids)
+        if self.options.kind == "model" and self.run:
+            chosen &= set(self.run.point_ids)
         return {point.id: point for point in self.site.points if point.id in chosen}
 
     @cached_property
     def results(self) -> list[PointResult]:
-        run = self.material.run
+        run = self.run
         return [result for result in (run.results if run else ()) if result.point_id in self.points]
 
     @cached_property
     def assessments(self) -> dict[str, Assessment]:
         """Worst first."""
-        overview = self.material.overview
+        overview = self.overview
         return {a.point_id: a for a in (overview.assessments if overview else ()) if a.point_id in self.points}
 
     @cached_property
     def forecasts(self) -> list[Forecast]:
-        return [forecast for forecast in self.material.forecasts if forecast.point_id in self.points]
+        return [forecast for forecast in self.all_forecasts if forecast.point_id in self.points]
 
     @cached_property
     def period(self) -> tuple[date, date]:
         """Its first and last day."""
-        options, overview = self.options, self.material.overview
+        options, overview = self.options, self.overview
         if options.kind == "model":
             if not self.results:
                 raise CrestlineError(msg("A model report needs a trained point. Train the models first."))
@@ -101,7 +98,7 @@ class Scope:
         if options.kind == "daily":
             return end, end
         year_back = end.replace(year=end.year - 1, day=28 if (end.month, end.day) == (2, 29) else end.day)
-        start = options.start or (year_back if self.kind == Kind.DAM else end - timedelta(30)) + timedelta(1)
+        start = options.start or (year_back if self.specification.cyclic else end - timedelta(30)) + timedelta(1)
         if start > end:
             raise CrestlineError(msg("The period starts on {start}, after its end on {end}.", start=start, end=end))
         return start, end
@@ -141,7 +138,7 @@ class Scope:
         start, end = self.period
         return [
             episode
-            for episode in with_unraised(self.material.episodes, self.material.overview)
+            for episode in with_unraised(self.history, self.overview)
             if (episode.point_id in self.points or not self.options.points)
             and episode.start.date() <= end
             and (episode.end.date() >= start or episode.ongoing or episode.handling == Handling.OPEN)

@@ -1,4 +1,4 @@
-"""Dam checks: the readings after a reference period, against a model frozen on that period."""
+"""The readings after a reference period, against a model frozen on that period."""
 
 from dataclasses import replace
 
@@ -6,28 +6,26 @@ import numpy as np
 
 from crestline.arrays import YEAR, Floats, Ints
 from crestline.errors import CrestlineError
-from crestline.evaluation.explanation import Z95
 from crestline.evaluation.projection import project
 from crestline.evaluation.results import Projection
-from crestline.i18n import N_, msg
+from crestline.i18n import msg
 from crestline.models.baselines.hst import Hst
-from crestline.models.contract import Stage
+from crestline.models.contract import Fold
 from crestline.monitoring import customary, rules
 from crestline.monitoring.departures import departures
 from crestline.monitoring.evidence import not_assessed, only_alarms
-from crestline.monitoring.results import Assessment, Finding, Rule, Status, Trace
+from crestline.monitoring.results import Assessment, Expectation, Finding, Rule, Status
 from crestline.settings.checks import Checks
 from crestline.settings.recipe import Recipe
 from crestline.site import ROLE_LABELS, Role
-from crestline.statistics.metrics import rms
+from crestline.statistics.metrics import Z95, rms
 from crestline.statistics.record import Record
 
-NORMAL = N_("The latest reading behaves as in the reference period.")
 FEWEST_REFERENCE = 20  # readings
 TOO_WIDE = 0.6  # the band's half-width, against the range of the reference readings
 
 
-def assess_dam(found: Assessment, record: Record, until: float, checks: Checks) -> Assessment:
+def assess(found: Assessment, record: Record, until: float, checks: Checks) -> Assessment:
     """Add the model's figures, findings and episodes to those of the limits. `until` ends the reference period."""
     judged = _judged(found, record, until, checks)
     missing = [role for role, load in record.loads.items() if judged.trace and not load.covers(record.days[-1:])[0]]
@@ -78,7 +76,7 @@ def _with_model(found: Assessment, record: Record, model: Projection, checks: Ch
         drift=model.drift,
         validation_rmse=rms(held_out),
         validation_r2=float(1 - np.mean(held_out**2) / record.values[:n].var()),
-        trace=Trace(model.times, record.values, model.expected, lower, upper, z, n),
+        trace=Expectation(model.times, record.values, model.expected, lower, upper, z, n),
         improbable=customary.improbable_values(record[:n][~model.flagged[:n]].readings, checks.probability),
     )
 
@@ -133,7 +131,7 @@ def _hst(record: Record, model: Projection, rows: Ints) -> tuple[Floats, float]:
     known = np.isfinite(model.expected[: model.n_fitted])
     reference = record[: model.n_fitted][known]
     flagged = model.flagged[: model.n_fitted][known]
-    hst = Hst(Stage(len(reference), len(reference), flagged, reference[~flagged]))
+    hst = Hst(Fold.whole(reference, flagged))
     return hst.regression(record[rows]), hst.correlation_and_sd(reference)[1]
 
 

@@ -1,0 +1,65 @@
+"""What a kind of instrument declares about itself."""
+
+import json
+from dataclasses import asdict, dataclass
+from enum import StrEnum
+from typing import Literal
+
+from crestline.site import Kind, Quantity, Role
+
+
+class RuleSet(StrEnum):
+    LIMITS = "limits"  # the designer's, on value and rate
+    REFERENCE = "reference"  # against a model frozen on a reference period
+
+
+@dataclass(frozen=True, kw_only=True)
+class BandRule:
+    """How a model's held-out errors set the width of its band."""
+
+    memory: float  # the share of the training part over which older errors lose their weight
+    prior_errors: float  # how many independent errors the structural model's own spread is worth
+    extra_freedom: int  # added to the degrees of freedom of Student's t
+
+
+@dataclass(frozen=True, kw_only=True)
+class Specification:
+    name: str  # never translated, and stored in project files
+
+    # The points that it describes. None stands for any.
+    site: Kind
+    quantity: Quantity | None = None
+    measure: str | None = None  # as `measures` names it
+
+    # What moves it.
+    loads: tuple[Role, ...]  # each is used where the site has it
+    needs: tuple[Role, ...]  # without these there is no model
+    long_range: bool  # the loads alone predict it; otherwise only its own recent readings do
+    cyclic: bool  # it comes back each year, so that a new extreme is news
+
+    # Its models.
+    terms: tuple[str, ...]  # by their names in `models.structural.terms`
+    ageing: tuple[str, ...]  # likewise
+    residuals: Literal["drifting", "walking"]  # see `models.structural.priors`
+    baselines: tuple[str, ...]  # always scored
+    blended: tuple[str, ...]  # the members of `auto`, beside any networks
+    tree_rounds: int
+    band: BandRule
+
+    # Its checks and forecasts.
+    rules: tuple[RuleSet, ...]
+    look_back_days: int  # an episode that ended this lately is still raised
+    forecast_days: int
+
+    # Its words.
+    label: str
+    normal: str  # what a normal status means
+    usual_report: Literal["periodic", "daily"]
+
+    @property
+    def has_reference(self) -> bool:
+        return RuleSet.REFERENCE in self.rules
+
+    def as_text(self) -> str:
+        """For a check to store, so that a later version can tell whether it would judge in the same way."""
+        return json.dumps(asdict(self))
