@@ -41,8 +41,10 @@ class Comparison:
 def characteristic(readings: Readings) -> Characteristic | None:
     if not len(readings):
         return None
-    times, values = readings.times, readings.values
-    high, low = values.argmax(), values.argmin()
+    times = readings.times
+    values = readings.values
+    high = values.argmax()
+    low = values.argmin()
     return Characteristic(
         len(values),
         float(values[high]),
@@ -63,4 +65,4 @@ def compare(readings: Readings, start: date, end: date) -> Comparison:
 
 def by_year(readings: Readings) -> dict[int, Characteristic]:
     years = readings.times.astype("datetime64[Y]").astype(int) + 1970
-    return {int(year): found for year in np.unique(years) if (found := characteristic(readings[years == year]))}
+    return {int(year): extremes for year in np.unique(years) if (extremes := characteristic(readings[years == year]))}

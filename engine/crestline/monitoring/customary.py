@@ -22,7 +22,8 @@ def s_rule(residual: float, s: float) -> Finding | None:
 
 def improbable_values(reference: Readings, probability: float) -> tuple[float, float] | None:
     """The values that a year's minimum and maximum pass with this probability, if they are normally distributed."""
-    years, months = reference.times.astype("datetime64[Y]"), reference.times.astype("datetime64[M]")
+    years = reference.times.astype("datetime64[Y]")
+    months = reference.times.astype("datetime64[M]")
     whole = [
         reference.values[years == y] for y in np.unique(years) if len(np.unique(months[years == y])) >= FEWEST_MONTHS
     ]

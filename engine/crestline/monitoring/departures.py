@@ -18,7 +18,7 @@ CAME_BACK = 2  # readings in a row inside the band
 LASTING_LIMIT = 3.5  # standard deviations, for a whole run of readings
 
 
-def departures(found: Assessment, errors: Errors, raised: Signals, optional: Mask) -> list[Episode]:
+def departures(assessment: Assessment, errors: Errors, raised: Signals, optional: Mask) -> list[Episode]:
     """`optional` marks the readings at which the customary limits alarm."""
     single = raised.jumped | raised.gross | optional
     alarming = single | raised.run | (raised.sum_onset >= 0) | (raised.step_onset >= 0)
@@ -35,7 +35,9 @@ def departures(found: Assessment, errors: Errors, raised: Signals, optional: Mas
         if alarming[first : last + 1].any():
             ongoing = last == len(evidence) - 1
             brief = not (ongoing and alarming[-1]) and not _is_lasting(errors, alarming, (first, last))
-            episodes.append(_episode(found, errors, _trimmed(errors, raised, (first, last), ongoing), ongoing, brief))
+            episodes.append(
+                _episode(assessment, errors, _trimmed(errors, raised, (first, last), ongoing), ongoing, brief)
+            )
     return episodes
 
 
@@ -90,18 +92,18 @@ def _trimmed(errors: Errors, raised: Signals, span: Span, ongoing: bool) -> Span
     return first, last if ongoing else end
 
 
-def _episode(found: Assessment, errors: Errors, span: Span, ongoing: bool, brief: bool) -> Episode:
+def _episode(assessment: Assessment, errors: Errors, span: Span, ongoing: bool, brief: bool) -> Episode:
     first, last = span
     peak = first + int(abs(errors.residuals[first : last + 1]).argmax())
     reason = msg(
         "It departed from the expected value by up to {size}, or {z} standard deviations.",
-        size=Amount(float(errors.residuals[peak]), found.unit),
+        size=Amount(float(errors.residuals[peak]), assessment.unit),
         z=round(abs(float(errors.z[peak])), 1),
     )
     return Episode(
-        point_id=found.point_id,
-        label=found.label,
-        unit=found.unit,
+        point_id=assessment.point_id,
+        label=assessment.label,
+        unit=assessment.unit,
         rule=Rule.DEPARTURE,
         start=time_of(errors.days, first),
         peak_time=time_of(errors.days, peak),

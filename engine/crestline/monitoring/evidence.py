@@ -29,13 +29,13 @@ def fresh_until(record: Record, checks: Checks) -> float:
     return float(record.days[-1]) + checks.stale_after * usual
 
 
-def newest_unread(found: Assessment, unread: Sequence[Unread]) -> Unread | None:
+def newest_unread(assessment: Assessment, unread: Sequence[Unread]) -> Unread | None:
     """The point's newest entry, if it gave no reading."""
-    return unread[-1] if unread and (found.time is None or unread[-1].time >= found.time) else None
+    return unread[-1] if unread and (assessment.time is None or unread[-1].time >= assessment.time) else None
 
 
-def not_assessed(found: Assessment, reason: Message) -> Assessment:
-    return replace(found, findings=(*found.findings, Finding(Status.NOT_ASSESSED, reason)))
+def not_assessed(assessment: Assessment, reason: Message) -> Assessment:
+    return replace(assessment, findings=(*assessment.findings, Finding(Status.NOT_ASSESSED, reason)))
 
 
 def on_limits_alone(assessment: Assessment) -> Assessment:
@@ -54,18 +54,20 @@ def only_alarms(findings: Sequence[Finding]) -> list[Finding]:
     return [finding for finding in findings if finding.status == Status.ALARM]
 
 
-def concluded(found: Assessment, age: float | None, normal: Message) -> Assessment:
+def concluded(assessment: Assessment, age: float | None, normal: Message) -> Assessment:
     """With its findings complete and in order. `age` is that of the latest reading in days, if it is stale."""
-    doubts = [found.unread.message] if found.unread else []
-    if found.time is None:
+    doubts = [assessment.unread.message] if assessment.unread else []
+    if assessment.time is None:
         doubts.append(msg("There is no reading."))
     elif age is not None:
         doubts.append(msg("The latest reading is {days} days old.", days=int(age)))
-    findings = list(found.findings)
+    findings = list(assessment.findings)
     if doubts:
         findings = [*only_alarms(findings), *(Finding(Status.NOT_ASSESSED, doubt) for doubt in doubts)]
     elif all(finding.status == Status.NORMAL for finding in findings):
         findings.insert(0, Finding(Status.NORMAL, normal))
-    if found.remark:
-        findings.append(Finding(Status.NORMAL, msg("Remark on the latest reading: {remark}.", remark=found.remark)))
-    return replace(found, findings=worst_first(findings))
+    if assessment.remark:
+        findings.append(
+            Finding(Status.NORMAL, msg("Remark on the latest reading: {remark}.", remark=assessment.remark))
+        )
+    return replace(assessment, findings=worst_first(findings))

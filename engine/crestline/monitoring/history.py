@@ -131,8 +131,8 @@ def with_unraised(history: Sequence[Episode], overview: Overview | None) -> list
     if overview is None:
         return list(history)
     stored = _by_point(followed_up(overview, history)[1])
-    found = (episode for assessment in overview.assessments for episode in assessment.episodes)
-    unraised = [new for new in found if not any(_is_same(old, new) for old in stored[new.point_id])]
+    shown = (episode for assessment in overview.assessments for episode in assessment.episodes)
+    unraised = [new for new in shown if not any(_is_same(old, new) for old in stored[new.point_id])]
     return sorted([*(episode for own in stored.values() for episode in own), *unraised], key=lambda e: e.start)
 
 

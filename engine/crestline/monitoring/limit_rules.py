@@ -36,14 +36,16 @@ class _Judgement:
     limit: float
 
 
-def against_limits(found: Assessment, record: Record, unread: Sequence[Unread]) -> Assessment:
+def against_limits(assessment: Assessment, record: Record, unread: Sequence[Unread]) -> Assessment:
     """Add the findings of the latest reading, and the episodes of all readings."""
-    limits = found.limits
+    limits = assessment.limits
     if limits is None:
-        return found
-    record = replace(record, values=record.values - (found.initial or 0.0))
-    off_scale = _off_scale(unread, limits, found.initial or 0.0)
-    findings, episodes, severity = [], [], 0.0
+        return assessment
+    record = replace(record, values=record.values - (assessment.initial or 0.0))
+    off_scale = _off_scale(unread, limits, assessment.initial or 0.0)
+    findings = []
+    episodes = []
+    severity = 0.0
     whole = _judgements(record, limits, off_scale)
     spikes = np.zeros(len(record), bool)
     if len(record) > 2 and any(judgement.shares.max() >= limits.warning for judgement in whole):
@@ -52,16 +54,16 @@ def against_limits(found: Assessment, record: Record, unread: Sequence[Unread]) 
     lasting = _judgements(record[~spikes], limits, off_scale) if spikes.any() else whole
     for judgement, with_spikes in zip(lasting, whole, strict=True):
         severity = max(severity, float(judgement.shares[-1]))
-        findings.append(_finding(judgement, limits, found.unit))
+        findings.append(_finding(judgement, limits, assessment.unit))
         spans = breaches(judgement.broken, judgement.unsettled)
-        episodes += [_episode(found, judgement, with_spikes, span, limits) for span in spans]
+        episodes += [_episode(assessment, judgement, with_spikes, span, limits) for span in spans]
     for day in record.days[spikes].tolist():
-        episodes += _spike(found, whole, episodes, day, limits)
+        episodes += _spike(assessment, whole, episodes, day, limits)
     if limits.rate is not None and not any(findings):
-        findings.append(_quickening(record[~spikes], limits, found.unit))
+        findings.append(_quickening(record[~spikes], limits, assessment.unit))
     return replace(
-        found,
-        findings=(*found.findings, *filter(None, findings)),
+        assessment,
+        findings=(*assessment.findings, *filter(None, findings)),
         episodes=tuple(sorted(episodes, key=lambda episode: episode.start)),
         severity=severity,
     )
@@ -79,7 +81,8 @@ def _off_scale(unread: Sequence[Unread], limits: PointLimits, initial: float) ->
 
 
 def _judgements(record: Record, limits: PointLimits, off_scale: dict[float, float]) -> list[_Judgement]:
-    days, values = record.days, record.values
+    days = record.days
+    values = record.values
     if off_scale:
         days, rows = np.unique(np.r_[list(off_scale), days], return_index=True)
         values = np.r_[list(off_scale.values()), values][rows]
@@ -116,7 +119,8 @@ def _by_rate(record: Record, limit: float, limits: PointLimits) -> _Judgement:
 
 def _sentence(judgement: _Judgement, row: int, limits: PointLimits, unit: str) -> Message:
     """For a reading that breaks the rule."""
-    size, limit = Amount(float(judgement.sizes[row]), unit), Amount(judgement.limit, unit)
+    size = Amount(float(judgement.sizes[row]), unit)
+    limit = Amount(judgement.limit, unit)
     if judgement.rule == Rule.LIMIT:
         return msg("{value} has reached the limit of {limit}.", value=size, limit=limit)
     if judgement.shares[row] >= 1:
@@ -130,7 +134,8 @@ def _finding(judgement: _Judgement, limits: PointLimits, unit: str) -> Finding |
         return Finding(Status.ALARM, _sentence(judgement, -1, limits, unit))
     if judgement.shares[-1] < limits.warning:
         return None
-    size, limit = Amount(float(judgement.sizes[-1]), unit), Amount(judgement.limit, unit)
+    size = Amount(float(judgement.sizes[-1]), unit)
+    limit = Amount(judgement.limit, unit)
     if judgement.rule == Rule.LIMIT:
         share = int(100 * judgement.shares[-1])
         text = msg("{value} is {share} % of the way to the limit of {limit}.", value=size, share=share, limit=limit)
@@ -142,26 +147,28 @@ def _finding(judgement: _Judgement, limits: PointLimits, unit: str) -> Finding |
     return Finding(Status.WATCH, text)
 
 
-def _episode(found: Assessment, judgement: _Judgement, whole: _Judgement, span: Span, limits: PointLimits) -> Episode:
+def _episode(
+    assessment: Assessment, judgement: _Judgement, whole: _Judgement, span: Span, limits: PointLimits
+) -> Episode:
     """Its peak is sought in `whole`, which leaves no spike out."""
     first, last = np.searchsorted(whole.days, judgement.days[list(span)]).tolist()
     peak = first + int(whole.shares[first : last + 1].argmax())
     return Episode(
-        point_id=found.point_id,
-        label=found.label,
-        unit=found.unit,
+        point_id=assessment.point_id,
+        label=assessment.label,
+        unit=assessment.unit,
         rule=judgement.rule,
         start=time_of(whole.days, first),
         peak_time=time_of(whole.days, peak),
         peak=float(whole.sizes[peak]),
         end=time_of(whole.days, last),
         ongoing=last == len(whole.days) - 1,
-        reasons=(_sentence(whole, peak, limits, found.unit),),
+        reasons=(_sentence(whole, peak, limits, assessment.unit),),
     )
 
 
 def _spike(
-    found: Assessment, judgements: list[_Judgement], episodes: list[Episode], day: float, limits: PointLimits
+    assessment: Assessment, judgements: list[_Judgement], episodes: list[Episode], day: float, limits: PointLimits
 ) -> list[Episode]:
     """The episode of a lone spike, if it passed a limit outside the episodes that there are."""
     for judgement in judgements:
@@ -169,7 +176,7 @@ def _spike(
         time = time_of(judgement.days, row)
         covered = any(other.rule == judgement.rule and other.start <= time <= other.end for other in episodes)
         if judgement.shares[row] >= 1 and not covered:
-            return [replace(_episode(found, judgement, judgement, (row, row), limits), brief=True)]
+            return [replace(_episode(assessment, judgement, judgement, (row, row), limits), brief=True)]
     return []
 
 

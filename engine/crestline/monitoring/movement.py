@@ -14,7 +14,10 @@ from crestline.statistics.record import Record
 RATE_SPAN = 0.9  # days; a logger's rate is taken over about a day, not between two minutes
 UNTIMED_READINGS = 3  # in a row at midnight, which show that the time of day is not recorded
 TREND_READINGS = 8
-FURTHEST_REACH = 365  # days
+TREND_DAYS = 5  # if these hold more readings
+FEWEST_FOR_TREND = 4
+FURTHEST_REACH = 365  # days to the earliest date
+FURTHEST_END = 3650  # and to the latest
 
 
 def rates(record: Record) -> Floats:
@@ -24,7 +27,8 @@ def rates(record: Record) -> Floats:
     day counts as a whole day's movement if that is more: a sudden move is not averaged away, and the survey noise
     between two close readings is not blown up.
     """
-    days, values = record.days, record.values
+    days = record.days
+    values = record.values
     now = np.arange(1, len(days))
     older = np.searchsorted(days, days[now] - RATE_SPAN, "right") - 1
     since = np.maximum(older, 0)
@@ -67,16 +71,19 @@ def figures(point: Point, record: Record, limits: PointLimits | None) -> Assessm
 
 def _reach(record: Record, initial: float, limits: PointLimits, today: date) -> Reach | None:
     """From the 90 % interval of the slope of the last readings, carried on undiminished."""
-    recent = record[min(max(len(record) - TREND_READINGS, 0), int(np.searchsorted(record.days, record.days[-1] - 5))) :]
-    if len(recent) < 4:
+    first_of_span = int(np.searchsorted(record.days, record.days[-1] - TREND_DAYS))
+    recent = record[min(max(len(record) - TREND_READINGS, 0), first_of_span) :]
+    if len(recent) < FEWEST_FOR_TREND:
         return None
     t = recent.days - recent.days.mean()
     slope = t @ recent.values / (t @ t)
     scatter = np.sum((recent.values - recent.values.mean() - slope * t) ** 2) / (len(t) - 2)
     margin = stdtrit(len(t) - 2, 0.95) * np.sqrt(scatter / (t @ t))
-    gaps = [sign * (bound - (record.values[-1] - initial)) for sign, bound in limits.bounds if sign * slope > 0]
-    if not gaps or not 0 < min(gaps) <= FURTHEST_REACH * (abs(slope) + margin):
+    fastest = abs(slope) + margin
+    slowest = abs(slope) - margin
+    cumulative = record.values[-1] - initial
+    gap = min((sign * (bound - cumulative) for sign, bound in limits.bounds if sign * slope > 0), default=0)
+    if not 0 < gap <= FURTHEST_REACH * fastest:
         return None
-    slowest, gap = abs(slope) - margin, min(gaps)
-    last = today + timedelta(int(np.ceil(gap / slowest))) if gap <= 10 * FURTHEST_REACH * slowest else None
-    return Reach(today + timedelta(int(gap / (abs(slope) + margin))), last)
+    latest = today + timedelta(int(np.ceil(gap / slowest))) if gap <= FURTHEST_END * slowest else None
+    return Reach(today + timedelta(int(gap / fastest)), latest)

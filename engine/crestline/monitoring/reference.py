@@ -25,14 +25,14 @@ FEWEST_REFERENCE = 20  # readings
 TOO_WIDE = 0.6  # the band's half-width, against the range of the reference readings
 
 
-def assess(found: Assessment, record: Record, until: float, checks: Checks) -> Assessment:
+def assess(assessment: Assessment, record: Record, until: float, checks: Checks) -> Assessment:
     """Add the model's figures, findings and episodes to those of the limits. `until` ends the reference period."""
-    judged = _judged(found, record, until, checks)
+    judged = _judged(assessment, record, until, checks)
     missing = [role for role, load in record.loads.items() if judged.trace and not load.covers(record.days[-1:])[0]]
     if missing and Role.LEVEL not in missing and not _departs(judged):
         # The frozen model cannot speak for the latest reading. A lesser one can still raise an alarm, but clear none.
         loads = {role: load for role, load in record.loads.items() if role not in missing}
-        lesser = _judged(found, replace(record, loads=loads), until, checks)
+        lesser = _judged(assessment, replace(record, loads=loads), until, checks)
         if _departs(lesser) and only_alarms(lesser.findings):
             text = msg("It was judged by a model that does without the missing load.")
             judged = replace(lesser, findings=(*lesser.findings, Finding(Status.NORMAL, text)))
@@ -42,37 +42,37 @@ def assess(found: Assessment, record: Record, until: float, checks: Checks) -> A
     return judged
 
 
-def _departs(found: Assessment) -> bool:
-    return any(episode.ongoing and episode.rule == Rule.DEPARTURE for episode in found.episodes)
+def _departs(assessment: Assessment) -> bool:
+    return any(episode.ongoing and episode.rule == Rule.DEPARTURE for episode in assessment.episodes)
 
 
-def _judged(found: Assessment, record: Record, until: float, checks: Checks) -> Assessment:
+def _judged(assessment: Assessment, record: Record, until: float, checks: Checks) -> Assessment:
     n = int(np.searchsorted(record.days, until))
     if n < FEWEST_REFERENCE or np.ptp(record.days[:n]) < 0.9 * YEAR:
         text = msg("No model: the reference period needs a year and {n} readings.", n=FEWEST_REFERENCE)
-        return not_assessed(found, text)
+        return not_assessed(assessment, text)
     if n == len(record):
-        return not_assessed(found, msg("There is no reading after the reference period."))
+        return not_assessed(assessment, msg("There is no reading after the reference period."))
     try:
         model = project(record, n, np.empty(0), "structural", Recipe())
     except CrestlineError as error:
-        return not_assessed(found, error.message)
-    found = _with_model(found, record, model, checks)
+        return not_assessed(assessment, error.message)
+    assessment = _with_model(assessment, record, model, checks)
     later = n + np.flatnonzero(np.isfinite(model.expected[n:]))
     if checks.small_probability:
-        finding = customary.small_probability_rule(record.values[-1], found.improbable)
-        found = replace(found, findings=(*found.findings, *filter(None, [finding])))
-    return _with_rules(found, record, model, later, checks) if len(later) else found
+        finding = customary.small_probability_rule(record.values[-1], assessment.improbable)
+        assessment = replace(assessment, findings=(*assessment.findings, *filter(None, [finding])))
+    return _with_rules(assessment, record, model, later, checks) if len(later) else assessment
 
 
-def _with_model(found: Assessment, record: Record, model: Projection, checks: Checks) -> Assessment:
+def _with_model(assessment: Assessment, record: Record, model: Projection, checks: Checks) -> Assessment:
     n = model.n_fitted
     lower = model.expected - model.half_width
     upper = model.expected + model.half_width
     z = Z95 * (record.values - model.expected) / model.half_width
     held_out = np.concatenate(model.held_out)
     return replace(
-        found,
+        assessment,
         drift=model.drift,
         validation_rmse=rms(held_out),
         validation_r2=float(1 - np.mean(held_out**2) / record.values[:n].var()),
@@ -81,28 +81,28 @@ def _with_model(found: Assessment, record: Record, model: Projection, checks: Ch
     )
 
 
-def _with_rules(found: Assessment, record: Record, model: Projection, later: Ints, checks: Checks) -> Assessment:
+def _with_rules(assessment: Assessment, record: Record, model: Projection, later: Ints, checks: Checks) -> Assessment:
     """`later` holds the rows after the reference period whose loads are known."""
     errors = _errors(record, model, later)
     raised = rules.signals(errors)
-    findings: list[Finding | None] = [*rules.latest_findings(errors, raised, found.unit)]
+    findings: list[Finding | None] = [*rules.latest_findings(errors, raised, assessment.unit)]
     values = record.values[later]
     hst_expected, s = _hst(record, model, later)
     optional = np.zeros(len(later), bool)
     if checks.customary:
         optional |= abs(values - hst_expected) > 3 * s
         findings.append(customary.s_rule(values[-1] - hst_expected[-1], s))
-    if checks.small_probability and found.improbable:
-        optional |= (values < found.improbable[0]) | (values > found.improbable[1])
-    episodes = sorted([*found.episodes, *departures(found, errors, raised, optional)], key=lambda e: e.start)
-    severity = max(found.severity, abs(float(errors.z[-1])) / rules.RUN_LIMIT)
-    found = replace(found, episodes=tuple(episodes), severity=severity)
+    if checks.small_probability and assessment.improbable:
+        optional |= (values < assessment.improbable[0]) | (values > assessment.improbable[1])
+    episodes = sorted([*assessment.episodes, *departures(assessment, errors, raised, optional)], key=lambda e: e.start)
+    severity = max(assessment.severity, abs(float(errors.z[-1])) / rules.RUN_LIMIT)
+    assessment = replace(assessment, episodes=tuple(episodes), severity=severity)
     if later[-1] < len(record) - 1:  # a missing load never clears the alarm of the last reading that had them all
-        return replace(found, findings=(*found.findings, *only_alarms(list(filter(None, findings)))))
-    findings += _cautions(record, model, found.unit)
+        return replace(assessment, findings=(*assessment.findings, *only_alarms(list(filter(None, findings)))))
+    findings += _cautions(record, model, assessment.unit)
     return replace(
-        found,
-        findings=(*found.findings, *filter(None, findings)),
+        assessment,
+        findings=(*assessment.findings, *filter(None, findings)),
         expected=float(model.expected[-1]),
         lower=float(model.expected[-1] - model.half_width[-1]),
         upper=float(model.expected[-1] + model.half_width[-1]),

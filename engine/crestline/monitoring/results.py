@@ -207,11 +207,9 @@ class Assessment:
     limits: PointLimits | None = None
     remark: str = ""  # written beside the latest reading
     unread: Unread | None = None  # the newest entry, if it gave no reading
-    episodes: tuple[
-        Episode, ...
-    ] = ()  # as the readings show them, oldest first; a project's history knows their handling
+    episodes: tuple[Episode, ...] = ()  # as the readings show them, oldest first; the history knows their handling
     neighbours: Message | None = None  # whether they moved too
-    # Dams only:
+    # With a reference period:
     expected: float | None = None
     lower: float | None = None
     upper: float | None = None
@@ -222,7 +220,7 @@ class Assessment:
     hst_s: float | None = None  # the customary limits are hst_expected ± 2S and ± 3S
     improbable: tuple[float, float] | None = None  # the small-probability limits
     trace: Expectation | None = None
-    # Pits only:
+    # With limits:
     reach: Reach | None = None
 
     @property
