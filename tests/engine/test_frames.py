@@ -20,7 +20,7 @@ from crestline.project.contents import Project
 from crestline.project.store import ProjectFile
 from crestline.settings.checks import Checks, Limits, Scenario
 from crestline.settings.recipe import Recipe
-from crestline.site import Kind, Role, Site
+from crestline.site import Kind, Quantity, Role, Site
 from engine.sites import pit_of, series, small_site
 
 DAYS = pd.to_datetime(["2024-05-01", "2024-05-02", "2024-05-03"])
@@ -37,6 +37,7 @@ def test_columns_take_their_roles_and_units_and_a_level_makes_a_dam():
     assert [(p.label, p.unit, p.readings.values.tolist()) for p in site.points] == [("A", "mm", [1, 2, 3])]
     assert [(s.label, s.role, s.unit) for s in site.loads] == [("H", Role.LEVEL, "m"), ("T", Role.TEMPERATURE, "")]
     assert Site.from_frame(frame(), points="A").kind is None
+    assert Site.from_frame(frame(), points="A", quantities={"A": "flow"}).points[0].quantity is Quantity.FLOW
     assert Site.from_frame(frame(), points="A", kind="pit").kind is Kind.PIT
 
 
