@@ -20,6 +20,9 @@ LONGEST_COMPARED = 4 * YEAR  # in place of a third of a long record
 LAST_SPAN = [1, -1, 0]
 SPAN_BEFORE = [0, 1, -1]
 CHANGE_OF_RATE = [1, -2, 1]
+# A part's margin takes the variances as known and the terms as exact. On synthetic dams, where neither is so, the errors
+# of the temperature and ageing parts are this much larger than that.
+PART_WIDENING = 1.25
 RESPONSE_LEVELS = 40
 RESPONSE_DAYS = np.arange(1.0, 366.0, 7)  # of the year
 SEASON_SHARPNESS = 30  # of the von Mises weights that average the season: about ±10 days
@@ -114,7 +117,7 @@ def explain(fit: Structural, whole: Record) -> Explanation:
     levels, level_response = _level_response(fit)
     return Explanation(
         parts={
-            name: Estimate(spread_over(part.values, covered), spread_over(part.margin, covered))
+            name: Estimate(spread_over(part.values, covered), PART_WIDENING * spread_over(part.margin, covered))
             for name, part in parts.items()
         },
         shares={name: variance / total for name, variance in variances.items()},

@@ -29,8 +29,8 @@ def test_components_are_recovered_within_their_margins(fits, part):
         misses -= misses[: result.n_train].mean()  # which part holds the constant is a convention
         inside.append(np.mean(np.abs(misses) <= found.margin))
         sizes.append(np.median(found.margin) / np.ptp(planted))
-    assert np.mean(inside) >= 0.85
-    assert np.median(sizes) < 0.12
+    assert np.mean(inside) >= 0.92
+    assert np.median(sizes) < 0.15
 
 
 def test_the_parts_sum_to_the_prediction(fits):
@@ -43,7 +43,7 @@ def test_the_parts_sum_to_the_prediction(fits):
 
 def test_drift_is_recovered_within_its_margin(fits):
     drifts = [(r.explanation.drift, truth.drift(r.times[r.n_train - 1])) for r, truth in fits]
-    assert np.mean([abs(found.per_year - planted) <= found.margin for found, planted in drifts]) >= 0.88
+    assert np.mean([abs(found.per_year - planted) <= found.margin for found, planted in drifts]) >= 0.92
     assert np.median([found.margin for found, _ in drifts]) < 0.25
 
 
@@ -64,10 +64,11 @@ def test_long_range_bands_widen_with_lead_time(fits):
 def test_a_pits_bands_hold_and_widen_with_lead_time():
     site, widths = synthetic.pit(boreholes=1, depths=3).site, []
     for ahead in (1, 5):
-        curves = [r.models["auto"].curves[Mode.ROLLING] for r in training.run(site, Recipe(ahead=ahead)).results]
-        assert np.mean([curve.test.coverage for curve in curves]) >= 0.85
+        recipe = Recipe(ahead=ahead, train_fraction=0.45)  # the test part has two whole stages and the lulls between
+        curves = [result.models["auto"].curves[Mode.ROLLING] for result in training.run(site, recipe).results]
+        assert np.mean([curve.test.coverage for curve in curves]) >= 0.92
         widths.append(np.array([(curve.upper - curve.lower)[-1] for curve in curves]))
-    assert np.all(widths[1] > widths[0])
+    assert np.quantile(widths[1] / widths[0], 0.25) > 1.3
 
 
 def test_the_blend_beats_hst_where_the_temperature_matters(fits):

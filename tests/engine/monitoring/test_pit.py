@@ -74,7 +74,7 @@ def test_a_stale_reading_is_not_assessed():
 def test_the_range_of_dates_for_reaching_a_limit_holds_the_true_one():
     rng, true = np.random.default_rng(0), date(2024, 5, 1) + timedelta(60)
     reaches = [assessed(-0.5 * np.arange(30) + rng.normal(0, 0.2, 30), size=30).reach for _ in range(100)]
-    assert np.mean([reach.earliest <= true <= reach.latest for reach in reaches]) >= 0.85
+    assert np.mean([reach.earliest <= true <= reach.latest for reach in reaches]) >= 0.88
     assert np.median([(reach.latest - reach.earliest).days for reach in reaches]) < 12
 
 
