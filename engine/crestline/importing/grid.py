@@ -51,7 +51,8 @@ class Grid:
     strays: tuple[tuple[int, int], ...] = ()  # cells so far from the rest that they were left out
 
     def text(self, row: int, column: int) -> str:
-        kind, value = self.kinds[row, column], float(self.values[row, column])
+        kind = self.kinds[row, column]
+        value = float(self.values[row, column])
         if kind == TEXT:
             return self.texts[int(value)]
         if kind == NUMBER:

@@ -12,11 +12,9 @@ from crestline.errors import CrestlineError
 from crestline.i18n import msg
 from crestline.importing.grid import Codes
 from crestline.importing.ledger import origins_by_source
-from crestline.importing.readers import limits
 from crestline.importing.readers.files import raw_page, read_pages
-from crestline.importing.readers.folders import list_files
-from crestline.importing.readers.page import Page
-from crestline.importing.reading import Pages, nothing_read, site_name, understand
+from crestline.importing.readers.page import Page, Pages
+from crestline.importing.reading import load, nothing_read, understand
 from crestline.importing.result import Ambiguous, Imported, SheetView, Use
 from crestline.settings.mapping import Mapping
 from crestline.settings.marking import Marking
@@ -49,22 +47,20 @@ def options_of(mapping: Mapping) -> tuple[object, ...]:
 
 def load_leniently(paths: Sequence[Path], mapping: Mapping) -> Loaded:
     """Raises only if the file at fault cannot even be shown."""
-    listing = list_files(paths)
-    pages: list[Page] = []
-    cells = 0
-    refusal = None
-    for path, name in listing.files.items():
+    refusals: list[CrestlineError] = []
+
+    def read_or_show(path: Path, name: str, mapping: Mapping) -> list[Page]:
         try:
-            of_file = list(read_pages(path, name, mapping))
+            return list(read_pages(path, name, mapping))
         except CrestlineError as error:
-            if (page := raw_page(path, name, mapping)) is None:
+            page = raw_page(path, name, mapping)
+            if page is None:
                 raise
-            of_file = [page]
-            refusal = refusal or error
-        pages += of_file
-        cells += sum(page.grid.kinds.size for page in of_file)
-        limits.check_cells(name, cells)
-    return Loaded(Pages(site_name(paths), tuple(pages), listing.passed_over), options_of(mapping), refusal)
+            refusals.append(error)
+            return [page]
+
+    saved = load(paths, mapping, read_or_show, count_by_file=True)
+    return Loaded(saved, options_of(mapping), refusals[0] if refusals else None)
 
 
 def preview_of(loaded: Loaded, mapping: Mapping) -> Preview:
@@ -101,8 +97,8 @@ def _guessed(loaded: Loaded, mapping: Mapping, refusal: CrestlineError) -> dict[
 
 def _uses(imported: Imported) -> dict[Source, Codes]:
     by_use = defaultdict(list)
-    for load in imported.site.loads:
-        by_use[Use.OTHER if load.role == Role.OTHER else Use.LOAD].append(load)
+    for series in imported.site.loads:
+        by_use[Use.OTHER if series.role == Role.OTHER else Use.LOAD].append(series)
     uses = {sheet.source: np.full(sheet.shape, Use.POINT, np.uint8) for sheet in imported.sheets}
     for use, loads in by_use.items():
         for source, all_origins in origins_by_source(loads).items():

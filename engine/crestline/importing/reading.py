@@ -2,48 +2,33 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Sequence
 from datetime import date
 from itertools import groupby
 from pathlib import Path
 
-import numpy as np
-
 from crestline.errors import CrestlineError
-from crestline.i18n import N_, Message, msg
-from crestline.importing import ledger, spelling
+from crestline.i18n import Message, msg
+from crestline.importing import ledger, notices, spelling
 from crestline.importing.account import Account, Claim
 from crestline.importing.grid import DATE, NUMBER, moment_of
 from crestline.importing.layout import years
 from crestline.importing.layout.arranging import Arranged, arrange
-from crestline.importing.layout.fitting import name_of
-from crestline.importing.layout.guess import marking_of
 from crestline.importing.layout.interpreting import interpret
-from crestline.importing.layout.marked import runs_across
 from crestline.importing.layout.sheet import Sheet
+from crestline.importing.markings import layout_text, markings_of
 from crestline.importing.meaning import sequence
 from crestline.importing.meaning.assembly import Assembly, assemble
 from crestline.importing.meaning.extraction import Extract, extract
 from crestline.importing.readers import limits
 from crestline.importing.readers.files import read_pages
 from crestline.importing.readers.folders import list_files
-from crestline.importing.readers.page import Page
+from crestline.importing.readers.page import Page, Pages
 from crestline.importing.result import Fate, Imported, Notice, SheetView
 from crestline.settings.mapping import Mapping
-from crestline.settings.marking import Marking
 from crestline.site import Load, Point, Site, Source, suggested_kind
 
 _NUMBER = re.compile(r"(?s).*\d[.,]\d.*|\s*[-+]?\d+\s*")  # anywhere in a text, since a line may have been left unsplit
-
-
-@dataclass(frozen=True, eq=False)
-class Pages:
-    """The files as they were saved."""
-
-    name: str  # of the site
-    pages: tuple[Page, ...]
-    passed_over: tuple[str, ...] = ()
 
 
 def read_site(paths: Sequence[Path], mapping: Mapping) -> Imported:
@@ -54,20 +39,28 @@ def read_site(paths: Sequence[Path], mapping: Mapping) -> Imported:
     return imported
 
 
-def site_name(paths: Sequence[Path]) -> str:
+def _site_name(paths: Sequence[Path]) -> str:
     return paths[0].stem if len(paths) == 1 else paths[0].parent.name or paths[0].stem
 
 
-def load(paths: Sequence[Path], mapping: Mapping) -> Pages:
+def load(
+    paths: Sequence[Path],
+    mapping: Mapping,
+    read: Callable[[Path, str, Mapping], Iterable[Page]] = read_pages,
+    count_by_file: bool = False,
+) -> Pages:
+    """Too many cells are refused at the sheet that passes the limit or, with `count_by_file`, after its file."""
     listing = list_files(paths)
     pages = []
     cells = 0
     for path, name in listing.files.items():
-        for page in read_pages(path, name, mapping):
+        for page in read(path, name, mapping):
             cells += page.grid.kinds.size
-            limits.check_cells(page.source, cells)
+            if not count_by_file:
+                limits.check_cells(page.source, cells)
             pages.append(page)
-    return Pages(site_name(paths), tuple(pages), listing.passed_over)
+        limits.check_cells(name, cells)
+    return Pages(_site_name(paths), tuple(pages), listing.passed_over)
 
 
 def understand(saved: Pages, mapping: Mapping) -> Imported:
@@ -99,9 +92,11 @@ def understand(saved: Pages, mapping: Mapping) -> Imported:
             filter(None, (ledger.unread_columns(s, v.fates) for s, v in zip(sheets, views, strict=True)))
         ),
     )
-    notices = [entry for entry in (*account, *assembly.account) if isinstance(entry, Notice)]
-    notices += [notice for one, own in extracts.items() for notice in _on_sheet(one, own)]
-    notices += [notice for one, view in zip(arranged, views, strict=True) for notice in _outgrown(one, view)]
+    on_sheets = [entry for entry in (*account, *assembly.account) if isinstance(entry, Notice)]
+    for one, own in extracts.items():
+        on_sheets += notices.on_sheet(one, own)
+    for one, view in zip(arranged, views, strict=True):
+        on_sheets += notices.on_growth(one, view)
     is_marked = any(one.fits for one in arranged)
     order = {sheet.source: at for at, sheet in enumerate(sheets)}
     return Imported(
@@ -113,24 +108,12 @@ def understand(saved: Pages, mapping: Mapping) -> Imported:
             for entry in ledger.skipped_cells(sheet, view.fates)
         ),
         notices=(
-            *sorted(ledger.condensed(notices), key=lambda n: order[n.source]),
-            *_on_site(saved, site, assembly, unused=() if is_marked else mapping.markings),
+            *sorted(ledger.condensed(on_sheets), key=lambda notice: order[notice.source]),
+            *notices.on_site(saved, site, assembly.unmatched, unused=() if is_marked else mapping.markings),
         ),
         wordy=tuple(assembly.wordy),
-        markings={one.sheet.source: _markings(one, own) for one, own in extracts.items()},
+        markings={one.sheet.source: markings_of(one, own) for one, own in extracts.items()},
     )
-
-
-def _markings(arranged: Arranged, tables: list[Extract]) -> tuple[Marking, ...]:
-    """How the sheet was read, as markings of its own."""
-    name = name_of(arranged.sheet.source)
-    found = [marking_of(table.header, table.body) for table in tables]
-    markings = []
-    for at, (marking, shift) in enumerate(arranged.fits):
-        if shift and found:  # the table has moved since it was marked
-            marking = found[at].model_copy(update={"date_format": marking.date_format, "values": marking.values})
-        markings.append(marking.model_copy(update={"sheet": name, "alike": marking.alike and marking.sheet == name}))
-    return tuple(markings or found)
 
 
 def _views(
@@ -144,71 +127,12 @@ def _views(
     views = []
     for sheet, (arranged, tables) in zip(sheets, extracts.items(), strict=True):
         fates = ledger.fates_of(sheet, claims[sheet.source], readings[sheet.source], arranged.rest)
-        views.append(SheetView(sheet.source, _layout(arranged, tables), sheet.grid, fates))
+        views.append(SheetView(sheet.source, layout_text(arranged, tables), sheet.grid, fates))
     return views
 
 
-def _with_readings(tables: list[Extract]) -> list[Extract]:
-    return [table for table in tables if any(len(run.times) for run in table.runs)]
-
-
-def _layout(arranged: Arranged, tables: list[Extract]) -> Message:
-    if not _with_readings(tables):
-        return msg("No readings")
-    body = _with_readings(tables)[-1].body
-    if body.table.survey is not None:
-        layout = msg("One survey, a row for each point")
-    elif body.table.sheet.across:
-        layout = msg(N_("Counts across the columns") if body.table.counted else N_("Dates across the columns"))
-    elif body.keys:
-        layout = msg("A long table, a row for each point and time")
-    else:
-        layout = msg(N_("Counts down the rows") if body.table.counted else N_("Dates down the rows"))
-    layout = layout if len(tables) == 1 else msg("{layout} ({count} tables)", layout=layout, count=len(tables))
-    return msg("{layout}, as marked", layout=layout) if arranged.fits else layout
-
-
-def _on_sheet(arranged: Arranged, tables: list[Extract]) -> list[Notice]:
-    sheet = arranged.sheet
-    if sheet.named_day is not None and any(table.body.table.survey == sheet.named_day for table in tables):
-        return [sheet.notice(0, 0, years.year_added(sheet.named_day, sheet.named_day))]
-    if not _with_readings(tables) and arranged.rest != Fate.NOT_WANTED and (sheet.kinds == NUMBER).any():
-        return [Notice(sheet.source, None, msg("This sheet has numbers, but none was read."))]
-    return []
-
-
-def _outgrown(arranged: Arranged, view: SheetView) -> list[Notice]:
-    """Numbers that were added to a marked sheet outside its tables may be the newest readings."""
-    for marking, shift in arranged.fits[:1]:
-        turned = arranged.sheet.turned() if runs_across(marking) else arranged.sheet
-        fates = view.fates.T if turned.across else view.fates
-        first = max((marking.length or len(fates)) + shift, 0)
-        outside = (fates[first:] == Fate.OUTSIDE) & (turned.kinds[first:] == NUMBER)
-        for row, column in np.argwhere(outside)[:1].tolist():
-            text = msg("The sheet has grown since it was marked, and these numbers lie outside its marked tables.")
-            return [turned.notice(first + row, column, text)]
-    return []
-
-
-def _on_site(saved: Pages, site: Site, assembly: Assembly, unused: Sequence[Marking]) -> list[Notice]:
-    texts = [msg("A correction names {name}, but no series does.", name=key) for key in assembly.unmatched]
-    texts += [
-        msg("The marking made for {name} fits no sheet, and was not used.", name=m.sheet)
-        for m in unused[:1]
-        if not m.skip
-    ]
-    if not site.dated:
-        texts.append(msg("There are no dates, only counts. The dates shown are nominal."))
-    whole = Source(saved.pages[0].source.file if saved.pages else saved.name)
-    passed_over = msg("This file was passed over: it is not a workbook or a text table.")
-    return [
-        *(Notice(whole, None, text) for text in texts),
-        *(Notice(Source(name), None, passed_over) for name in saved.passed_over),
-    ]
-
-
 def _start(text: str) -> list[date]:
-    written = [found[0] for found in spelling.embedded_dates(text) if found[0][:4].isdigit()]
+    written = [match[0] for match in spelling.embedded_dates(text) if match[0][:4].isdigit()]
     meant = spelling.meanings(written, Mapping(), str).values()
     return [moment_of(value).date() for kind, value in meant if kind == DATE]
 

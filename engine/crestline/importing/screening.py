@@ -17,18 +17,18 @@ WIDE = 8  # so many points do not all read zero, or all repeat, by chance
 def placeholders(values: Floats, zero: bool = False) -> Mask:
     """Values such as -9999, unless the series really passes near them. With `zero`, a reservoir level of 0 too."""
     sizes = abs(values)
-    found = sizes >= 999
-    if found.any():
-        found = np.isin(sizes, _PLACEHOLDERS) | (sizes >= 1e15)
-        others = values[~found]
-        for value in np.unique(values[found & (sizes < 1e15)]) if len(others) else ():
+    is_placeholder = sizes >= 999
+    if is_placeholder.any():
+        is_placeholder = np.isin(sizes, _PLACEHOLDERS) | (sizes >= 1e15)
+        others = values[~is_placeholder]
+        for value in np.unique(values[is_placeholder & (sizes < 1e15)]) if len(others) else ():
             # A value met only once, at an end, may be the latest reading of a point that is running away.
             lone = (values == value).sum() == 1 and value in (values[0], values[-1])
             if abs(others - value).min() < (0.5 if lone else 0.1) * abs(value):
-                found &= values != value
-    if zero and len(rest := values[~found & (values != 0)]) and rest.min() > max(10, np.ptp(rest) / 2):
-        found |= values == 0
-    return found
+                is_placeholder &= values != value
+    if zero and len(rest := values[~is_placeholder & (values != 0)]) and rest.min() > max(10, np.ptp(rest) / 2):
+        is_placeholder |= values == 0
+    return is_placeholder
 
 
 def far_dates(days: Floats) -> Mask:
@@ -106,7 +106,8 @@ def _astray(days: Floats, leap: float, usual: float, first: bool = False) -> int
         fits = len(back) == 1 and len(steps) - back[0] <= 3 and steps[back[0]] % YEAR <= 3 * usual + 2
         return len(steps) - int(back[0]) if fits and back[0] >= 3 else 0
     start = int(moves[-count])
-    span, gaps = days[start] - days[0], steps[moves[-count:]]
+    span = days[start] - days[0]
+    gaps = steps[moves[-count:]]
     recent = float(abs(steps[moves[:-count]][-3:]).max())
     same_season = ((gaps + 1) % YEAR <= 3 * max(recent, usual) + 2).all()
     absurd = abs(gaps).max() > (30 * YEAR if first else max(3 * YEAR, span))

@@ -75,25 +75,30 @@ def _clock(half: str | None, hour: str, minute: str | None, second: str | None, 
 
 def _date(text: str) -> float | Triple | None:
     """Days since 1970, or the bare numbers where their order is open."""
-    text, clock = _ASIDE.sub("", _WEEKDAY.sub("", text)).strip(), 0.0
+    text = _ASIDE.sub("", _WEEKDAY.sub("", text)).strip()
+    clock = 0.0
     if text[-2:] in _HALVES:
-        text, clock = text[:-2].strip(), _HALVES[text[-2:]]
+        clock = _HALVES[text[-2:]]
+        text = text[:-2].strip()
     if timed := _CLOCK_AFTER.fullmatch(text):
         if (part := _clock(*timed.groups()[1:])) is None:
             return None
-        text, clock = timed[1], part
-    if found := _TRIPLE.fullmatch(text):
-        a, b, c = map(int, found.groups())
-        if len(found[1]) == 4 or "年" in text:
+        text = timed[1]
+        clock = part
+    if triple := _TRIPLE.fullmatch(text):
+        a, b, c = map(int, triple.groups())
+        if len(triple[1]) == 4 or "年" in text:
             return day(a, b, c, clock)
-        return (a, b, c, clock) if len(found[1]) <= 2 and len(found[3]) in (2, 4) else None
-    if found := re.fullmatch(r"(\d{4})(\d\d)(\d\d)", text):
-        return day(int(found[1]), int(found[2]), int(found[3]), clock)
-    if found := _YEAR_MONTH.fullmatch(text):
-        return day(int(found[1]), int(found[2] or found[3]), 1)
+        return (a, b, c, clock) if len(triple[1]) <= 2 and len(triple[3]) in (2, 4) else None
+    if compact := re.fullmatch(r"(\d{4})(\d\d)(\d\d)", text):
+        return day(int(compact[1]), int(compact[2]), int(compact[3]), clock)
+    if year_month := _YEAR_MONTH.fullmatch(text):
+        return day(int(year_month[1]), int(year_month[2] or year_month[3]), 1)
     named = _MONTH.search(text)
-    if named and (found := re.fullmatch(r"\W*(?:(\d+)(?:st|nd|rd|th)?\W+)?(\d{2,4})", _MONTH.sub(" ", text))):
-        first, month, last = found[1], _MONTHS.index(named[1]) + 1, int(found[2])
+    if named and (numbers := re.fullmatch(r"\W*(?:(\d+)(?:st|nd|rd|th)?\W+)?(\d{2,4})", _MONTH.sub(" ", text))):
+        first = numbers[1]
+        month = _MONTHS.index(named[1]) + 1
+        last = int(numbers[2])
         if first is None:
             return day(last, month, 1) if last > 1000 else None
         return day(int(first), month, last, clock) if len(first) == 4 else day(last, month, int(first), clock)
@@ -138,12 +143,12 @@ def meanings(texts: Iterable[str], mapping: Mapping, locate: Callable[[str], str
             known[written] = BLANK, 0.0
         elif (both := (_number(signed, False), _number(signed, True))) != (None, None):
             numbers[written] = both
-        elif (found := _CLOCK_ALONE.fullmatch(text)) and (clock := _clock(*found.groups())) is not None:
+        elif (time_alone := _CLOCK_ALONE.fullmatch(text)) and (clock := _clock(*time_alone.groups())) is not None:
             known[written] = CLOCK, clock
         elif text in _HALVES:
             known[written] = CLOCK, _HALVES[text]
-        elif found := _ORDINAL.fullmatch(text):
-            known[written] = ORDINAL, float(found[1] or found[2])
+        elif ordinal := _ORDINAL.fullmatch(text):
+            known[written] = ORDINAL, float(ordinal[1] or ordinal[2])
         elif isinstance(when := _date(text), tuple):
             triples[written] = when
         elif when is not None:
@@ -159,8 +164,8 @@ def month_days(
     triples: dict[str, Triple] = {}
     for written in texts:
         text, _, clock = normal(written).lower().partition(" ") if ":" in written else (normal(written).lower(), "", "")
-        if found := re.fullmatch(r"(\d\d?) ?[-/.月] ?(\d\d?) ?[日号.]?", _WEEKDAY.sub("", text).strip()):
-            when = _date(f"{found[1]}/{found[2]}/2000 {clock}")
+        if numbers := re.fullmatch(r"(\d\d?) ?[-/.月] ?(\d\d?) ?[日号.]?", _WEEKDAY.sub("", text).strip()):
+            when = _date(f"{numbers[1]}/{numbers[2]}/2000 {clock}")
             if isinstance(when, tuple) and (month_first or "月" in text):
                 days[written] = day(2000, when[0], when[1], when[3])
             elif isinstance(when, tuple):
@@ -228,7 +233,8 @@ def _settle_dates(triples: dict[str, Triple], mapping: Mapping, locate: Callable
                 ((True, msg("Year first: 24/03/04 is in 2024")), (False, msg("Year last: 24/03/04 is in 2004"))),
             )
     if mapping.year_first:
-        chosen, both = short, {text: ways for text, ways in both.items() if text not in short}
+        chosen = short
+        both = {text: ways for text, ways in both.items() if text not in short}
     day_first, open_text = _vote(both, mapping.day_first)
     if day_first is None and open_text:
         raise Ambiguous(

@@ -208,10 +208,10 @@ PERIOD = re.compile(
 def split_unit(text: str) -> tuple[str, str]:
     """A heading without its unit, and the unit."""
     text = " ".join(text.split())
-    found = _BRACKETED.search(text) or _TRAILING.search(text)
-    if not found:
+    unit = _BRACKETED.search(text) or _TRAILING.search(text)
+    if not unit:
         return text, ""
-    return (text[: found.start()] + text[found.end() :]).strip(), standard_unit(found[1])
+    return (text[: unit.start()] + text[unit.end() :]).strip(), standard_unit(unit[1])
 
 
 @lru_cache(maxsize=1024)

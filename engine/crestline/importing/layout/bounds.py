@@ -95,7 +95,8 @@ def _first_row(block: SheetTable, columns: range) -> int:
 
     That matters in a survey, and where dates run newest first.
     """
-    sheet, start = block.sheet, block.body.start
+    sheet = block.sheet
+    start = block.body.start
     rows = slice(start, block.body.stop)
     days = sheet.values[rows, block.axis][sheet.kinds[rows, block.axis] == DATE]
     if block.survey is None and screening.direction(days) >= 0:

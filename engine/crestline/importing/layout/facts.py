@@ -48,8 +48,8 @@ def _pairs(text: str, following: str) -> dict[str, str]:
 
 def metres(text: str | None) -> float | None:
     """The number in 153.0, EL. 153 m or ▽153."""
-    found = re.search(r"-?\d+(?:[.,]\d+)?", normal(text)) if text else None
-    return float(found[0].replace(",", ".")) if found else None
+    number = re.search(r"-?\d+(?:[.,]\d+)?", normal(text)) if text else None
+    return float(number[0].replace(",", ".")) if number else None
 
 
 def chainage(text: str | None) -> float | None:

@@ -91,7 +91,8 @@ def _dated_blocks(sheet: Sheet, dates: Mask) -> list[SheetTable]:
 
 def _is_table(block: SheetTable, dated: Ints, with_numbers: int, dates_in_column: int) -> bool:
     """Whether a run of dates is a table's, and not a few dates among numbers or notes."""
-    sheet, column = block.sheet, block.axis
+    sheet = block.sheet
+    column = block.axis
     above = [sheet.text(row, column) for row in block.header[-8:]]
     if (sheet.kinds[dated[0] : dated[-1], column] == NUMBER).sum() > len(dated):
         return False

@@ -128,7 +128,8 @@ def _meaning(
     table: SheetTable, rows: Ints, column: int, contents: dict[int, Content], codes: Ints, told: Ints, keys: Keys
 ) -> str | None:
     """What a column of words says of its rows, if it is a key."""
-    sheet, content = table.sheet, contents[column]
+    sheet = table.sheet
+    content = contents[column]
     count = codes.max() + 1
     splits = combined(told, codes).max() - told.max() >= LEAST_SPLIT * len(rows)
     splits = splits and (count <= len(rows) / 2 or _rank(content) == 0)

@@ -94,7 +94,8 @@ def _marks(marking: Marking, shift: int, columns: range) -> Marks:
 
 def _with_dates(table: SheetTable, columns: tuple[int, ...], marking: Marking, mapping: Mapping) -> SheetTable:
     """Whatever stands in a column that is marked as dates is taken for them, if it can be."""
-    sheet, axis = table.sheet, table.axis
+    sheet = table.sheet
+    axis = table.axis
     above = table.body.start - 1
     if marking.date_format:
         sheet = sheet.with_dates([_formatted(table, marking.date_format)])

@@ -58,7 +58,8 @@ class Body:
 
 def read_body(table: SheetTable, header: Header) -> Body:
     table = _without_dittos(table, header)
-    sheet, axis = table.sheet, table.axis
+    sheet = table.sheet
+    axis = table.axis
     filled = sheet.kinds[table.body.start : table.body.stop, table.columns.start : table.columns.stop].any(axis=1)
     rows = table.body.start + np.flatnonzero(filled)
     summary = summary_rows(table, header, rows)

@@ -132,10 +132,10 @@ def is_numeric(text: str) -> bool:
 def bounds(text: str) -> tuple[float | None, float | None]:
     """The least and the most that an entry off the scale, such as >50 or 50以上, allows."""
     text = normal(text).casefold()
-    found = _BOUND.match(text)
-    if not found:
+    bound = _BOUND.match(text)
+    if not bound:
         return None, None
-    number = float(found[1].replace(",", "."))
+    number = float(bound[1].replace(",", "."))
     if re.match("小于|低于|[<≤]", text) or "以下" in text:
         return None, number
     if not (re.match("大于|超过|[>≥]", text) or words.OFF_SCALE.search(text)):

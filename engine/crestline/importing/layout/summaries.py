@@ -34,7 +34,8 @@ def _is_footer(text: str) -> bool:
 
 def _labelled(table: SheetTable, header: Header, rows: Ints, column: int) -> Mask:
     """The rows that this column calls a summary. A note beside a date, or a point's name, may use the same words."""
-    sheet, axis = table.sheet, table.axis
+    sheet = table.sheet
+    axis = table.axis
     labelled = sheet.where(_is_summary if column < axis or table.survey is not None else _is_footer, (rows, column))
     if column == axis or not labelled.any():
         return labelled
@@ -70,7 +71,8 @@ def _under_statistics(table: SheetTable, rows: Ints, dated: Mask) -> Mask:
 
 def _is_digest(table: SheetTable, header: Header, row: int, last: int) -> bool:
     """Whether an undated row under a table is no record, but gathers the last cumulative values in other columns."""
-    kinds, values = table.sheet.kinds, table.sheet.values
+    kinds = table.sheet.kinds
+    values = table.sheet.values
     own = [column for column in table.columns if kinds[row, column] == NUMBER]
     recorded = [column for column in table.columns if kinds[last, column] == NUMBER]
     if len(own) > 2 / 3 * len(recorded):

@@ -20,30 +20,33 @@ DOUBTFUL, PLAIN, STATED = range(3)  # how surely a date is the survey's
 def _dates_in(text: str, label: str, sheet: Sheet, mapping: Mapping) -> Iterator[tuple[str, float]]:
     """The dates within a text, each with the words before it."""
     start = 0
-    for found in spelling.embedded_dates(text):
-        written = found[0][:4] + "-" + found[0][4:6] + "-" + found[0][6:] if found[0].isdigit() else found[0]
-        before = words.bare(found.string[start : found.start()])[-16:]
+    for match in spelling.embedded_dates(text):
+        written = match[0]
+        if written.isdigit():
+            written = f"{written[:4]}-{written[4:6]}-{written[6:]}"
+        before = words.bare(match.string[start : match.start()])[-16:]
         label = label if before in ("", "~", "至", "到", "to") else before
         if not words.OTHER_DATE.search(label):
             meant = spelling.meanings([written], mapping, lambda _: str(sheet.source))
             yield from ((label, value) for kind, value in meant.values() if kind == DATE)
-        start = found.end()
+        start = match.end()
 
 
 def day_in(sheet: Sheet, rows: range, mapping: Mapping, least: int = DOUBTFUL) -> float | None:
     """The latest of the dates in these rows that are most surely the survey's."""
     ranked = []
     for row in rows:
-        label, signed = "", False
-        found: list[tuple[str, float]] = []
+        label = ""
+        signed = False
+        labelled_days: list[tuple[str, float]] = []
         for column in np.flatnonzero(sheet.kinds[row]).tolist():
             if sheet.kinds[row, column] == TEXT:
-                found += _dates_in(text := sheet.text(row, column), "", sheet, mapping)
+                labelled_days += _dates_in(text := sheet.text(row, column), "", sheet, mapping)
                 label = words.bare(text)
                 signed = signed or bool(words.SIGNATURE.search(label))
             elif sheet.kinds[row, column] == DATE and not words.OTHER_DATE.search(label):
-                found.append((label, float(sheet.values[row, column])))
-        for label, day in found:
+                labelled_days.append((label, float(sheet.values[row, column])))
+        for label, day in labelled_days:
             other = re.search(r"[一-鿿](?:日期|时间)$", label) and not words.heads(words.DATE, label)
             ranked.append((STATED if words.SURVEY_DATE.search(label) else DOUBTFUL if signed or other else PLAIN, day))
     return max(ranked)[1] if ranked and max(ranked)[0] >= least else None

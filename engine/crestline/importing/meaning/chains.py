@@ -73,25 +73,25 @@ def chains(runs: list[ColumnReadings]) -> list[list[ColumnReadings]]:
     """Runs with one id are one series if they follow each other in time, or agree where they overlap."""
     if len(runs) == 1:
         return [runs]
-    found: list[list[ColumnReadings]] = []
+    linked: list[list[ColumnReadings]] = []
     ends: list[ColumnReadings] = []  # the run of each chain that reaches furthest
     originals = [run for run in runs if not run.is_variant] or runs
     for run in sorted(originals, key=_start):
         fitting = [at for at, end in enumerate(ends) if _continues(end, run)]
         if not fitting:
-            found.append([run])
+            linked.append([run])
             ends.append(run)
             continue
         at = min(fitting, key=lambda at: unlikeness(ends[at], run))
-        found[at].append(run)
+        linked[at].append(run)
         if run.times.max() >= ends[at].times.max():
             ends[at] = run
     place = {run: at for at, run in enumerate(runs)}
-    found.sort(key=lambda chain: min(place[run] for run in chain))
+    linked.sort(key=lambda chain: min(place[run] for run in chain))
     for run in reversed([run for run in runs if run not in originals]):
         where = run.column.facts.get("place")
-        min(found, key=lambda chain: chain[-1].column.facts.get("place") != where).insert(0, run)
-    return found
+        min(linked, key=lambda chain: chain[-1].column.facts.get("place") != where).insert(0, run)
+    return linked
 
 
 def _start(run: ColumnReadings) -> np.datetime64:

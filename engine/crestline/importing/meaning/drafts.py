@@ -61,9 +61,11 @@ def _drafted(key: str, runs: list[ColumnReadings]) -> list[Draft]:
     read = [run for run in runs if len(run.times)]
     if len(runs) == 1 or not read:
         return [Draft(runs, [], key, runs[0].column.name)]
-    found = chains(read)
-    owners = {run: min(found, key=lambda chain: unlikeness(chain[-1], run)) for run in runs if not len(run.times)}
-    return [Draft(chain, [run for run in owners if owners[run] is chain], key, chain[0].column.name) for chain in found]
+    linked = chains(read)
+    owners = {run: min(linked, key=lambda chain: unlikeness(chain[-1], run)) for run in runs if not len(run.times)}
+    return [
+        Draft(chain, [run for run in owners if owners[run] is chain], key, chain[0].column.name) for chain in linked
+    ]
 
 
 def _labels(drafts: list[Draft], in_use: Iterable[str]) -> dict[Draft, str]:

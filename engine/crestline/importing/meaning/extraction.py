@@ -33,6 +33,10 @@ class Extract:
     runs: list[ColumnReadings]
     account: Account
 
+    @property
+    def has_readings(self) -> bool:
+        return any(len(run.times) for run in self.runs)
+
 
 def extract(table: SheetTable, mapping: Mapping) -> Extract:
     header = read_header(table)

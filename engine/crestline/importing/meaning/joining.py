@@ -70,7 +70,8 @@ def joined(runs: list[ColumnReadings]) -> Joined:
 
 
 def _repeats(run: ColumnReadings, lost: Ints, standing: Floats) -> Account:
-    sheet, column = run.table.sheet, run.column
+    sheet = run.table.sheet
+    column = run.column
     differs = run.values[lost] != standing
     fates = np.where(differs, Fate.SUPERSEDED, Fate.DUPLICATE).astype(np.uint8)
     account: Account = [sheet.claim_cells(run.rows[lost], column.index, fates)]
@@ -89,7 +90,8 @@ def _repeats(run: ColumnReadings, lost: Ints, standing: Floats) -> Account:
 
 def without_last_zeros(record: Joined, runs: list[ColumnReadings]) -> Joined:
     """Take out the zeros that end a point's record, where cells or formulas were filled ahead of the survey."""
-    readings, origins = record.readings, record.origins
+    readings = record.readings
+    origins = record.origins
     zeros = screening.trailing_zeros(readings.values)
     if not zeros:
         return record

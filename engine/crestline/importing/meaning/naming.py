@@ -48,7 +48,9 @@ class Setting:
 
 def describe(setting: Setting, records: Records, indexes: list[int]) -> list[SeriesColumn]:
     """The series that these records have in these columns."""
-    header, scope, place = setting.header, setting.scope, setting.place
+    header = setting.header
+    scope = setting.scope
+    place = setting.place
     context = f"{words.bare(place)} {header.context}"
     instrument = header.facts.get("name", "")
     columns = with_depths([column_of(i, header.headings[i], records.key) for i in indexes], instrument or place)

@@ -34,7 +34,8 @@ def settled(table: SheetTable, records: Records, measured: list[int], mapping: M
     order = np.argsort(records.days, kind="stable")
     again = np.flatnonzero(np.diff(records.days[order]) == 0)
     earlier, later = (np.ix_(records.rows[order[again + step]], np.array(measured)) for step in (0, 1))
-    kinds, values = table.sheet.kinds, table.sheet.values
+    kinds = table.sheet.kinds
+    values = table.sheet.values
     differs = ((kinds[earlier] == NUMBER) & (kinds[later] == NUMBER) & (values[earlier] != values[later])).any(axis=1)
     conflicts = order[again[differs] + 1]
     dates = len(records.days) - len(again)

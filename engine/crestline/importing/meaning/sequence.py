@@ -112,7 +112,8 @@ def _same_headings(sheet: Sheet, table: SheetTable) -> int | None:
 
 def _last_entry(sheet: Sheet, heading: int, run: ColumnReadings) -> int | None:
     """Words are an entry too, if they stand beside a date or the point's name."""
-    table, column = run.table, run.column.index
+    table = run.table
+    column = run.column.index
     rows = [row for row in range(heading + 1, len(sheet.kinds)) if sheet.kinds[row, column] != BLANK]
     if table.survey is None:
         entries = [
@@ -125,7 +126,8 @@ def _last_entry(sheet: Sheet, heading: int, run: ColumnReadings) -> int | None:
 
 
 def _entry(sheet: Sheet, row: int, run: ColumnReadings, latest: float) -> Unread:
-    axis, column = run.table.axis, run.column.index
+    axis = run.table.axis
+    column = run.column.index
     is_number = begins_with_number(sheet, row, column)
     if not is_number and sheet.kinds[row, axis] == DATE:
         return unread_cell(sheet, row, column, sheet.values[row, axis], Fate.NOT_NUMBER)

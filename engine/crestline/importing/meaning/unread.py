@@ -43,7 +43,8 @@ def unread_entries(
     table: SheetTable, records: Records, columns: list[SeriesColumn], block: CellValues
 ) -> list[tuple[Unread, ...]]:
     """For each of these columns, which are the block's."""
-    fates, read = block.fates, block.read
+    fates = block.fates
+    read = block.read
     sound = records.days[read.any(axis=1)]
     way = screening.direction(sound)
     in_order = bool((way * np.diff(sound) >= 0).all()) and way != 0

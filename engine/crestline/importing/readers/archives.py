@@ -96,11 +96,11 @@ def _column(letters: bytes) -> int:
 def _stated(archive: ZipFile, part: str) -> tuple[int, int]:
     """The rows and columns that a sheet claims, or none if it is too small to fill them."""
     with archive.open(part) as stream:
-        found = _DIMENSION.search(stream.read(4096))
-    if not found:
+        dimension = _DIMENSION.search(stream.read(4096))
+    if not dimension:
         return 0, 0
-    rows = int(found[2])
-    columns = _column(found[1]) + 1
+    rows = int(dimension[2])
+    columns = _column(dimension[1]) + 1
     filled = rows * columns <= max(_SMALL, archive.getinfo(part).file_size // _BYTES_PER_CELL)
     return (rows, columns) if filled else (0, 0)
 
@@ -132,7 +132,7 @@ def _scan(archive: ZipFile, part: str, stated: tuple[int, int], source: Source) 
 
 
 def _strays(archive: ZipFile, part: str, source: Source) -> tuple[Place, ...]:
-    found: list[Ints] = [np.zeros((0, 2), np.int64)]
+    filled: list[Ints] = [np.zeros((0, 2), np.int64)]
     count = 0
     height = 0
     width = 0
@@ -143,10 +143,10 @@ def _strays(archive: ZipFile, part: str, source: Source) -> tuple[Place, ...]:
             limits.check_cells(source, height * width)
         if cells := _FILLED.findall(piece):
             columns, rows = zip(*cells, strict=True)
-            found.append(np.column_stack([list(map(int, rows)), list(map(_column, columns))]) - (1, 0))
+            filled.append(np.column_stack([list(map(int, rows)), list(map(_column, columns))]) - (1, 0))
             count += len(cells)
             limits.check_cells(source, count)
-    places = np.concatenate(found)
+    places = np.concatenate(filled)
     far = np.zeros(len(places), bool)
     if np.prod(places.max(axis=0, initial=0) + 1) > _SMALL:
         for along, gap in zip(places.T, _FAR, strict=True):

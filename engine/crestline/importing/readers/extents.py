@@ -63,8 +63,8 @@ def ods_merges(file: str, archive: ZipFile) -> dict[str, list[Box]]:
 
 
 def _ods_count(attributes: bytes, name: bytes) -> int:
-    found = re.search(name + rb"""=["'](\d+)""", attributes) if name in attributes else None
-    return int(found[1]) if found else 1
+    count = re.search(name + rb"""=["'](\d+)""", attributes) if name in attributes else None
+    return int(count[1]) if count else 1
 
 
 def _ods_boxes(file: str, attributes: bytes, rows: range, columns: range) -> list[Box]:

@@ -148,5 +148,5 @@ class _Tables:
 
 
 def _span(written: str | None) -> int:
-    found = _SPAN.match(written) if written else None
-    return max(int(found[1]), 1) if found else 1
+    digits = _SPAN.match(written) if written else None
+    return max(int(digits[1]), 1) if digits else 1

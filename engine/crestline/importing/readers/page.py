@@ -15,3 +15,12 @@ class Page:
     epoch: float = EXCEL_EPOCH  # the workbook's serial number 0, in days since 1970
     hidden: bool = False
     encoding: str = ""  # in which a text file was read
+
+
+@dataclass(frozen=True, eq=False)
+class Pages:
+    """The files as they were saved."""
+
+    name: str  # of the site
+    pages: tuple[Page, ...]
+    passed_over: tuple[str, ...] = ()

@@ -53,7 +53,7 @@ def _columns(head: list[str]) -> _Columns:
     )
     cell = re.compile(_CELL.format(joined="" if apart else f"(?:{_DAY} +)?"))
     dated = [list(cell.finditer(line)) for line in head if _DATED.match(line)]
-    width = max((at + 1 for row in dated for at, found in enumerate(row) if _NUMBER.fullmatch(found[0])), default=0)
+    width = max((at + 1 for row in dated for at, entry in enumerate(row) if _NUMBER.fullmatch(entry[0])), default=0)
     full = [row[:width] for row in dated if len(row) >= width]
     starts = [{row[at].start() for row in full} for at in range(width)]
     ends = [{row[at].end() for row in full} for at in range(width)]
@@ -87,11 +87,11 @@ def _heading(file: str, number: int, line: str, row: list[str], width: int) -> l
 def _with_gaps(file: str, number: int, line: str, row: list[str], columns: _Columns) -> list[str]:
     """A dated line with too few cells, each put in its column."""
     places = [0]
-    for before, found in pairwise(columns.cell.finditer(line)):
+    for before, cell in pairwise(columns.cell.finditer(line)):
         if columns.aligned:
-            places.append(columns.ends.get(found.end(), columns.starts.get(found.start(), 0)))
+            places.append(columns.ends.get(cell.end(), columns.starts.get(cell.start(), 0)))
         else:
-            places.append(places[-1] + found.start() - before.end())  # each space is one column on
+            places.append(places[-1] + cell.start() - before.end())  # each space is one column on
     if places != sorted(set(places)) or places[-1] >= columns.width:
         raise CrestlineError(
             msg(
