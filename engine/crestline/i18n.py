@@ -15,6 +15,7 @@ from crestline_resources import ROOT
 
 Language = Literal["en", "zh"]
 CATALOGUE = ROOT / "locale" / "zh_CN" / "crestline.po"
+_PLACEHOLDER = re.compile(r"\{(\w+)\}")
 
 _default: Language = "en"
 _override: ContextVar[Language | None] = ContextVar("language", default=None)
@@ -65,7 +66,7 @@ def _written(value: object) -> str:
 def tr(template: str, /, **values: object) -> str:
     """Translate now and fill the plain `{name}` placeholders."""
     text = _chinese().get(template, template) if language() == "zh" else template
-    return re.sub(r"\{(\w+)\}", lambda found: _written(values.get(found[1], found[0])), text)
+    return _PLACEHOLDER.sub(lambda placeholder: _written(values.get(placeholder[1], placeholder.group())), text)
 
 
 def N_(template: str) -> str:

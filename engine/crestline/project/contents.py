@@ -57,7 +57,8 @@ class Project:
         unjudged = dict(self.unjudged)
         for point in site.points:
             old = self.site.series.get(point.id)
-            if first := _first_new(old.readings if old else point.readings[:0], point.readings):
+            old_readings = old.readings if old else point.readings[:0]
+            if first := _first_new(old_readings, point.readings):
                 unjudged[point.id] = min(first, unjudged.get(point.id, first))
         return replace(self, site=site, overview=None, forecasts=(), unjudged=unjudged)
 

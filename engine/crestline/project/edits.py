@@ -28,7 +28,8 @@ def _period(start: datetime, end: datetime) -> Message:
 
 
 def exclude(site: Site, series_id: str, start: datetime, end: datetime, reason: str) -> Site:
-    exclusion, label = Exclusion(series_id, start, end, _reason(reason)), site.series[series_id].label
+    exclusion = Exclusion(series_id, start, end, _reason(reason))
+    label = site.series[series_id].label
     text = msg(
         "{series}: excluded {period}. {reason}", series=label, period=_period(start, end), reason=exclusion.reason
     )
@@ -37,15 +38,20 @@ def exclude(site: Site, series_id: str, start: datetime, end: datetime, reason: 
 
 def restore(site: Site, series_id: str, start: datetime, end: datetime, reason: str = "") -> Site:
     """Take a period out of whatever exclusions cover it; their readings before and after it stay excluded."""
-    series, kept = site.series[series_id], []
-    times, first, last = series.readings.times, np.datetime64(start), np.datetime64(end)
+    series = site.series[series_id]
+    times = series.readings.times
+    kept = []
     for old in site.exclusions:
         if old.series_id != series_id or old.end < start or old.start > end:
             kept.append(old)
             continue
         covered = times[(times >= np.datetime64(old.start)) & (times <= np.datetime64(old.end))]
-        kept += [replace(old, end=time.item()) for time in covered[covered < first][-1:]]
-        kept += [replace(old, start=time.item()) for time in covered[covered > last][:1]]
+        before = covered[covered < np.datetime64(start)]
+        after = covered[covered > np.datetime64(end)]
+        if len(before):
+            kept.append(replace(old, end=before[-1].item()))
+        if len(after):
+            kept.append(replace(old, start=after[0].item()))
     text = msg("{series}: restored {period}. {reason}", series=series.label, period=_period(start, end), reason=reason)
     return logged(site, text, exclusions=tuple(kept))
 
@@ -53,7 +59,8 @@ def restore(site: Site, series_id: str, start: datetime, end: datetime, reason: 
 def record_reset(site: Site, series_id: str, time: datetime, offset: float, reason: str) -> Site:
     if not np.isfinite(offset):
         raise CrestlineError(msg("The offset must be a number."))
-    reset, label = Reset(series_id, time, float(offset), _reason(reason)), site.series[series_id].label
+    reset = Reset(series_id, time, float(offset), _reason(reason))
+    label = site.series[series_id].label
     text = msg(
         "{series}: reset of {offset} on {date}. {reason}",
         series=label,
@@ -88,11 +95,10 @@ def set_kind(site: Site, kind: Kind) -> Site:
 
 
 def set_start(site: Site, start: date | None) -> Site:
-    text = (
-        msg("Observation began on {date}.", date=start)
-        if start
-        else msg("Observation counts from each point's first reading.")
-    )
+    if start:
+        text = msg("Observation began on {date}.", date=start)
+    else:
+        text = msg("Observation counts from each point's first reading.")
     return logged(site, text, start=start)
 
 
@@ -107,9 +113,8 @@ def describe(site: Site, series_id: str, **details: Any) -> Site:
 
 def set_role(site: Site, series_id: str, role: Role) -> Site:
     old = site.series[series_id]
-    return _replaced(
-        site, msg("{series}: role set to {role}.", series=old.label, role=msg(ROLE_LABELS[role])), old.in_role(role)
-    )
+    text = msg("{series}: role set to {role}.", series=old.label, role=msg(ROLE_LABELS[role]))
+    return _replaced(site, text, old.in_role(role))
 
 
 def _replaced(site: Site, text: Message, new: Point | Load) -> Site:
@@ -117,6 +122,7 @@ def _replaced(site: Site, text: Message, new: Point | Load) -> Site:
 
 
 def with_series(site: Site, changed: dict[str, Point | Load]) -> Site:
-    series = (site.series | changed).values()
-    points, loads = tuple(s for s in series if isinstance(s, Point)), tuple(s for s in series if isinstance(s, Load))
+    all_series = (site.series | changed).values()
+    points = tuple(series for series in all_series if isinstance(series, Point))
+    loads = tuple(series for series in all_series if isinstance(series, Load))
     return replace(site, points=points, loads=loads)

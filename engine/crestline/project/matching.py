@@ -11,20 +11,29 @@ from crestline.importing.layout.remarks import without_verdict
 from crestline.importing.words import plain_name, without_period
 from crestline.measures import axis_of, measures_of
 from crestline.project.merging import Overlap
-from crestline.site import Quantity, Series
+from crestline.site import Quantity, Series, Source
 
 Pair = tuple[Series, Series]  # the project's and the workbook's
 
 
 def places_of(series: Series) -> list[str]:
     """The sheets it was read from, without the period in their names; where that leaves nothing, the files."""
-    sources = [source for source in (series.origins.sources if series.origins else ()) if source.file]
-    stems = [PurePath(source.file).stem for source in sources]
-    return [without_period(s.sheet) or without_period(stem) or stem for s, stem in zip(sources, stems, strict=True)]
+    if not series.origins:
+        return []
+    return [_place(source) for source in series.origins.sources if source.file]
+
+
+def _place(source: Source) -> str:
+    stem = PurePath(source.file).stem
+    return without_period(source.sheet) or without_period(stem) or stem
 
 
 def _by_name(series: Series) -> str | None:
     return plain_name(series.name)
+
+
+def _by_id(series: Series) -> str | None:
+    return series.id
 
 
 def _by_owner(series: Series) -> str | None:
@@ -32,7 +41,7 @@ def _by_owner(series: Series) -> str | None:
     name = words.bare(without_verdict(series.name))
     if any(pattern.search(name) for facet, pattern in words.FACETS.items() if facet != "total"):
         return None
-    owner = words.DESCRIPTIVE_WORDS.sub("", name).strip(" *#")
+    owner = _without_description(name)
     return f"{plain_name(owner)} {sorted(axis_of(series))}" if words.CODE.fullmatch(owner) else None
 
 
@@ -45,23 +54,32 @@ def companions(absent: Sequence[Series], workbook: Iterable[Series]) -> list[Pai
             name = pattern.sub("", name)
         if name != words.bare(new.name):
             by_owner[_owner(name)] = new
-    return [(old, by_owner[owner]) for old in absent if (owner := _owner(words.bare(old.name))) in by_owner and owner]
+    pairs = []
+    for old in absent:
+        owner = _owner(words.bare(old.name))
+        if owner and owner in by_owner:
+            pairs.append((old, by_owner[owner]))
+    return pairs
+
+
+def _without_description(name: str) -> str:
+    return words.DESCRIPTIVE_WORDS.sub("", name).strip(" *#")
 
 
 def _owner(name: str) -> str:
-    return plain_name(words.DESCRIPTIVE_WORDS.sub("", name).strip(" *#"))
+    return plain_name(_without_description(name))
 
 
 def _by_name_without_file(series: Series) -> str | None:
     """For a series that took its name from its file or sheet, as march-1.5m does: the rest of that name."""
-    place = next(
-        (place for place in places_of(series) if re.match(rf"{re.escape(place)}(?:[- ]|$)", series.name)), None
-    )
-    return None if place is None else plain_name(series.name.removeprefix(place))
+    for place in places_of(series):
+        if re.match(rf"{re.escape(place)}(?:[- ]|$)", series.name):
+            return plain_name(series.name.removeprefix(place))
+    return None
 
 
 def measures_differ(old: Series, new: Series) -> bool:
-    mine = measures_of(old)[0]
+    mine, _ = measures_of(old)
     theirs, naming = measures_of(new)
     if not {without_period(naming), without_period(PurePath(naming).stem)}.isdisjoint(places_of(old)):
         return False  # it has been read from there before
@@ -71,9 +89,10 @@ def measures_differ(old: Series, new: Series) -> bool:
 
 
 def same_place(old: Series, new: Series) -> bool:
-    return plain_name(old.id) == plain_name(new.id) or not set(map(plain_name, places_of(old))).isdisjoint(
-        map(plain_name, places_of(new))
-    )
+    if plain_name(old.id) == plain_name(new.id):
+        return True
+    old_places = set(map(plain_name, places_of(old)))
+    return any(plain_name(place) in old_places for place in places_of(new))
 
 
 def _likeness(pair: Pair) -> tuple[bool, ...]:
@@ -91,32 +110,40 @@ def _is_another(old: Series, new: Series) -> bool:
 def _paired(olds: list[Series], news: list[Series]) -> list[Pair]:
     """Series of one name, the most alike first. Those with one id stay together unless they measure other things."""
     by_id = {old.id: old for old in olds}
+    # An id such as "S1 (2)" shows that a series was once kept apart, and then equal ids prove nothing.
     separated = any(re.fullmatch(r".* \(\d+\)", old.id) for old in olds)
-    sure = [(by_id[n.id], n) for n in news if n.id in by_id and not separated and not measures_differ(by_id[n.id], n)]
-    taken = {series for pair in sure for series in pair}
-    others = list(product([old for old in olds if old not in taken], [new for new in news if new not in taken]))
-    for old, new in sorted(others, key=_likeness, reverse=True) if len(others) > 1 else others:
+    pairs: list[Pair] = []
+    for new in news:
+        if not separated and new.id in by_id and not measures_differ(by_id[new.id], new):
+            pairs.append((by_id[new.id], new))
+    taken = {series for pair in pairs for series in pair}
+    candidates = list(product([old for old in olds if old not in taken], [new for new in news if new not in taken]))
+    if len(candidates) > 1:  # likeness is costly, and a lone pair needs none
+        candidates.sort(key=_likeness, reverse=True)
+    for old, new in candidates:
         if old not in taken and new not in taken and not _is_another(old, new):
-            sure.append((old, new))
+            pairs.append((old, new))
             taken |= {old, new}
-    return sure
+    return pairs
+
+
+def _grouped(all_series: Iterable[Series], key_of: Callable[[Series], str | None]) -> dict[str, list[Series]]:
+    groups = defaultdict(list)
+    for series in all_series:
+        key = key_of(series)
+        if key is not None:
+            groups[key].append(series)
+    return groups
 
 
 def matches(project: Sequence[Series], workbook: Sequence[Series]) -> list[Pair]:
     """By name, by id, by the code in the name, and last by what is left of a name that came from a file."""
     pairs: list[Pair] = []
-    keys: tuple[Callable[[Series], str | None], ...] = (
-        _by_name,
-        lambda series: series.id,
-        _by_owner,
-        _by_name_without_file,
-    )
-    for key_of in keys:
+    for key_of in (_by_name, _by_id, _by_owner, _by_name_without_file):
         taken = {series for pair in pairs for series in pair}
-        alike: dict[str, tuple[list[Series], list[Series]]] = defaultdict(lambda: ([], []))
-        for side, all_series in enumerate((project, workbook)):
-            for series in all_series:
-                if series not in taken and (key := key_of(series)) is not None:
-                    alike[key][side].append(series)
-        pairs += [pair for olds, news in alike.values() if olds and news for pair in _paired(olds, news)]
+        olds = _grouped((old for old in project if old not in taken), key_of)
+        news = _grouped((new for new in workbook if new not in taken), key_of)
+        for key in olds:
+            if key in news:
+                pairs += _paired(olds[key], news[key])
     return pairs

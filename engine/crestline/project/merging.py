@@ -12,6 +12,11 @@ from crestline.site import Origins, Readings, Series, Source, Unread
 
 S = TypeVar("S", bound=Series)
 
+ROUNDING = 1e-12  # values this close differ only in how they were stored
+COMPARED_CELLS = 20  # the last shared readings, whose cells tell whether a table is the same
+SHARE_IN_PLACE = 0.8  # of those, which must not have moved
+RECENT_CELLS = 200  # the last readings, among which a corrected entry is looked for
+
 
 @dataclass(frozen=True)
 class Overlap:
@@ -25,7 +30,7 @@ class Overlap:
     @classmethod
     def of(cls, old: Readings, new: Readings) -> "Overlap":
         _, mine, theirs = np.intersect1d(old.times, new.times, assume_unique=True, return_indices=True)
-        differs = ~np.isclose(old.values[mine], new.values[theirs], rtol=1e-12, atol=1e-12)
+        differs = ~np.isclose(old.values[mine], new.values[theirs], rtol=ROUNDING, atol=ROUNDING)
         return cls(mine, theirs, differs, int(np.count_nonzero(differs | (old.values[mine] != 0))))
 
     @property
@@ -45,8 +50,8 @@ class Overlap:
 
 def origins_of(series: Series) -> Origins:
     """Typed readings have a source with no file."""
-    none = np.zeros(len(series.readings), np.int64)
-    return series.origins or Origins((Source(""),), none, none, none)
+    zeros = np.zeros(len(series.readings), np.int64)
+    return series.origins or Origins((Source(""),), zeros, zeros, zeros)
 
 
 def last_as_unread(series: Series, reason: Message) -> Unread:
@@ -69,9 +74,10 @@ def with_rows(series: S, rows: Mask) -> S:
 
 def in_place(old: Series, new: Series, overlap: Overlap) -> bool:
     """Whether `new` comes from a later copy of the same table, with the readings they share in the same cells."""
-    mine, theirs = origins_of(old)[overlap.old], origins_of(new)[overlap.new]
-    same = (mine.row == theirs.row) & (mine.column == theirs.column)
-    return bool(same[-20:].sum() > 0.8 * len(same[-20:]))
+    mine = origins_of(old)[overlap.old]
+    theirs = origins_of(new)[overlap.new]
+    same_cell = ((mine.row == theirs.row) & (mine.column == theirs.column))[-COMPARED_CELLS:]
+    return bool(same_cell.sum() > SHARE_IN_PLACE * len(same_cell))
 
 
 def _still_unread(old: Series, new: Series, overlap: Overlap) -> list[Unread]:
@@ -80,8 +86,9 @@ def _still_unread(old: Series, new: Series, overlap: Overlap) -> list[Unread]:
         return list(old.unread)
     origins = origins_of(new)
     first, last = new.readings.times[[0, -1]].tolist()
-    same_table = in_place(old, new, overlap)
-    cells = set(map(address, origins.row[-200:].tolist(), origins.column[-200:].tolist())) if same_table else set()
+    cells: set[str] = set()
+    if in_place(old, new, overlap):
+        cells = set(map(address, origins.row[-RECENT_CELLS:].tolist(), origins.column[-RECENT_CELLS:].tolist()))
 
     def superseded(entry: Unread) -> bool:
         if first <= entry.time <= last:
@@ -93,6 +100,14 @@ def _still_unread(old: Series, new: Series, overlap: Overlap) -> list[Unread]:
     return [entry for entry in old.unread if not superseded(entry)]
 
 
+def _merged_unread(old: Series, new: Series, overlap: Overlap) -> tuple[Unread, ...]:
+    """One entry for each time and cell. An old entry stands unless the cell's text has changed."""
+    entries = {(entry.time, entry.cell): entry for entry in (*new.unread, *_still_unread(old, new, overlap))}
+    retyped = [entry for entry in new.unread if entries[entry.time, entry.cell].text != entry.text]
+    entries |= {(entry.time, entry.cell): entry for entry in retyped}
+    return tuple(entries[key] for key in sorted(entries))
+
+
 def merged(old: S, new: Series, overwrite: bool) -> S:
     """`old` itself if nothing is new. With `overwrite`, a new value takes the place of an old one of the same time."""
     overlap = Overlap.of(old.readings, new.readings)
@@ -101,9 +116,7 @@ def merged(old: S, new: Series, overwrite: bool) -> S:
     if overwrite:
         kept[overlap.old[overlap.differs]] = False
         taken[overlap.new[overlap.differs]] = True
-    entries = {(entry.time, entry.cell): entry for entry in (*new.unread, *_still_unread(old, new, overlap))}
-    entries |= {(e.time, e.cell): e for e in new.unread if entries[e.time, e.cell].text != e.text}
-    unread = tuple(entries[key] for key in sorted(entries))
+    unread = _merged_unread(old, new, overlap)
     noted = {remark.time: remark for remark in (*old.remarks, *new.remarks)}
     remarks = tuple(noted[time] for time in sorted(noted))
     if not taken.any():
@@ -114,7 +127,8 @@ def merged(old: S, new: Series, overwrite: bool) -> S:
     def joined(first: np.ndarray, second: np.ndarray) -> np.ndarray:
         return np.concatenate([first[kept], second[taken]])[order]
 
-    mine, theirs = origins_of(old), origins_of(new)
+    mine = origins_of(old)
+    theirs = origins_of(new)
     sources = tuple(dict.fromkeys(mine.sources + theirs.sources))
     renumbered = np.array([sources.index(source) for source in theirs.sources])[theirs.source]
     times = joined(old.readings.times, new.readings.times)

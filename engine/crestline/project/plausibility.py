@@ -9,7 +9,8 @@ from crestline.units import Amount
 
 RECENT = 100  # readings whose changes say what is plausible
 FEWEST_CHANGES = 3
-MARGIN = 1.5  # times the 98th percentile of those changes
+LARGE_CHANGE = 0.98  # a quantile of those changes
+MARGIN = 1.5  # times that quantile
 
 
 def queries(before: Readings, new: Readings) -> dict[int, Message]:
@@ -19,8 +20,10 @@ def queries(before: Readings, new: Readings) -> dict[int, Message]:
     if len(changes) < FEWEST_CHANGES or not len(new):
         return {}
     previous = np.r_[before.values[-1], new.values[:-1]]
-    waited = np.diff(to_days(np.r_[before.times[-1:], new.times])) / np.median(np.diff(to_days(before.times)))
-    allowed = MARGIN * np.quantile(changes, 0.98) * np.sqrt(np.maximum(waited, 1))
+    usual_interval = np.median(np.diff(to_days(before.times)))
+    intervals_waited = np.diff(to_days(np.r_[before.times[-1:], new.times])) / usual_interval
+    # As in a random walk, the plausible change grows with the root of the wait.
+    allowed = MARGIN * np.quantile(changes, LARGE_CHANGE) * np.sqrt(np.maximum(intervals_waited, 1))
     doubts = {}
     for at in np.flatnonzero(abs(new.values - previous) > allowed).tolist():
         if abs(new.values[at] + previous[at]) <= changes.max():

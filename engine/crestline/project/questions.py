@@ -14,13 +14,15 @@ from crestline.importing.words import plain_name
 from crestline.measures import measures_of
 from crestline.project.matching import measures_differ, places_of, same_place
 from crestline.project.merging import Overlap, last_as_unread, with_rows
-from crestline.project.plausibility import queries
+from crestline.project.plausibility import FEWEST_CHANGES, queries
 from crestline.site import QUANTITY_LABELS, Point, Quantity, Readings, Series
 from crestline.units import Amount
 
 SHRUNK = 5.0  # times smaller, which no movement makes a series overnight
 CLEAR_OF_ZERO = 3.0  # mm; a smaller value may well shrink so
 SWOLLEN = 100.0  # times larger than the whole record before
+FEWEST_TO_JUDGE = FEWEST_CHANGES + 1  # readings; in a shorter record no change is ever queried
+# An instrument's code in the name of a sheet or file, such as ex3, but not a version, a quarter or a day.
 _CODE = re.compile(r"(?<![a-z])(?!(?:v|q|rev|ver|day|pit|dam|no)\d)[a-z]{1,3}\d+")
 
 
@@ -67,39 +69,67 @@ def question(old: Series, new: Series, round_of_zeros: bool) -> Question | None:
     """`round_of_zeros` says that every point of the workbook ends in 0, and some cannot really have."""
     agrees = Overlap.of(old.readings, new.readings).agrees
     following = _following(old, new)
-    doubt, text = Doubt.MEASURE, None if agrees or not len(new.readings) else _other_measure(old, new, following)
-    if text is None and old.unit and new.unit and units.factor(new.unit, old.unit) != 1 and len(new.readings):
-        doubt = Doubt.UNIT
-        text = msg(
-            "{series} is in {old} in the project but in {new} in the workbook.",
-            series=old.label,
-            old=old.unit,
-            new=new.unit,
-        )
-    ends_in_zero = (
-        isinstance(old, Point) and len(following) and following.values[-1] == 0 and old.readings.values[-1:].any()
-    )
-    if text is None and (filler_zeros(old, new) or (round_of_zeros and ends_in_zero)):
-        doubt = Doubt.ZEROS
+    if not agrees and (text := _other_measure(old, new, following)):
+        return Question(new.id, old.label, Doubt.MEASURE, text)
+    if text := _other_unit(old, new):
+        return Question(new.id, old.label, Doubt.UNIT, text)
+    if filler_zeros(old, new) or (round_of_zeros and _drops_to_zero(old, following)):
         last = Amount(float(old.readings.values[-1]), old.unit) if len(old.readings) else ""
         text = msg(
             "{series} stood at {last} and now reads exactly 0. Are the zeros filler?", series=old.label, last=last
         )
-    if text is None and not agrees and isinstance(old, Point):
-        doubt, text = Doubt.UNIT, _other_scale(old, new, following)
-    return None if text is None else Question(new.id, old.label, doubt, text)
+        return Question(new.id, old.label, Doubt.ZEROS, text)
+    if not agrees and isinstance(old, Point) and (text := _other_scale(old, new, following)):
+        return Question(new.id, old.label, Doubt.UNIT, text)
+    return None
+
+
+def _drops_to_zero(old: Series, following: Readings) -> bool:
+    if not isinstance(old, Point) or not len(old.readings) or not len(following):
+        return False
+    return bool(old.readings.values[-1] != 0 and following.values[-1] == 0)
+
+
+def _first_is_queried(old: Series, following: Readings) -> bool:
+    return 0 in queries(old.readings, following)
+
+
+def _codes_in(place: str) -> set[str]:
+    words = re.split(r"[\s_]+", place)
+    return set(_CODE.findall(" ".join(map(plain_name, words))))
+
+
+def _measure_name(series: Series) -> str | Message:
+    _, naming = measures_of(series)
+    return naming or msg(QUANTITY_LABELS[series.quantity])
+
+
+def _other_unit(old: Series, new: Series) -> Message | None:
+    both_named = old.unit and new.unit
+    if not len(new.readings) or not both_named or units.factor(new.unit, old.unit) == 1:
+        return None
+    return msg(
+        "{series} is in {old} in the project but in {new} in the workbook.",
+        series=old.label,
+        old=old.unit,
+        new=new.unit,
+    )
 
 
 def _other_measure(old: Series, new: Series, following: Readings) -> Message | None:
+    if not len(new.readings):
+        return None
     if measures_differ(old, new):
-        mine = measures_of(old)[1] or msg(QUANTITY_LABELS[old.quantity])
-        theirs = measures_of(new)[1] or msg(QUANTITY_LABELS[new.quantity])
+        mine = _measure_name(old)
+        theirs = _measure_name(new)
     elif not same_place(old, new) and places_of(old) and places_of(new):
-        mine, theirs = places_of(old)[-1], places_of(new)[-1]
-        codes = [set(_CODE.findall(" ".join(map(plain_name, re.split(r"[\s_]+", place))))) for place in (mine, theirs)]
-        other_code = codes[0] and codes[1] and codes[0] != codes[1]
+        mine = places_of(old)[-1]
+        theirs = places_of(new)[-1]
+        old_codes = _codes_in(mine)
+        new_codes = _codes_in(theirs)
+        other_code = old_codes and new_codes and old_codes != new_codes
         # Readings that leap away from zero are taken, since a real breach looks like that.
-        falls_back = 0 in queries(old.readings, following) and abs(following.values[0]) < abs(old.readings.values[-1])
+        falls_back = _first_is_queried(old, following) and abs(following.values[0]) < abs(old.readings.values[-1])
         if not (other_code or (falls_back and isinstance(old, Point))):
             return None
     else:
@@ -115,12 +145,17 @@ def _other_measure(old: Series, new: Series, following: Readings) -> Message | N
 def _other_scale(old: Series, new: Series, following: Readings) -> Message | None:
     if not len(following) or not len(old.readings):
         return None
-    last, first = float(old.readings.values[-1]), float(following.values[0])
-    leaps = len(old.readings) < 4 or 0 in queries(old.readings, following)
-    unit_dropped = old.unit and not new.unit
-    clear_of_zero = abs(last) * (units.factor(old.unit, "mm") or np.inf) >= CLEAR_OF_ZERO
-    shrunk = abs(first) < abs(last) if unit_dropped else abs(first) * SHRUNK < abs(last) and clear_of_zero
-    swollen = not (old.unit and new.unit) and abs(first) > SWOLLEN * abs(old.readings.values).max() > 0
+    last = float(old.readings.values[-1])
+    first = float(following.values[0])
+    leaps = len(old.readings) < FEWEST_TO_JUDGE or _first_is_queried(old, following)
+    if old.unit and not new.unit:
+        shrunk = abs(first) < abs(last)
+    else:
+        clear_of_zero = abs(last) * (units.factor(old.unit, "mm") or np.inf) >= CLEAR_OF_ZERO
+        shrunk = clear_of_zero and abs(first) * SHRUNK < abs(last)
+    largest = abs(old.readings.values).max()
+    unit_missing = not old.unit or not new.unit
+    swollen = unit_missing and largest > 0 and abs(first) > SWOLLEN * largest
     if not (leaps and (shrunk or swollen)):
         return None
     return msg(
@@ -164,7 +199,8 @@ def left_out(old: Series, new: Series, doubt: Doubt) -> Series:
     """What remains of `new`. The point was read, but not usably, so its last entry stands as unread."""
     kept = np.zeros(len(new.readings), bool)
     if doubt == Doubt.ZEROS:
-        kept[: np.flatnonzero(new.readings.values).max(initial=-1) + 1] = True
+        last_nonzero = np.flatnonzero(new.readings.values).max(initial=-1)
+        kept[: last_nonzero + 1] = True
     entry = last_as_unread(new, msg("it was left out of an update"))
     unread = (*new.unread, entry) if len(_following(old, new)) else new.unread
     return replace(with_rows(new, kept), unread=unread, unit=old.unit)

@@ -14,6 +14,9 @@ from crestline.site import Series, Source
 
 MOST_MISTYPED = 12  # readings in a row
 LONG_GAP = 3.0  # usual intervals
+FEWEST_BEFORE = 3  # readings before a gap, from which to tell the usual interval
+RECENT = 20  # the most readings that it is told from
+SPARE_READINGS = 2  # by which the overtaken readings may outnumber the workbook's
 
 
 @dataclass(frozen=True)
@@ -30,7 +33,8 @@ def redatings(old: Series, new: Series, sheets: Mapping[Source, SheetView]) -> l
     The value must be the same too, except in a last reading that the workbook's new ones show to be dated too late.
     """
     overlap = Overlap.of(old.readings, new.readings)
-    mine, theirs = origins_of(old), origins_of(new)
+    mine = origins_of(old)
+    theirs = origins_of(new)
     absent = np.setdiff1d(np.arange(len(old.readings)), overlap.old, assume_unique=True)
     added = np.flatnonzero(overlap.added(new.readings))
     overtaken = _overtaken(old, new, overlap)
@@ -41,49 +45,67 @@ def redatings(old: Series, new: Series, sheets: Mapping[Source, SheetView]) -> l
     by_cell = {
         (theirs.sources[theirs.source[at]].sheet, theirs.row[at], theirs.column[at]): at for at in added.tolist()
     }
-    found = []
+    moved = []
     for row in suspects.tolist():
-        source, value = mine.sources[mine.source[row]], float(old.readings.values[row])
-        at = by_cell.get((source.sheet, mine.row[row], mine.column[row]))
+        source = mine.sources[mine.source[row]]
+        if not source.file:  # typed by the engineer
+            continue
+        value = float(old.readings.values[row])
+        time = old.readings.times[row].item()
+        cell = int(mine.row[row]), int(mine.column[row])
+        at = by_cell.get((source.sheet, *cell))
         retyped = at is not None and same_table and row in overtaken
         rows_moved = not retyped and (at is None or new.readings.values[at] != value)
-        if rows_moved and row in overtaken and len(overlap.old) and row - overtaken[0] < len(added):
-            at = added[row - overtaken[0]]
-        if not source.file:
-            continue
+        if rows_moved and row in overtaken and len(overlap.old):
+            # With no cell to go by, the overtaken readings are set against the added ones in order.
+            place = row - overtaken[0]
+            if place < len(added):
+                at = added[place]
         if at is not None and (new.readings.values[at] == value or retyped):
-            found.append(Redating(old.label, value, old.readings.times[row].item(), new.readings.times[at].item()))
-        elif any(_left_out(sheets.get(s), int(mine.row[row]), int(mine.column[row]), value) for s in theirs.sources):
-            found.append(Redating(old.label, value, old.readings.times[row].item(), None))
-    return found
+            moved.append(Redating(old.label, value, time, new.readings.times[at].item()))
+        elif any(_left_out(sheets.get(other), *cell, value) for other in theirs.sources):
+            moved.append(Redating(old.label, value, time, None))
+    return moved
 
 
 def _left_out(sheet: SheetView | None, row: int, column: int, value: float) -> bool:
-    if sheet is None or row >= sheet.shape[0] or column >= sheet.shape[1] or sheet.fate(row, column) != Fate.FAR_DATE:
+    """Whether the import skipped this value in this cell for a date far from its neighbours."""
+    if sheet is None:
         return False
-    return sheet.text(row, column).strip().rstrip("0").rstrip(".") == f"{value:.15g}".rstrip("0").rstrip(".")
+    height, width = sheet.shape
+    if row >= height or column >= width or sheet.fate(row, column) != Fate.FAR_DATE:
+        return False
+    return _without_final_zeros(sheet.text(row, column).strip()) == _without_final_zeros(f"{value:.15g}")
+
+
+def _without_final_zeros(number: str) -> str:
+    return number.rstrip("0").rstrip(".")
 
 
 def _overtaken(old: Series, new: Series, overlap: Overlap, gap: float = LONG_GAP) -> Ints:
     """The project's last few readings, if they follow a long gap that the workbook's new readings begin to fill."""
     days = to_days(old.readings.times)
     added = to_days(new.readings.times[overlap.added(new.readings)])
-    if len(days) < 4 or not len(added) or new.readings.times[-1] >= old.readings.times[-1]:
-        return np.zeros(0, np.int64)
+    no_rows = np.zeros(0, np.int64)
+    if len(days) <= FEWEST_BEFORE or not len(added) or new.readings.times[-1] >= old.readings.times[-1]:
+        return no_rows
     first = int(np.searchsorted(days, added[-1]))
-    if first < 3 or len(days) - first > MOST_MISTYPED or (overlap.old >= first).any():
-        return np.zeros(0, np.int64)
-    usual = np.median(np.diff(days[:first][-20:]))
-    return np.arange(first, len(days) if days[first] - days[first - 1] > gap * usual else first)
+    if first < FEWEST_BEFORE or len(days) - first > MOST_MISTYPED or (overlap.old >= first).any():
+        return no_rows
+    usual_interval = np.median(np.diff(days[:first][-RECENT:]))
+    follows_gap = days[first] - days[first - 1] > gap * usual_interval
+    return np.arange(first, len(days)) if follows_gap else no_rows
 
 
 def with_overtaken_marked(old: Series, new: Series) -> Series:
     """`new`, with a doubt on the project's last reading if that may be dated too late and so hide the new ones."""
     overlap = Overlap.of(old.readings, new.readings)
     overtaken = _overtaken(old, new, overlap)
-    if not len(overtaken) and len(last := _overtaken(old, new, overlap, gap=0)) == 1:
-        overtaken = last  # even a day or two too late, it would make the new reading look like a spike
-    if not len(overtaken) or len(overtaken) > len(new.readings) + 2:
+    if not len(overtaken):
+        after_any_gap = _overtaken(old, new, overlap, gap=0)
+        if len(after_any_gap) == 1:  # even a day or two too late, it would make the new reading look like a spike
+            overtaken = after_any_gap
+    if not len(overtaken) or len(overtaken) > len(new.readings) + SPARE_READINGS:
         return new
     origins = origins_of(old)
     source = origins.sources[origins.source[-1]]

@@ -19,6 +19,10 @@ from crestline.project.schema.codec import decode, encode
 SUFFIX = ".crestline"
 APPLICATION_ID = 0x43524553  # "CRES"
 LARGEST_PIECE = 2**31  # bytes, unpacked
+DIGEST_LENGTH = 32  # hexadecimal digits of a SHA-256
+LOCK_TIMEOUT = 20  # seconds to wait for another program's save
+# What reading a damaged or foreign file may raise.
+_DAMAGE = (sqlite3.Error, zlib.error, struct.error, ValueError, TypeError, LookupError, AttributeError, RecursionError)
 _SCHEMA = f"""
     PRAGMA auto_vacuum = FULL;  -- has no effect once anything is written
     PRAGMA application_id = {APPLICATION_ID};
@@ -33,13 +37,18 @@ class ChangedElsewhere(CrestlineError):
 
 
 def _digest(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()[:32]
+    return hashlib.sha256(data).hexdigest()[:DIGEST_LENGTH]
 
 
 def _connect(path: Path) -> "closing[sqlite3.Connection]":
-    connection = sqlite3.connect(path, timeout=20, isolation_level=None)
+    connection = sqlite3.connect(path, timeout=LOCK_TIMEOUT, isolation_level=None)
     connection.execute("PRAGMA trusted_schema = OFF")
     return closing(connection)
+
+
+def _pragma(database: sqlite3.Connection, name: str) -> int:
+    (value,) = database.execute(f"PRAGMA {name}").fetchone()
+    return int(value)
 
 
 class ProjectFile:
@@ -48,6 +57,7 @@ class ProjectFile:
     def __init__(self, path: Path) -> None:
         self.path = Path(path).absolute()
         self._revision: str | None = None
+        # For each piece that was read or written, its digest and the pieces within it, so that it is encoded once.
         self._known: WeakKeyDictionary[object, tuple[str, list[object]]] = WeakKeyDictionary()
 
     def load(self) -> Project:
@@ -57,9 +67,9 @@ class ProjectFile:
         try:
             with _connect(self.path) as database:
                 database.execute("BEGIN")
-                if database.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
+                if _pragma(database, "application_id") != APPLICATION_ID:
                     raise CrestlineError(msg("{name} is not a Crestline project. It was left untouched.", name=name))
-                file_format = database.execute("PRAGMA user_version").fetchone()[0]
+                file_format = _pragma(database, "user_version")
                 if file_format > FORMAT:
                     raise CrestlineError(
                         msg("{name} was saved by a newer Crestline, which is needed to open it.", name=name)
@@ -74,16 +84,7 @@ class ProjectFile:
             raise CrestlineError(
                 msg("Cannot read {name}: {cause}. It was left untouched.", name=name, cause=error)
             ) from None
-        except (
-            sqlite3.Error,
-            zlib.error,
-            struct.error,
-            ValueError,
-            TypeError,
-            LookupError,
-            AttributeError,
-            RecursionError,
-        ):
+        except _DAMAGE:
             raise CrestlineError(
                 msg("{name} is damaged, or is not a project. It was left untouched.", name=name)
             ) from None
@@ -93,7 +94,8 @@ class ProjectFile:
     def _fetch(self, database: sqlite3.Connection, file_format: int, digest: str, built: dict[str, object]) -> object:
         if digest not in built:
             (packed,) = database.execute("SELECT data FROM pieces WHERE digest = ?", [digest]).fetchone()
-            data, inner = zlib.decompressobj().decompress(packed, LARGEST_PIECE), []
+            data = zlib.decompressobj().decompress(packed, LARGEST_PIECE)
+            inner = []
             if _digest(data) != digest:
                 raise ValueError
 
@@ -145,7 +147,7 @@ class ProjectFile:
     def _write(self, database: sqlite3.Connection, project: Project, expected: str) -> str:
         database.execute("PRAGMA synchronous = EXTRA")
         database.execute("BEGIN IMMEDIATE")
-        newer = database.execute("PRAGMA user_version").fetchone()[0] > FORMAT
+        newer = _pragma(database, "user_version") > FORMAT
         if newer or database.execute("SELECT revision FROM head").fetchone() != (expected,):
             text = msg(
                 "Another program has saved {name} since it was opened here, so it was not overwritten. "
@@ -153,7 +155,8 @@ class ProjectFile:
                 name=self.path.name,
             )
             raise ChangedElsewhere(text)
-        stored, live = {row[0] for row in database.execute("SELECT digest FROM pieces")}, set()
+        stored = {digest for (digest,) in database.execute("SELECT digest FROM pieces")}
+        live = set()
 
         def store(piece: object) -> str:
             digest, inner = self._known.get(piece, ("", []))
@@ -170,7 +173,9 @@ class ProjectFile:
                 data = encode(piece, store_inner)
                 digest = _digest(data)
                 if digest not in stored:
-                    database.execute("INSERT INTO pieces VALUES (?, ?)", [digest, zlib.compress(data, 1)])
+                    database.execute(
+                        "INSERT INTO pieces VALUES (?, ?)", [digest, zlib.compress(data, zlib.Z_BEST_SPEED)]
+                    )
                     stored.add(digest)
                 self._known[piece] = digest, inner
             live.add(digest)

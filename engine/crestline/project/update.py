@@ -66,6 +66,10 @@ class Update:
     def new_series(self) -> tuple[str, ...]:
         return tuple(series.label for series in self.separate)
 
+    @property
+    def redatings(self) -> list[Redating]:
+        return [redating for own in self.redated.values() for redating in own]
+
 
 def compare(site: Site, incoming: Imported, answers: Mapping[str, Answer] | None = None) -> Update:
     if site.dated != incoming.site.dated:
@@ -84,21 +88,25 @@ def compare(site: Site, incoming: Imported, answers: Mapping[str, Answer] | None
         if stand_in := questions.only_companion(point, companion):
             continuing[point.id] = stand_in
     sheets = {sheet.source: sheet for sheet in incoming.sheets}
-    additions, changes, redated, unread = [], [], {}, {}
+    additions = []
+    changes = []
+    redated = {}
+    unread = {}
     is_empty = not separate
     for key, new in continuing.items():
         old = site.series[key]
         if moved := redatings(old, new, sheets):
             redated[key] = moved
             old = _without(old, moved)
-        continuing[key] = new = with_overtaken_marked(old, new)
+        new = with_overtaken_marked(old, new)
+        continuing[key] = new
         overlap = Overlap.of(old.readings, new.readings)
         changes += _changes(old, new, overlap)
         additions += _addition(old, new.readings[overlap.added(new.readings)])
         result = merged(old, new, overwrite=True)
         is_empty &= result is site.series[key]
-        if isinstance(old, Point) and (entry := result.newest_unread):
-            unread[old.label] = entry
+        if isinstance(old, Point) and result.newest_unread:
+            unread[old.label] = result.newest_unread
     named = _named_apart(site, separate)
     asked = {question.series_id for question in unanswered}
     seen = continuing.keys() | {old.id for old, new in pairs if new.id in asked}
@@ -122,7 +130,9 @@ def _settled(pairs: list[Pair], answers: Mapping[str, Answer]) -> tuple[dict[str
     points = [(old, new) for old, new in pairs if isinstance(old, Point) and len(new.readings)]
     all_zero = all(new.readings.values[-1] == 0 for _, new in points)
     round_of_zeros = all_zero and any(questions.filler_zeros(old, new) for old, new in points)
-    continuing, apart, unanswered = {}, set(), []
+    continuing = {}
+    apart = set()
+    unanswered = []
     for old, new in pairs:
         question = questions.question(old, new, round_of_zeros)
         answer = answers.get(new.id) if question else Answer.APPEND
@@ -164,23 +174,30 @@ def _named_apart(site: Site, separate: list[Point | Load]) -> list[Point | Load]
     ids = set(site.series)
     labels = {series.label for series in site.series.values()}
 
-    def free(taken: set[str], *names: str) -> str:
-        name = next((name for name in names if name not in taken), None)
-        name = name or next(text for k in count(2) if (text := f"{names[0]} ({k})") not in taken)
-        taken.add(name)
-        return name
+    return [replace(new, id=_claim(ids, new.id), label=_claim(labels, new.label, new.id)) for new in separate]
 
-    return [replace(new, id=free(ids, new.id), label=free(labels, new.label, new.id)) for new in separate]
+
+def _claim(taken: set[str], preferred: str, *fallbacks: str) -> str:
+    """The first of these names that is free, or else the preferred one with a number. It is added to `taken`."""
+    name = next((name for name in (preferred, *fallbacks) if name not in taken), None)
+    if not name:
+        numbered = (f"{preferred} ({number})" for number in count(2))
+        name = next(name for name in numbered if name not in taken)
+    taken.add(name)
+    return name
 
 
 def apply(project: Project, update: Update, accept_changes: bool) -> Project:
     """The Data panel then shows the workbook's sheets in place of earlier ones with their names."""
     if update.questions:
         raise CrestlineError(update.questions[0].text)
-    site, incoming = project.site, update.incoming
+    site = project.site
+    incoming = update.incoming
     changed: dict[str, Point | Load] = {new.id: new for new in update.separate}
     for key, new in update.continuing.items():
-        old = _without(site.series[key], update.redated[key]) if key in update.redated else site.series[key]
+        old = site.series[key]
+        if key in update.redated:
+            old = _without(old, update.redated[key])
         changed[key] = merged(old, new, accept_changes)
     if all(series is site.series.get(key) for key, series in changed.items()):
         return project
@@ -192,8 +209,7 @@ def apply(project: Project, update: Update, accept_changes: bool) -> Project:
         changed=len(changes),
     )
     site = logged(with_series(site, changed), text)
-    moved = [redating for own in update.redated.values() for redating in own]
-    for line in (*map(changed_text, changes[:MOST_LOGGED]), *map(redated_text, moved[:MOST_LOGGED])):
+    for line in (*map(changed_text, changes[:MOST_LOGGED]), *map(redated_text, update.redatings[:MOST_LOGGED])):
         site = logged(site, line)
     replaced = {_sheet_name(sheet.source) for sheet in incoming.sheets}
     columns = tuple(entry for entry in site.unread_columns if _sheet_name(entry.source) not in replaced)
