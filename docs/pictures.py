@@ -48,7 +48,7 @@ def take(language):
     picture("train", "results")
     picture("report")
     dialog = QApplication.activeModalWidget()
-    dialog.form.editors["kind"][0].setCurrentIndex(1)
+    dialog.form.editors["kind"].widget.setCurrentIndex(1)
     picture(dialog.preview.click, "report")
     dialog.close()
     state.open(None)

@@ -11,6 +11,12 @@ from crestline import i18n
 from crestline.presentation import palette
 from crestline_resources import FONT, FONT_FAMILY
 
+MID_LIGHTNESS = 128  # of 255
+# On a dark background, a colour dimmer than the first lightness is raised to the second.
+DIM_LIGHTNESS = 125
+LEGIBLE_LIGHTNESS = 135
+OPAQUE = 255
+
 _ROLE = QPalette.ColorRole
 _COLOURS = {  # light, dark
     _ROLE.Window: ("#F3F5F7", "#33373D"),
@@ -36,17 +42,24 @@ def choice(name: str) -> str:
 
 
 def is_dark() -> bool:
-    return QApplication.palette().window().color().lightness() < 128
+    return QApplication.palette().window().color().lightness() < MID_LIGHTNESS
 
 
-def colour(name: str, alpha: int = 255) -> QColor:
+def colour(name: str, alpha: int = OPAQUE) -> QColor:
     """A colour of the reports, made legible on this background."""
     roles = {palette.INK: _ROLE.Text, palette.MUTED: _ROLE.PlaceholderText}
-    found = QApplication.palette().color(roles[name]) if name in roles else QColor(name)
-    if name not in roles and is_dark() and found.lightness() < 125:
-        found = QColor.fromHsl(found.hslHue(), found.hslSaturation(), 135)
-    found.setAlpha(alpha)
-    return found
+    if name in roles:
+        shade = QApplication.palette().color(roles[name])
+    else:
+        shade = QColor(name)
+        if is_dark() and shade.lightness() < DIM_LIGHTNESS:
+            shade = QColor.fromHsl(shade.hslHue(), shade.hslSaturation(), LEGIBLE_LIGHTNESS)
+    shade.setAlpha(alpha)
+    return shade
+
+
+def css_colour(name: str, alpha: int = OPAQUE) -> str:
+    return colour(name, alpha).name(QColor.NameFormat.HexArgb)
 
 
 @cache
@@ -61,24 +74,39 @@ def _set_style() -> None:
     QApplication.setStyle("Fusion")
     QFontDatabase.addApplicationFont(str(FONT))
     font = QFont()
-    font.setFamilies(["Segoe UI", "Microsoft YaHei UI", FONT_FAMILY] if sys.platform == "win32" else [FONT_FAMILY])
-    font.setPointSizeF(9 if sys.platform == "win32" else 9.5)
+    if sys.platform == "win32":
+        font.setFamilies(["Segoe UI", "Microsoft YaHei UI", FONT_FAMILY])
+        font.setPointSizeF(9)
+    else:
+        font.setFamilies([FONT_FAMILY])
+        font.setPointSizeF(9.5)
     QApplication.setFont(font)
 
 
 def apply() -> None:
     """Follow the preferences, which by default follow the system."""
     _set_style()
-    language, theme = choice("language"), choice("theme")
+    _set_language(choice("language"))
+    _set_theme(choice("theme"))
+
+
+def _set_language(language: str) -> None:
     chinese = language == "zh" or (language == "system" and QLocale.system().uiLanguages()[0].startswith("zh"))
     i18n.set_language("zh" if chinese else "en")
-    (QApplication.installTranslator if chinese else QApplication.removeTranslator)(_chinese_for_qt())
+    if chinese:
+        QApplication.installTranslator(_chinese_for_qt())
+    else:
+        QApplication.removeTranslator(_chinese_for_qt())
     # Numbers are typed and shown with a decimal point, as in the reports.
     QLocale.setDefault(QLocale("zh_CN" if chinese else "en_GB"))
+
+
+def _set_theme(theme: str) -> None:
     dark = theme == "dark" or (theme == "system" and QApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark)
-    colours = QPalette(QColor(_COLOURS[_ROLE.Button][dark]), QColor(_COLOURS[_ROLE.Window][dark]))
-    for role, pair in _COLOURS.items():
-        colours.setColor(role, QColor(pair[dark]))
+    shades = {role: QColor(if_dark if dark else if_light) for role, (if_light, if_dark) in _COLOURS.items()}
+    colours = QPalette(shades[_ROLE.Button], shades[_ROLE.Window])
+    for role, shade in shades.items():
+        colours.setColor(role, shade)
     for role in (_ROLE.WindowText, _ROLE.Text, _ROLE.ButtonText):
         colours.setColor(QPalette.ColorGroup.Disabled, role, QColor("#7D848C" if dark else "#9AA1A9"))
     QApplication.setPalette(colours)

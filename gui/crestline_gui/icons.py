@@ -10,6 +10,8 @@ from crestline.monitoring.results import Status
 from crestline.presentation import palette
 from crestline_gui.appearance import colour
 
+SIZES = (16, 20, 40, 80)  # pixels
+# SVG paths on a square of 24.
 ICONS = {
     "new": "M6 3h8l5 5v13H6zM14 3v5h5",
     "open": "M3 19V5h6l2 2h8v3M3 19l3-9h16l-3 9z",
@@ -39,9 +41,9 @@ _STATUS_SHAPES = {
 
 @cache
 def status_icon(status: Status) -> QIcon:
-    found = _drawn(_STATUS_SHAPES[status].format(palette.STATUS_COLOURS[status]))
-    found.addPixmap(found.pixmap(80), QIcon.Mode.Selected)  # untinted
-    return found
+    drawn = _drawn(_STATUS_SHAPES[status].format(palette.STATUS_COLOURS[status]))
+    drawn.addPixmap(drawn.pixmap(max(SIZES)), QIcon.Mode.Selected)  # untinted
+    return drawn
 
 
 def icon(name: str) -> QIcon:
@@ -51,11 +53,12 @@ def icon(name: str) -> QIcon:
 
 def _drawn(shapes: str) -> QIcon:
     svg = f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 24 24">{shapes}</svg>'
-    renderer, found = QSvgRenderer(svg.encode()), QIcon()
-    for size in (16, 20, 40, 80):
+    renderer = QSvgRenderer(svg.encode())
+    drawn = QIcon()
+    for size in SIZES:
         picture = QPixmap(size, size)
         picture.fill(Qt.GlobalColor.transparent)
         with QPainter(picture) as painter:
             renderer.render(painter)
-        found.addPixmap(picture)
-    return found
+        drawn.addPixmap(picture)
+    return drawn

@@ -14,6 +14,8 @@ from crestline.workers import Workers
 
 T = TypeVar("T")
 
+RELAY_EVERY = 100  # ms between reports of progress to the window
+
 
 @dataclass(frozen=True)
 class _Task:
@@ -25,7 +27,9 @@ class _Task:
 class _Thread(QThread):
     def __init__(self, task: _Task, job: Job) -> None:
         super().__init__()
-        self.task, self.job, self.wanted = task, job, True
+        self.task = task
+        self.job = job
+        self.wanted = True
         self.result: Any = None
         self.error: Exception | None = None
 
@@ -55,7 +59,7 @@ class Lane(QObject):
         self._next: _Task | None = None
         self._progress: deque[Progress] = deque()
         self._partial: deque[object] = deque(maxlen=1)
-        self._timer = QTimer(self, interval=100)
+        self._timer = QTimer(self, interval=RELAY_EVERY)
         self._timer.timeout.connect(self._relay)
 
     @property
@@ -100,7 +104,8 @@ class Lane(QObject):
 
     def _begin(self) -> None:
         if self._next:
-            self._thread, self._next = _Thread(self._next, Job(self._progress.append, workers=self.workers)), None
+            self._thread = _Thread(self._next, Job(self._progress.append, workers=self.workers))
+            self._next = None
             self._thread.finished.connect(self._maybe_ended)
             self._thread.start()
             self._timer.start()
@@ -109,8 +114,9 @@ class Lane(QObject):
         heard = [self._progress.popleft() for _ in range(len(self._progress))]
         values = [self._partial.popleft() for _ in range(len(self._partial))]
         if self._thread and self._thread.wanted:
-            for progress in [*(p for p in heard[:-1] if p.search), *heard[-1:]]:
-                self.progressed.emit(progress)
+            for place, progress in enumerate(heard, start=1):
+                if progress.search or place == len(heard):  # only the latest matters, except to a search's curve
+                    self.progressed.emit(progress)
             for value in values:
                 self.partial.emit(value)
 
@@ -121,14 +127,16 @@ class Lane(QObject):
 
     def _ended(self) -> None:
         self._relay()
-        thread, self._thread = self._thread, None
+        thread = self._thread
+        self._thread = None
         self._timer.stop()
         self._begin()
         try:
             if thread is None or not thread.wanted or isinstance(thread.error, Cancelled):
                 return
             if thread.error:
-                (thread.task.failed or self.failed.emit)(thread.error)
+                report = thread.task.failed or self.failed.emit
+                report(thread.error)
             else:
                 thread.task.done(thread.result)
         finally:

@@ -18,6 +18,11 @@ from crestline_gui.state import State
 from crestline_gui.window import Window
 from crestline_resources import DEMOS, ICON
 
+COLLECT_EVERY = 500  # ms
+MOST_YOUNG = 2000  # new objects, beyond which the youngest generation is collected
+MOST_YOUNG_PASSES = 5  # such collections, beyond which the middle generation is too
+SWITCH_INTERVAL = 0.001  # s, so that a busy thread hands back to the window soon
+
 
 class Collector(QObject):
     """Collects cycles on the GUI thread alone: on another, the collector could destroy a widget."""
@@ -28,13 +33,16 @@ class Collector(QObject):
         gc.freeze()
         timer = QTimer(self)
         timer.timeout.connect(self._collect)
-        timer.start(500)
+        timer.start(COLLECT_EVERY)
 
     def _collect(self) -> None:
-        young, middle, _ = gc.get_count()
-        if young > 2000:
-            gc.collect(1 if middle > 5 else 0)
-        if young > 2000 and middle > 5:
+        young, young_passes, _ = gc.get_count()
+        if young <= MOST_YOUNG:
+            return
+        if young_passes <= MOST_YOUNG_PASSES:
+            gc.collect(generation=0)
+        else:
+            gc.collect(generation=1)
             gc.freeze()  # a pass over the long-lived objects, nearly all freed by counting, would stall the window
 
 
@@ -47,7 +55,7 @@ def start(application: QApplication) -> Window:
     application.setOrganizationName("Crestline")
     application.setApplicationName("Crestline")
     application.setWindowIcon(QIcon(str(ICON)))
-    sys.setswitchinterval(0.001)  # so that a busy thread hands back to the window soon
+    sys.setswitchinterval(SWITCH_INTERVAL)
     appearance.apply()
     window = Window(State(application))
     window.show()

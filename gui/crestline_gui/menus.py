@@ -19,7 +19,11 @@ from crestline_gui.dialogs.round_entry import RoundDialog
 from crestline_gui.icons import ICONS, icon
 from crestline_gui.state import State
 
-_TOOLS = ("open", "save", "", "update", "type", "undo", "redo", "", "check", "train", "forecast", "", "report")
+_TOOL_GROUPS = (("open", "save"), ("update", "type", "undo", "redo"), ("check", "train", "forecast"), ("report",))
+
+
+def _always() -> bool:
+    return True
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -50,8 +54,10 @@ class Menus:
         self.toolbar.setObjectName("toolbar")
         self.toolbar.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self.toolbar.toggleViewAction().setVisible(False)
-        for name in _TOOLS:
-            self.toolbar.addAction(self.actions[name]) if name else self.toolbar.addSeparator()
+        for place, names in enumerate(_TOOL_GROUPS):
+            if place > 0:
+                self.toolbar.addSeparator()
+            self.toolbar.addActions([self.actions[name] for name in names])
         window.addToolBar(self.toolbar)
 
     def refresh(self) -> None:
@@ -68,12 +74,14 @@ class Menus:
         when: Callable[[], object] | None = None,
     ) -> None:
         """An action with a condition also needs an open project."""
-        action = self.actions[name] = menu.addAction(text)
+        action = menu.addAction(text)
+        self.actions[name] = action
         action.triggered.connect(lambda: act())
         action.setShortcut(QKeySequence(keys))
         if name in ICONS:
             action.setIcon(icon(name))
-            action.setIconText(text.split("(&")[0].replace("&", "").rstrip("…"))
+            caption, _, _ = text.partition("(&")  # a Chinese text ends in its access key, as in 打开(&O)
+            action.setIconText(caption.replace("&", "").rstrip("…"))
             action.setToolTip(f"{action.iconText()} ({keys})")
         if when:
             self._conditions[name] = when
@@ -82,41 +90,39 @@ class Menus:
         return not self.state.tasks.busy
 
     def _ready(self) -> bool:
-        return bool(self.state.site.kind and self.state.selected) and self._idle()
+        return self.state.can_analyse and self._idle()
+
+    def _can_export(self) -> bool:
+        return bool(self.state.project.runs) and self._ready()
 
     def _file(self, menu: QMenu) -> None:
         window = self.window
         state = self.state
         files = self.files
-        self._add(menu, "new", tr("&New"), files.close, "Ctrl+N", lambda: True)
+        self._add(menu, "new", tr("&New"), files.close, "Ctrl+N", when=_always)
         self._add(menu, "open", tr("&Open…"), files.choose, "Ctrl+O")
         self._add(menu, "folder", tr("Open a &folder…"), files.choose_folder)
-        recent, demos = menu.addMenu(tr("Open &recent")), menu.addMenu(tr("Open a &demo"))
+        recent = menu.addMenu(tr("Open &recent"))
+        demos = menu.addMenu(tr("Open a &demo"))
         menu.aboutToShow.connect(partial(self._list_recent, recent))
         self._add(demos, "dam", tr("Demo dam"), lambda: files.open_demo("dam"))
         self._add(demos, "pit", tr("Demo pit"), lambda: files.open_demo("pit"))
         menu.addSeparator()
-        self._add(menu, "save", tr("&Save"), files.save, "Ctrl+S", lambda: state.unsaved or not state.file)
-        self._add(menu, "save as", tr("Save &as…"), files.save_as, "Ctrl+Shift+S", lambda: True)
+        self._add(menu, "save", tr("&Save"), files.save, "Ctrl+S", when=lambda: state.unsaved or not state.file)
+        self._add(menu, "save as", tr("Save &as…"), files.save_as, "Ctrl+Shift+S", when=_always)
         menu.addSeparator()
-        self._add(menu, "report", tr("Re&port…"), lambda: ReportDialog(window, state), "Ctrl+P", self._ready)
-        export = menu.addMenu(tr("&Export results"))
-        for name, text, act in (
-            ("xlsx", tr("Excel workbook…"), lambda: exports.export_run(window, state, ".xlsx")),
-            ("pdf", tr("PDF report…"), lambda: exports.export_run(window, state, ".pdf")),
-            ("figures", tr("Figures as PNG and SVG…"), lambda: exports.export_files(window, state, figures=True)),
-            ("csv", tr("Tables as CSV…"), lambda: exports.export_files(window, state, figures=False)),
-        ):
-            self._add(
-                export,
-                name,
-                text,
-                act,
-                "Ctrl+E" if name == "xlsx" else "",
-                lambda: state.project.runs and self._ready(),
-            )
+        self._add(menu, "report", tr("Re&port…"), lambda: ReportDialog(window, state), "Ctrl+P", when=self._ready)
+        self._export(menu.addMenu(tr("&Export results")))
         menu.addSeparator()
         self._add(menu, "exit", tr("E&xit"), window.close, "Ctrl+Q")
+
+    def _export(self, menu: QMenu) -> None:
+        run_as = partial(exports.export_run, self.window, self.state)
+        files = partial(exports.export_files, self.window, self.state)
+        self._add(menu, "xlsx", tr("Excel workbook…"), lambda: run_as(".xlsx"), "Ctrl+E", when=self._can_export)
+        self._add(menu, "pdf", tr("PDF report…"), lambda: run_as(".pdf"), when=self._can_export)
+        self._add(menu, "figures", tr("Figures as PNG and SVG…"), lambda: files(figures=True), when=self._can_export)
+        self._add(menu, "csv", tr("Tables as CSV…"), lambda: files(figures=False), when=self._can_export)
 
     def _list_recent(self, menu: QMenu) -> None:
         menu.clear()
@@ -127,27 +133,29 @@ class Menus:
     def _edit(self, menu: QMenu) -> None:
         window = self.window
         state = self.state
-        self._add(menu, "undo", tr("&Undo"), state.undo, "Ctrl+Z", lambda: state.history.can_undo)
-        self._add(menu, "redo", tr("&Redo"), state.redo, "Ctrl+Y", lambda: state.history.can_redo)
+        self._add(menu, "undo", tr("&Undo"), state.undo, "Ctrl+Z", when=lambda: state.history.can_undo)
+        self._add(menu, "redo", tr("&Redo"), state.redo, "Ctrl+Y", when=lambda: state.history.can_redo)
         menu.addSeparator()
-        self._add(menu, "update", tr("U&pdate from workbook…"), self.files.choose_update, "Ctrl+U", self._idle)
-        self._add(menu, "type", tr("&Type readings…"), lambda: RoundDialog(window, state), "Ctrl+T", self._ready)
-        self._add(menu, "review", tr("Re&view the import…"), self.files.review, "", self._idle)
-        self._add(menu, "mapping", tr("How &files are read…"), self.files.ask_mapping, "", self._idle)
+        self._add(menu, "update", tr("U&pdate from workbook…"), self.files.choose_update, "Ctrl+U", when=self._idle)
+        self._add(menu, "type", tr("&Type readings…"), lambda: RoundDialog(window, state), "Ctrl+T", when=self._ready)
+        self._add(menu, "review", tr("Re&view the import…"), self.files.review, when=self._idle)
+        self._add(menu, "mapping", tr("How &files are read…"), self.files.ask_mapping, when=self._idle)
 
     def _analysis(self, menu: QMenu) -> None:
         state = self.state
 
-        def can_train() -> object:
-            return state.site.kind and state.selected and not state.training.busy
+        def can_train() -> bool:
+            return state.can_train
 
-        self._add(menu, "check", tr("&Check site"), lambda: jobs.check(state), "F6", self._ready)
-        self._add(menu, "train", tr("&Train"), lambda: jobs.train(state, state.selected), "F5", can_train)
-        self._add(menu, "train all", tr("Train &every point"), lambda: jobs.train(state, ()), "Ctrl+F5", can_train)
+        self._add(menu, "check", tr("&Check site"), lambda: jobs.check(state), "F6", when=self._ready)
+        self._add(menu, "train", tr("&Train"), lambda: jobs.train(state, state.selected), "F5", when=can_train)
+        self._add(menu, "train all", tr("Train &every point"), lambda: jobs.train(state, ()), "Ctrl+F5", when=can_train)
         self._add(
-            menu, "cancel", tr("Ca&ncel training"), state.training.cancel, "Shift+F5", lambda: state.training.busy
+            menu, "cancel", tr("Ca&ncel training"), state.training.cancel, "Shift+F5", when=lambda: state.training.busy
         )
-        self._add(menu, "forecast", tr("&Forecast"), lambda: jobs.forecast(state, state.selected), "F7", self._ready)
+        self._add(
+            menu, "forecast", tr("&Forecast"), lambda: jobs.forecast(state, state.selected), "F7", when=self._ready
+        )
 
     def _view(self, menu: QMenu) -> None:
         for place, (name, dock) in enumerate(self.view.docks.items()):
@@ -157,10 +165,10 @@ class Menus:
                 dock.windowTitle(),
                 partial(self.view.bring, name),
                 f"Ctrl+{place}",
-                lambda: True,
+                when=_always,
             )
         menu.addSeparator()
-        self._add(menu, "layout", tr("&Reset the layout"), self.view.reset_layout, "", lambda: True)
+        self._add(menu, "layout", tr("&Reset the layout"), self.view.reset_layout, when=_always)
         system = tr("As the system")
         for key, title, options in (
             ("language", "&Language / 语言", {"system": system, "en": "English", "zh": "简体中文"}),
@@ -169,7 +177,8 @@ class Menus:
             submenu = menu.addMenu(title)
             group = QActionGroup(submenu)
             for value, text in options.items():
-                self._add(submenu, name := f"{key} {value}", text, partial(self.view.prefer, key, value))
+                name = f"{key} {value}"
+                self._add(submenu, name, text, partial(self.view.prefer, key, value))
                 self.actions[name].setCheckable(True)
                 self.actions[name].setChecked(appearance.choice(key) == value)
                 group.addAction(self.actions[name])

@@ -17,6 +17,10 @@ from crestline.workers import Workers
 from crestline_gui.lane import Lane
 
 
+def _first_point(site: Site) -> tuple[str, ...]:
+    return (site.points[0].id,) if site.points else ()
+
+
 class State(QObject):
     changed = Signal()
     failed = Signal(object)  # the one funnel for errors
@@ -33,7 +37,9 @@ class State(QObject):
         self.sources: tuple[Path, ...] = ()  # what a project with no file yet was imported from
         self.run_id = ""
         self.history = UndoHistory()
-        self.training, self.tasks, self.saving = Lane(self, Workers()), Lane(self, Workers()), Lane(self)
+        self.training = Lane(self, Workers())
+        self.tasks = Lane(self, Workers())
+        self.saving = Lane(self)
         self._save_failed = False
         for lane in (self.training, self.tasks):
             lane.failed.connect(self.failed)
@@ -57,25 +63,48 @@ class State(QObject):
     def unsaved(self) -> bool:
         return self.opened is not self.saved
 
+    @property
+    def can_analyse(self) -> bool:
+        return bool(self.site.kind and self.selected)
+
+    @property
+    def can_train(self) -> bool:
+        return self.can_analyse and not self.training.busy
+
+    def is_on_show(self, point_id: str) -> bool:
+        return point_id in self.selected[:1]
+
     def runs_of_point(self) -> list[tuple[Run, PointResult]]:
         """The latest first."""
-        key = self.selected[0] if self.selected else None
-        return [(run, r) for run in reversed(self.project.runs) for r in run.results if r.point_id == key]
+        latest_first = reversed(self.project.runs)
+        return [(run, result) for run in latest_first for result in run.results if self.is_on_show(result.point_id)]
 
     def shown_result(self) -> tuple[Run, PointResult] | None:
-        found = self.runs_of_point()
-        return next((pair for pair in found if pair[0].id == self.run_id), found[0] if found else None)
+        """From the chosen run or, if that lacks the point on show, from the latest that has it."""
+        results = self.runs_of_point()
+        for run, result in results:
+            if run.id == self.run_id:
+                return run, result
+        return results[0] if results else None
+
+    def shown_run(self) -> Run | None:
+        shown = self.shown_result()
+        if shown is None:
+            return None
+        run, _ = shown
+        return run
 
     def open(self, project: Project | None, file: ProjectFile | None = None) -> None:
         self.training.abandon()
         self.tasks.abandon()
         self.saving.finish()
-        self.opened = self.saved = project
+        self.opened = project
+        self.saved = project
         self.file = file
         self.run_id = ""
         self._save_failed = False
         self.history = UndoHistory()
-        self.selected = tuple(point.id for point in project.site.points[:1]) if project else ()
+        self.selected = _first_point(project.site) if project else ()
         self.changed.emit()
 
     def select(self, ids: tuple[str, ...]) -> None:
@@ -99,7 +128,7 @@ class State(QObject):
         self.opened = project
         known = tuple(key for key in self.selected if isinstance(project.site.series.get(key), Point))
         if len(known) < len(self.selected) or not known:
-            self.selected = known or tuple(point.id for point in project.site.points[:1])
+            self.selected = known or _first_point(project.site)
         self.save()
         self.changed.emit()
 
@@ -126,20 +155,24 @@ class State(QObject):
         """A project that has a file is saved after every change. `file` becomes its file if the save succeeds."""
         if file:
             self.saving.finish()
-        target, project = file or self.file, self.project
+        target = file or self.file
+        project = self.project
         if target is None or self.saving.busy:
             return
 
         def done(_: None) -> None:
-            self.file, self.saved, self._save_failed = target, project, False
+            self.file = target
+            self.saved = project
+            self._save_failed = False
             if self.unsaved:
                 self.save()
             self.changed.emit()
 
         def failed(error: Exception) -> None:
-            if file or not self._save_failed:
+            if file or not self._save_failed:  # an automatic save that keeps failing is reported once
                 self.failed.emit(error)
-            self._save_failed = not file or self._save_failed
+            if not file:
+                self._save_failed = True
 
         self.saving.start(lambda _: target.save(project), done, failed)
 

@@ -30,7 +30,12 @@ PANELS = {
     "corrections": N_("Corrections"),
 }
 LAYOUT_VERSION = 1
-_LEFT, _RIGHT = Qt.DockWidgetArea.LeftDockWidgetArea, Qt.DockWidgetArea.RightDockWidgetArea
+FIRST_SIZE = QSize(1366, 720)  # fits a small laptop's screen
+POINTS_WIDTH = 180  # pixels
+MESSAGE_TIME = 15_000  # ms in the status bar
+# The panels load behind the first screen in two steps, each too short to be felt.
+PLOTTING_DELAY = 50  # ms
+PANELS_DELAY = 200  # ms
 _open: set["Window"] = set()  # a window with no parent lives only while Python holds it
 
 
@@ -49,7 +54,8 @@ class Window(QMainWindow):
         view = ViewCommands(docks=self.docks, bring=self.bring, reset_layout=self.reset_layout, prefer=self.prefer)
         self.menus = Menus(self, state, self.files, view)
         for lane in (state.training, state.tasks):
-            self.statusBar().addPermanentWidget(busy := Busy(lane))
+            busy = Busy(lane)
+            self.statusBar().addPermanentWidget(busy)
             busy.setVisible(lane.busy)
         self.statusBar().setMinimumHeight(30)
         state.changed.connect(self._refresh)
@@ -59,10 +65,10 @@ class Window(QMainWindow):
         state.review_wanted.connect(self._review)
         geometry = appearance.preferences().value("geometry")
         if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
-            self.resize(self.screen().availableSize().boundedTo(QSize(1366, 720)))
+            self.resize(self.screen().availableSize().boundedTo(FIRST_SIZE))
         self._refresh()
-        QTimer.singleShot(50, self, lambda: import_module("pyqtgraph"))  # in two steps, each too short to be felt
-        QTimer.singleShot(200, self, self._load_panels)
+        QTimer.singleShot(PLOTTING_DELAY, self, lambda: import_module("pyqtgraph"))
+        QTimer.singleShot(PANELS_DELAY, self, self._load_panels)
         _open.add(self)
 
     def _dock(self, name: str, title: str) -> QDockWidget:
@@ -74,57 +80,77 @@ class Window(QMainWindow):
     def _load_panels(self) -> None:
         from crestline_gui.panels.kinds import KINDS
 
-        for name in () if self.panels else KINDS:
-            panel = self.panels[name] = KINDS[name](self.state)
+        if self.panels:
+            return
+        for name, kind in KINDS.items():
+            panel = kind(self.state)
+            self.panels[name] = panel
             self.docks[name].setWidget(panel)
             self.docks[name].visibilityChanged.connect(panel.sync_soon)
 
+    def _title(self) -> str:
+        """Qt shows a star for [*] while there are unsaved changes."""
+        if self.state.opened is None:
+            return "Crestline[*]"
+        name = self.state.file.path.name if self.state.file else self.state.site.name
+        return f"{name}[*] – Crestline"
+
     def _refresh(self) -> None:
-        state, working = self.state, self.state.opened is not None
-        name = (state.file.path.name if state.file else state.site.name) if working else ""
-        self.setWindowTitle(f"{name}[*] – Crestline" if working else "Crestline[*]")
-        self.setWindowModified(state.unsaved and not state.saving.busy)
+        self.setWindowTitle(self._title())
+        self.setWindowModified(self.state.unsaved and not self.state.saving.busy)
         self.menus.refresh()
+        working = self.state.opened is not None
         if working == self._working:
             return
         self._keep_layout()
         self._working = working
         if working:
-            self._load_panels()
-            if central := self.takeCentralWidget():
-                central.deleteLater()
-            self.reset_layout()
-            layout = appearance.preferences().value("layout")
-            if isinstance(layout, QByteArray):
-                self.restoreState(layout, LAYOUT_VERSION)
+            self._show_panels()
         else:
-            for name, panel in self.panels.items():
-                panel.close_lanes()
-                self.docks[name].hide()
-            self.setCentralWidget(welcome(self.files))
+            self._show_welcome()
+
+    def _show_panels(self) -> None:
+        self._load_panels()
+        if central := self.takeCentralWidget():
+            central.deleteLater()
+        self.reset_layout()
+        layout = appearance.preferences().value("layout")
+        if isinstance(layout, QByteArray):
+            self.restoreState(layout, LAYOUT_VERSION)
+
+    def _show_welcome(self) -> None:
+        for name, panel in self.panels.items():
+            panel.close_lanes()
+            self.docks[name].hide()
+        self.setCentralWidget(welcome(self.files))
 
     def reset_layout(self) -> None:
         points, first, *others = self.docks.values()
         for dock in self.docks.values():
             dock.setFloating(False)
-            self.addDockWidget(_LEFT if dock is points else _RIGHT, dock)
+            area = Qt.DockWidgetArea.LeftDockWidgetArea if dock is points else Qt.DockWidgetArea.RightDockWidgetArea
+            self.addDockWidget(area, dock)
         for dock in others:
             self.tabifyDockWidget(first, dock)
         for dock in self.docks.values():
             dock.show()
-        self.resizeDocks([points, first], [180, self.width() - 180], Qt.Orientation.Horizontal)
+        self.resizeDocks([points, first], [POINTS_WIDTH, self.width() - POINTS_WIDTH], Qt.Orientation.Horizontal)
         first.raise_()
 
     def _keep_layout(self) -> None:
         if self._working:
             appearance.preferences().setValue("layout", self.saveState(LAYOUT_VERSION))
 
+    def _keep_arrangement(self) -> None:
+        self._keep_layout()
+        appearance.preferences().setValue("geometry", self.saveGeometry())
+
     def bring(self, name: str) -> None:
         self.docks[name].show()
         self.docks[name].raise_()
 
     def _tell(self, text: str) -> None:
-        self.statusBar().showMessage(text, 15_000)
+        self.statusBar().showMessage(text, MESSAGE_TIME)
 
     def _show_error(self, error: Exception) -> None:
         show_error(QApplication.activeModalWidget() or self, error)
@@ -136,8 +162,7 @@ class Window(QMainWindow):
     def prefer(self, name: str, value: str) -> None:
         """A new language or theme gets a new window on the same state, so that jobs run on."""
         appearance.preferences().setValue(name, value)
-        self._keep_layout()
-        appearance.preferences().setValue("geometry", self.saveGeometry())
+        self._keep_arrangement()
         appearance.apply()
         self.successor = Window(self.state)
         self.successor.show()
@@ -160,6 +185,5 @@ class Window(QMainWindow):
         for panel in self.panels.values():
             self.state.changed.disconnect(panel.sync)
             panel.close_lanes()
-        self._keep_layout()
-        appearance.preferences().setValue("geometry", self.saveGeometry())
+        self._keep_arrangement()
         _open.discard(self)

@@ -97,10 +97,10 @@ def in_use(folder):
         step("import", lambda path=path: window.files.open([path]))
         step("preprocessing", actions["show preprocessing"].trigger)
         for name in ("gaussian", "wavelet", "interpolate"):
-            step(f"preview: {name}", panels["preprocessing"].form.editors[f"cleaning.{name}"][0].click)
+            step(f"preview: {name}", panels["preprocessing"].form.editors[f"cleaning.{name}"].widget.click)
         state.set(recipe=type(state.project.recipe)())
         if path.stem == "long":
-            box = panels["preprocessing"].chart.plots[0].vb
+            box = panels["preprocessing"].chart.items[0].vb
             step("zoom", lambda box=box: box.scaleBy(x=0.1))
         if path.stem == "wide":
             step("save", lambda: saving("wide.crestline", "save"))

@@ -37,7 +37,7 @@ def test_one_click_finds_the_planted_faults_and_an_alarm_is_acknowledged(dam):
     for tab in range(plots.tabs.count()):
         plots.tabs.setCurrentIndex(tab)
         dam.wait()
-    assert len(plots.map.found.labels) == plots.period.source.rowCount() == len(dam.state.site.points)
+    assert len(plots.map.residuals.labels) == plots.period.source.rowCount() == len(dam.state.site.points)
     readings = dam.state.point.readings
     scattered = np.concatenate([trace.y for trace in plots.scatter.chart.panels[0].traces])
     assert set(scattered) == set(readings.values)
@@ -69,7 +69,7 @@ def test_a_borehole_is_drawn_by_depth_on_the_ticked_days(pit):
 
 def test_a_typed_level_scenario_moves_the_forecast(dam):
     panel, ends = dam.panel("forecast"), []
-    panel.form.editors["loads"][0].setCurrentText("A level scenario")
+    panel.form.editors["loads"].widget.setCurrentText("A level scenario")
     day = dam.state.point.readings.times[-1].astype("datetime64[D]") + np.timedelta64(30, "D")
     for level in (128, 149):
         panel.levels.setPlainText(f"{day} {level}")
@@ -82,7 +82,7 @@ def test_a_typed_level_scenario_moves_the_forecast(dam):
 def test_a_report_is_previewed_saved_and_remembered(dam, tmp_path):
     dam.do("report")
     dialog = dam.dialog
-    dam.type(dialog.form.editors["title"][0], "<i>March</i>")
+    dam.type(dialog.form.editors["title"].widget, "<i>March</i>")
     dam.click("Preview", dialog)
     assert "<i>March</i>" in dialog.page.toPlainText()
     dam.picks(tmp_path / "march.docx")
@@ -95,9 +95,9 @@ def test_a_report_is_previewed_saved_and_remembered(dam, tmp_path):
 def test_a_reports_date_is_taken_as_typed_and_is_not_kept_for_the_next(pit):
     pit.do("report")
     dialog = pit.dialog
-    pit.type(dialog.form.editors["end"][0], "15 Marhc")
+    pit.type(dialog.form.editors["end"].widget, "15 Marhc")
     assert "must be a date" in dialog.form.problem.text()
-    pit.type(dialog.form.editors["end"][0], "20240315")
+    pit.type(dialog.form.editors["end"].widget, "20240315")
     dialog.sections["profiles"].setChecked(False)
     pit.click("Preview", dialog)
     assert "Points read on 2024-03-15" in dialog.page.toPlainText()

@@ -29,9 +29,9 @@ def lines(dialog):
 
 def test_a_skipped_entry_shows_its_cell(user, tmp_path):
     opened(user, workbook(tmp_path / "a.csv"))
-    data = user.panel("data")
-    data.skipped.selectRow(data.skipped.source.rowCount() - 1)
-    assert data.sheet.currentIndex().data() == "broken"
+    browser = user.panel("data").browser
+    browser.doubts.selectRow(browser.doubts.source.rowCount() - 1)
+    assert browser.cells.currentIndex().data() == "broken"
 
 
 def test_an_ambiguous_date_is_asked_about(user, tmp_path):

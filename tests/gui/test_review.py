@@ -20,7 +20,7 @@ def book(path, rows):
 
 def mark(user, field, line):
     """Click a column's letter or a row's number, and then the field's Mark button."""
-    sheet = user.dialog.sheet
+    sheet = user.dialog.browser.cells
     if isinstance(line, str):
         header = sheet.horizontalHeader()
         place = QPoint(header.sectionViewportPosition(ord(line) - ord("A")) + 20, 8)
@@ -39,7 +39,7 @@ def test_a_refused_workbook_is_marked_and_next_months_needs_no_question(user, tm
     for field, line in (("headings", 2), ("date", "A"), ("name", "B"), ("keys", "C"), ("unit", "E"), ("values", "D")):
         mark(user, field, line)
     assert "give the date format" in review.refusal.text()
-    user.type(review.marking.form.editors["date_format"][0], "R%d_%m_%Y")
+    user.type(review.marking.form.editors["date_format"].widget, "R%d_%m_%Y")
     user.wait()
     assert not review.refusal.isVisible() and review.chart.chart.panels[0].traces[0].label == "11 U"
     user.picks(tmp_path / "markings.json")
@@ -66,7 +66,7 @@ def test_a_misread_sheet_is_corrected_from_the_guess(user, tmp_path):
     user.click("Review the import…", user.panel("data"))
     review = user.dialog
     assert review.marking.form.settings.date == "A"
-    user.type(review.marking.form.editors["values"][0], "b, d")
+    user.type(review.marking.form.editors["values"].widget, "b, d")
     user.wait()
     assert [series.label for series in review.series.series] == ["J1", "J2"]
     user.click("Guess again", review)
@@ -100,7 +100,7 @@ def test_an_update_that_is_refused_is_marked_and_taken(user, tmp_path):
     user.do("update")
     review = user.dialog
     mark(user, "date", "A")
-    user.type(review.marking.form.editors["date_format"][0], "R%d_%m_%Y")
+    user.type(review.marking.form.editors["date_format"].widget, "R%d_%m_%Y")
     user.wait()
     user.click("Update this project", review)
     user.click("Add", user.dialog)

@@ -2,6 +2,7 @@ import csv
 import multiprocessing
 import subprocess
 import sys
+import threading
 
 import numpy as np
 import openpyxl
@@ -10,18 +11,37 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
+from crestline import synthetic
 from crestline.evaluation.results import Mode
-from crestline_resources import DEMOS
 
-QUICK = {"flock.size": 4, "flock.iterations": 2, "ranges.epochs": "5,8", "ranges.batch": "40,80", "bp.epochs": 10}
+QUICK = {
+    "flock.size": 3,
+    "flock.iterations": 2,
+    "ranges.epochs": "2,3",
+    "ranges.batch": "40,80",
+    "ranges.units1": "4,8",
+    "ranges.units2": "4,8",
+    "swarm.size": 4,
+    "swarm.iterations": 3,
+    "bp.epochs": 3,
+}
+
+
+@pytest.fixture(scope="module")
+def small_dam(tmp_path_factory):
+    path = tmp_path_factory.mktemp("site") / "dam.xlsx"
+    synthetic.write_workbook(synthetic.dam(points=4, years=4, every=14).site, path)
+    return path
 
 
 def traces(view):
-    return {trace.label: trace for panel in view.chart.panels for trace in panel.traces}
+    return {trace.label: trace for plot in view.chart.panels for trace in plot.traces}
 
 
-def test_from_workbook_to_export_with_the_command_lines_numbers(user, qtbot, tmp_path):
-    user.open(DEMOS["dam"])
+def test_from_workbook_to_export_with_the_command_lines_numbers(user, small_dam, qtbot, tmp_path):
+    user.state.training.workers.count = 1  # each worker would load PyTorch anew
+    user.state.tasks.workers.count = 1
+    user.open(small_dam)
     name, points = user.state.site.points[2].label, user.window.panels["points"]
     qtbot.keyClicks(points.search, name.lower())
     assert points.model.rowCount() == 1
@@ -32,10 +52,10 @@ def test_from_workbook_to_export_with_the_command_lines_numbers(user, qtbot, tmp
     cleaning = user.panel("preprocessing")
     assert cleaning.chart.chart.title.startswith(name)
     assert len(traces(cleaning.chart)["Flagged"].y) >= 1
-    cleaning.form.editors["cleaning.outliers"][0].click()
+    cleaning.form.editors["cleaning.outliers"].widget.click()
     user.wait()
     assert len(traces(cleaning.chart)["Flagged"].y) == 0
-    cleaning.form.editors["cleaning.outliers"][0].click()
+    cleaning.form.editors["cleaning.outliers"].widget.click()
 
     user.state.set(recipe=user.state.project.recipe.changed(QUICK))
     user.panel("optimizer")
@@ -56,7 +76,7 @@ def test_from_workbook_to_export_with_the_command_lines_numbers(user, qtbot, tmp
     }
     for view, expected in drawn_in_view.items():
         results.views.setCurrentIndex(view)
-        drawn = np.concatenate([trace.y for panel in results.chart.chart.panels for trace in panel.traces])
+        drawn = np.concatenate([trace.y for plot in results.chart.chart.panels for trace in plot.traces])
         assert np.isin(expected[-20:], drawn).all(), view
     results.views.setCurrentIndex(2)
     histogram = traces(results.chart)["MPSO-BP"]
@@ -65,7 +85,7 @@ def test_from_workbook_to_export_with_the_command_lines_numbers(user, qtbot, tmp
 
     options = [word for key, value in QUICK.items() for word in ("--set", f"{key}={value}")]
     options += ["--model", "auto", "--model", "ssa-lstm", "--model", "mpso-bp", "--point", name, "--report", "none"]
-    command = [sys.executable, "-c", "from crestline.cli import main; main()", "run", DEMOS["dam"], "--jobs", "1"]
+    command = [sys.executable, "-c", "from crestline.cli import main; main()", "run", small_dam, "--jobs", "1"]
     subprocess.run([*command, "--out", tmp_path / "command", *options], check=True, capture_output=True)
     user.picks(tmp_path)
     user.do("csv")
@@ -114,23 +134,37 @@ def test_stopping_a_search_leaves_nothing_behind(dam, qtbot, how):
     assert set(multiprocessing.active_children()) <= before
 
 
-def test_a_cancelled_batch_keeps_its_points_and_resumes(dam, qtbot):
-    dam.state.set(recipe=dam.state.project.recipe.changed({"models": ["bp"], "bp.epochs": 40}))
-    dam.do("train all", wait=False)
-    qtbot.waitUntil(lambda: bool(dam.state.project.runs), timeout=120_000)
-    dam.do("cancel")
-    kept = dam.state.project.runs[0].results
-    assert 0 < len(kept) < len(dam.state.site.points)
-    dam.panel("training")
-    dam.click("Resume")
-    (run,) = dam.state.project.runs
-    assert len(run.results) == len(dam.state.site.points)
+def test_a_cancelled_batch_keeps_its_points_and_resumes(user, small_dam, qtbot, monkeypatch):
+    user.open(small_dam)
+    state = user.state
+    state.set(recipe=state.project.recipe.changed({"models": ["bp"], "bp.epochs": 3}))
+    state.training.workers.count = 1
+    offer = state.training.offer
+    cancelled = threading.Event()
+
+    def offer_and_hold(run):
+        """So small a batch could otherwise end before it is cancelled."""
+        offer(run)
+        cancelled.wait(timeout=60)
+
+    monkeypatch.setattr(state.training, "offer", offer_and_hold)
+    user.do("train all", wait=False)
+    qtbot.waitUntil(lambda: bool(state.project.runs), timeout=120_000)
+    user.do("cancel", wait=False)
+    cancelled.set()
+    user.wait()
+    kept = state.project.runs[0].results
+    assert 0 < len(kept) < len(state.site.points)
+    user.panel("training")
+    user.click("Resume")
+    (run,) = state.project.runs
+    assert len(run.results) == len(state.site.points)
     assert set(kept) <= set(run.results)
 
 
 def test_a_refused_setting_is_explained_and_blocks_training(dam):
     form = dam.panel("optimizer").forms[""]
-    dam.type(form.editors["train_fraction"][0], "1.5")
+    dam.type(form.editors["train_fraction"].widget, "1.5")
     assert form.problem.text() == "Training share: it must be at most 0.95."
     dam.click(f"Train {dam.state.point.label}")
     assert not dam.state.project.runs
@@ -143,5 +177,5 @@ def test_a_preset_changes_the_recipe_but_keeps_the_models(dam):
     panel.preset.setCurrentText("As in the papers")
     recipe = dam.state.project.recipe
     assert (recipe.models, recipe.on_base, recipe.cleaning.wavelet) == (("auto", "lstm"), False, True)
-    dam.type(panel.forms["lstm"].editors["lstm.rate"][0], "0.002")
+    dam.type(panel.forms["lstm"].editors["lstm.rate"].widget, "0.002")
     assert panel.preset.currentIndex() == -1

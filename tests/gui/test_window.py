@@ -81,11 +81,11 @@ def test_the_layout_is_remembered_and_can_be_reset(dam):
 
 def test_hovering_reads_out_the_nearest_reading_on_linked_axes(dam):
     view, readings = dam.panel("preprocessing").chart, dam.state.point.readings
-    box, at = view.plots[0].vb, readings.times[100].astype(float)
+    box, at = view.items[0].vb, readings.times[100].astype(float)
     box.setXRange(at - 5e6, at + 5e6)
     view.canvas.scene().sigMouseMoved.emit(box.mapViewToScene(QPointF(at + 3600, readings.values[100])))
     assert view.readout.text().startswith(f"{readings.times[100].item().date()}     Observed {readings.values[100]:g}")
-    assert view.plots[1].vb.viewRange()[0] == pytest.approx(box.viewRange()[0], abs=1e5)
+    assert view.items[1].vb.viewRange()[0] == pytest.approx(box.viewRange()[0], abs=1e5)
 
 
 def test_thinning_keeps_every_lone_peak():

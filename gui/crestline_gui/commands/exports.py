@@ -16,29 +16,24 @@ from crestline.settings.report import FORMATS, REPORT_LABELS, ReportOptions
 from crestline_gui.dialogs import messages, paths
 from crestline_gui.state import State
 
+PREPARING_SHARE = 0.3  # of the progress bar, for the run or the check that a report lacks
+
 
 def adopt(state: State, before: Project, completed: Project) -> None:
     """Keep the run or the check that a report needed, so that it can be made again with the same numbers."""
     if completed.runs != before.runs:
         state.keep_run(completed.runs[-1])
-    if (
-        completed.overview
-        and completed.overview is not before.overview
-        and state.project.overview is before.overview
-        and not is_overtaken(before, state.project)
-    ):
+    checked_for_report = completed.overview is not before.overview
+    checked_meanwhile = state.project.overview is not before.overview
+    if completed.overview and checked_for_report and not checked_meanwhile and not is_overtaken(before, state.project):
         state.update(state.project.with_overview(completed.overview))
 
 
 def _saved(state: State, path: Path) -> None:
-    state.told.emit(tr("Saved {name}", name=path))
+    text = tr("Saved {name}", name=path)
+    state.told.emit(text)
     if parent := QApplication.activeWindow():
-        messages.offer(
-            parent,
-            tr("Saved {name}", name=path),
-            tr("Open"),
-            lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(path)),
-        )
+        messages.offer(parent, text, tr("Open"), lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(path)))
 
 
 def save_report(parent: QWidget, state: State, options: ReportOptions, suffix: str) -> None:
@@ -46,11 +41,12 @@ def save_report(parent: QWidget, state: State, options: ReportOptions, suffix: s
     path = paths.to_save(parent, name, suffix, tr(FORMATS[suffix]))
     if path is None:
         return
-    project, run_id = replace(state.project, report=options), state.run_id
+    project = replace(state.project, report=options)
+    run_id = state.run_id
 
     def work(job: Job) -> Project:
-        ready = publishing.completed(project, job.part(0, 0.3))
-        reporting.write_report(publishing.material_of(ready, run_id), options, [path], job.part(0.3, 1))
+        ready = publishing.completed(project, job.part(0, PREPARING_SHARE))
+        reporting.write_report(publishing.material_of(ready, run_id), options, [path], job.part(PREPARING_SHARE, 1))
         return ready
 
     def done(ready: Project) -> None:
@@ -62,24 +58,22 @@ def save_report(parent: QWidget, state: State, options: ReportOptions, suffix: s
 
 def export_run(parent: QWidget, state: State, suffix: str) -> None:
     """The model report of the run on show, with nothing more to choose."""
-    if shown := state.shown_result():
-        state.show_run(shown[0].id)
+    if run := state.shown_run():
+        state.show_run(run.id)
     save_report(parent, state, state.project.report.changed({"kind": "model", "points": ()}), suffix)
 
 
 def export_files(parent: QWidget, state: State, figures: bool) -> None:
     """The figures, or the CSV tables, of the run on show."""
-    shown = state.shown_result()
-    run, folder = shown[0] if shown else state.project.runs[-1], paths.folder(parent)
+    run = state.shown_run() or state.project.runs[-1]
+    folder = paths.folder(parent)
     if folder is None:
         return
     material = replace(publishing.material_of(replace(state.project, report=ReportOptions())), run=run)
 
     def work(job: Job) -> object:
-        return (
-            reporting.export_figures(material, folder, job=job)
-            if figures
-            else job.call(reporting.write_tables, run, folder)
-        )
+        if figures:
+            return reporting.export_figures(material, folder, job=job)
+        return job.call(reporting.write_tables, run, folder)
 
     state.tasks.start(work, lambda _: _saved(state, folder))

@@ -40,15 +40,23 @@ def _remember(path: Path) -> None:
     preferences().setValue("recent", json.dumps([str(name) for name in recent][:MOST_RECENT]))
 
 
+def _first_panel(project: Project) -> str:
+    if project.overview:
+        return "overview"
+    return "results" if project.runs else "data"
+
+
 class Files:
     def __init__(self, window: QWidget, state: State) -> None:
-        self.window, self.state = window, state
+        self.window = window
+        self.state = state
 
     def choose(self) -> None:
         self.open(paths.to_open(self.window, projects=True))
 
     def choose_folder(self) -> None:
-        self.open([folder] if (folder := paths.folder(self.window)) else [])
+        if folder := paths.folder(self.window):
+            self.open([folder])
 
     def open_demo(self, name: str) -> None:
         if self.may_leave():
@@ -75,8 +83,11 @@ class Files:
 
         def failed(error: Exception) -> None:
             if isinstance(error, Ambiguous):
-                answers = [(partial(again, mapping.changed({error.setting: v})), str(t)) for v, t in error.choices]
-                if act := messages.choose(self.window, str(error.message), [*answers, (look, tr("Look at the sheet"))]):
+                answers: list[tuple[Callable[[], None], str]] = []
+                for value, text in error.choices:
+                    answers.append((partial(again, mapping.changed({error.setting: value})), str(text)))
+                answers.append((look, tr("Look at the sheet")))
+                if act := messages.choose(self.window, str(error.message), answers):
                     act()
             elif isinstance(error, CrestlineError) and not any(map(is_project, files)):
                 look(error)
@@ -86,8 +97,13 @@ class Files:
         return failed
 
     def _read(self, files: Sequence[Path], mapping: Mapping, kind: Kind | None = None) -> None:
-        offer = tr("Open"), lambda imported, marked: self._show(files, kind, (Project.of(imported, marked), None))
-        failed = self._asking(files, mapping, lambda settled: self._read(files, settled, kind), offer)
+        def open_reviewed(imported: Imported, marked: Mapping) -> None:
+            self._show(files, kind, (Project.of(imported, marked), None))
+
+        def again(settled: Mapping) -> None:
+            self._read(files, settled, kind)
+
+        failed = self._asking(files, mapping, again, (tr("Open"), open_reviewed))
         self.state.tasks.start(lambda job: open_project(files, mapping, job), partial(self._show, files, kind), failed)
 
     def _show(self, files: Sequence[Path], kind: Kind | None, opened: tuple[Project, ProjectFile | None]) -> None:
@@ -101,24 +117,28 @@ class Files:
             _remember(files[0])
         self.state.open(project, file)
         self.state.sources = () if file else tuple(files)
-        self.state.wanted.emit("overview" if project.overview else "results" if project.runs else "data")
+        self.state.wanted.emit(_first_panel(project))
         if project.overview and project.overview.is_outdated:
             check(self.state)
 
     def review(self, files: Sequence[Path] = ()) -> None:
         """A project holds readings and not files, so a saved one asks which workbook is to be reviewed."""
         state = self.state
-        files = files or (state.file is None and state.sources) or paths.to_open(self.window, projects=False)
+        if not files and state.file is None:
+            files = state.sources
+        files = files or paths.to_open(self.window, projects=False)
+        if not files:
+            return
 
         def afresh(imported: Imported, mapping: Mapping) -> bool:
-            if may_leave := self.may_leave():
-                self._show(files, state.site.kind, (Project.of(imported, mapping), None))
-            return may_leave
+            if not self.may_leave():
+                return False
+            self._show(files, state.site.kind, (Project.of(imported, mapping), None))
+            return True
 
         is_own = state.file is None and tuple(files) == state.sources
         offers = [(tr("Apply"), afresh)] if is_own else [self._updating(files), (tr("Open as a new site"), afresh)]
-        if files:
-            review(self.window, state, files, state.project.mapping, offers)
+        review(self.window, state, files, state.project.mapping, offers)
 
     def _updating(self, files: Sequence[Path]) -> Offer:
         def update(imported: Imported, mapping: Mapping) -> None:
@@ -147,15 +167,21 @@ class Files:
             )
 
     def ask_mapping(self) -> None:
-        state, dialog = self.state, Dialog(self.window, tr("How files are read"))
-        form, sources = Form(state.project.mapping, READING_OPTIONS), state.sources
+        state = self.state
+        sources = state.sources
+        kind = state.site.kind
+        dialog = Dialog(self.window, tr("How files are read"))
+        form = Form(state.project.mapping, READING_OPTIONS)
+
+        def afresh() -> bool:
+            if not self.may_leave():
+                return False
+            self._read(sources, form.settings, kind)
+            return True
+
         dialog.offer(tr("Use for updates"), lambda: state.set(mapping=form.settings))
         if sources:
-            kind = state.site.kind
-            dialog.offer(
-                tr("Read the files afresh"),
-                lambda: self._read(sources, form.settings, kind) if self.may_leave() else False,
-            )
+            dialog.offer(tr("Read the files afresh"), afresh)
         dialog.present(form, label(tr("Roles and units are corrected under Data."), muted=True))
 
     def save(self) -> bool:
@@ -180,9 +206,8 @@ class Files:
         """Stop any training, and see that nothing is lost unawares."""
         state = self.state
         if state.training.busy:
-            if not messages.confirm(
-                self.window, tr("Training is still running. Points that are finished are kept."), tr("Stop it")
-            ):
+            warning = tr("Training is still running. Points that are finished are kept.")
+            if not messages.confirm(self.window, warning, tr("Stop it")):
                 return False
             state.training.close()
         state.saving.finish()
@@ -193,4 +218,5 @@ class Files:
         )
         if save and self.save_as():
             state.saving.finish()
-        return save is False or not state.unsaved
+        discarded = save is False  # None means that the user cancelled
+        return discarded or not state.unsaved

@@ -19,7 +19,8 @@ def _trained(state: State, run: Run) -> None:
 
 
 def train(state: State, points: tuple[str, ...]) -> None:
-    site, recipe = state.site, state.project.recipe
+    site = state.site
+    recipe = state.project.recipe
 
     def work(job: Job) -> Run:
         from crestline.analysis import training
@@ -72,19 +73,20 @@ def recheck(state: State, updated: Project) -> None:
 
 
 def forecast(state: State, points: tuple[str, ...]) -> None:
-    project, shown = state.project, state.shown_result()
+    project = state.project
+    run = state.shown_run() or project.latest_run
 
     def work(job: Job) -> tuple[Forecast, ...]:
         from crestline.analysis import forecasting
 
-        run = shown[0] if shown else project.latest_run
         return forecasting.forecast(project.site, project.scenario, project.recipe, points, job, run)
 
-    def done(found: tuple[Forecast, ...]) -> None:
+    def done(forecasts: tuple[Forecast, ...]) -> None:
         if state.site is not project.site:
             forecast(state, points)
             return
-        state.set(forecasts=tuple({one.point_id: one for one in (*state.project.forecasts, *found)}.values()))
+        by_point = {one.point_id: one for one in (*state.project.forecasts, *forecasts)}
+        state.set(forecasts=tuple(by_point.values()))
 
     state.tasks.start(work, done)
     state.wanted.emit("forecast")

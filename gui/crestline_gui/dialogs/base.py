@@ -18,7 +18,8 @@ class Dialog(QDialog):
         self.setWindowTitle(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setMinimumWidth(420)
-        self.problem, self.buttons = Banner(), QDialogButtonBox(Buttons.Cancel)
+        self.problem = Banner()
+        self.buttons = QDialogButtonBox(Buttons.Cancel)
         self.buttons.rejected.connect(self.reject)
 
     def offer(self, text: str, act: Callable[[], object]) -> QPushButton:

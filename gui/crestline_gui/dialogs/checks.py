@@ -10,6 +10,7 @@ from crestline.instruments.registry import usual_specification
 from crestline.monitoring.results import PointLimits
 from crestline.presentation.formats import listed
 from crestline.settings.checks import BOUNDS, CHOICE_LABELS, Checks, Limits
+from crestline.site import Point
 from crestline_gui.commands.jobs import check
 from crestline_gui.dialogs.base import Dialog
 from crestline_gui.state import State
@@ -17,6 +18,7 @@ from crestline_gui.widgets.basics import Choice, label, row
 from crestline_gui.widgets.form import Form, fields_of
 
 _LIMIT_FIELDS = ["size", "rate", "unit", "adverse", "upper", "lower", "warning", "persistence", "from_first"]
+_ALL_POINTS = "*"  # as a key of the limits, beside groups and points' labels
 
 
 def _use(state: State, checks: Checks) -> None:
@@ -25,7 +27,8 @@ def _use(state: State, checks: Checks) -> None:
 
 
 def ask_checks(parent: QWidget, state: State) -> None:
-    checks, dialog = state.project.checks, Dialog(parent, tr("Options of the check"))
+    checks = state.project.checks
+    dialog = Dialog(parent, tr("Options of the check"))
     has_reference = usual_specification(state.site.kind).has_reference
     form = Form(checks, fields_of(checks, but=["limits"]) if has_reference else ["stale_after"])
     dialog.offer(tr("Check site"), lambda: _use(state, form.settings))
@@ -35,6 +38,27 @@ def ask_checks(parent: QWidget, state: State) -> None:
     dialog.present(form, label(note if has_reference else "", wrap=True, muted=True))
 
 
+def _targets(state: State) -> dict[str, str]:
+    """What limits can be set for: all points, a group, the point on show, or a point that has some."""
+    targets = {_ALL_POINTS: tr("All points")}
+    for point in state.site.points:
+        if point.group:
+            targets[point.group] = tr("Group {name}", name=point.group)
+    for point in state.site.points:
+        if point is state.point or point.label in state.project.checks.limits:
+            targets[point.label] = tr("Point {name}", name=point.label)
+    return targets
+
+
+def _usual_unit(points: list[Point]) -> str:
+    units = Counter(point.unit for point in points)
+    if "" in units:
+        return ""
+    if "mm" in units:
+        return "mm"
+    return max(units, key=lambda unit: units[unit])
+
+
 class LimitsDialog(Dialog):
     """An empty field shows, greyed, what it inherits."""
 
@@ -42,11 +66,7 @@ class LimitsDialog(Dialog):
         super().__init__(parent, tr("Designer's limits"))
         self.site = state.site
         self.limits = dict(state.project.checks.limits)
-        points = self.site.points
-        self.targets = {"*": tr("All points")} | {p.group: tr("Group {name}", name=p.group) for p in points if p.group}
-        self.targets |= {
-            p.label: tr("Point {name}", name=p.label) for p in points if p is state.point or p.label in self.limits
-        }
+        self.targets = _targets(state)
         self.form = Form(Limits(), _LIMIT_FIELDS)
         self.form.edited.connect(self._keep)
         self.summary = label(wrap=True)
@@ -64,18 +84,19 @@ class LimitsDialog(Dialog):
 
     def _show_target(self) -> None:
         key = self.target.value
-        served = [point for point in self.site.points if key in ("*", point.group, point.label)]
-        units = Counter(point.unit for point in served)
-        usual = "" if "" in units else "mm" if "mm" in units else units.most_common(1)[0][0]
-        self.form.show_settings(self.limits.get(key, Limits(unit=usual)))
-        wider = [self.limits[k] for k in dict.fromkeys((served[0].group, "*")) if k != key != "*" and k in self.limits]
-        for name, (editor, _) in self.form.editors.items():
-            source = next((limits for limits in wider if getattr(limits, name) is not None), None)
+        served = [point for point in self.site.points if key in (_ALL_POINTS, point.group, point.label)]
+        self.form.show_settings(self.limits.get(key, Limits(unit=_usual_unit(served))))
+        wider = self._wider_limits(key, served[0].group)
+        for name, editor in self.form.editors.items():
             if name != "unit":
-                _show_inherited(
-                    editor, getattr(source or PointLimits(), name), source.unit if source and name in BOUNDS else ""
-                )
+                _show_inherited(editor.widget, *_inherited(name, wider))
         self._show_summary()
+
+    def _wider_limits(self, key: str, group: str) -> list[Limits]:
+        """Those that this target inherits from, the nearest first."""
+        if key == _ALL_POINTS:
+            return []
+        return [self.limits[wider] for wider in (group, _ALL_POINTS) if wider != key and wider in self.limits]
 
     def _keep(self, edited: Limits) -> None:
         self.limits.pop(self.target.value, None)
@@ -89,9 +110,23 @@ class LimitsDialog(Dialog):
         self.summary.setText(text)
 
 
+def _inherited(name: str, wider: list[Limits]) -> tuple[object, str]:
+    """The value that a field takes if it is left empty, and its unit."""
+    for limits in wider:
+        value = getattr(limits, name)
+        if value is not None:
+            return value, limits.unit if name in BOUNDS else ""
+    return getattr(PointLimits(), name), ""
+
+
 def _show_inherited(editor: QWidget, value: object, unit: str) -> None:
     if isinstance(editor, QLineEdit):
         editor.setPlaceholderText("–" if value is None else f"{value:g} {unit}".strip())
     elif isinstance(editor, Choice):
-        shown = tr(CHOICE_LABELS[value]) if isinstance(value, str) else tr("Yes") if value else tr("No")
+        if isinstance(value, str):
+            shown = tr(CHOICE_LABELS[value])
+        elif value:
+            shown = tr("Yes")
+        else:
+            shown = tr("No")
         editor.setItemText(0, tr("Not set ({value})", value=shown))

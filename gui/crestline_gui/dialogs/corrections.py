@@ -1,10 +1,9 @@
 """Excluding and restoring readings, recording a reset, and asking what a step is."""
 
 from datetime import datetime
-from functools import partial
 
 import numpy as np
-from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from crestline.analysis.keeping import Step
 from crestline.i18n import moment, tr
@@ -14,11 +13,11 @@ from crestline.presentation.chart import Chart, Plot, Trace
 from crestline.presentation.formats import amount, precise, with_unit
 from crestline.presentation.site_charts import level_panel
 from crestline.project import edits
-from crestline.site import Point, Role, Site
+from crestline.site import Load, Point, Role, Site
 from crestline_gui.dialogs.base import Dialog
 from crestline_gui.plots.view import ChartView
 from crestline_gui.state import State
-from crestline_gui.widgets.basics import Choice, label
+from crestline_gui.widgets.basics import Choice, form_rows, label
 from crestline_gui.widgets.dates import DayEdit
 from crestline_gui.widgets.numbers import number
 
@@ -33,22 +32,16 @@ def _moment_edit(time: datetime) -> DayEdit:
 
 def _series_choice(state: State) -> Choice:
     """The point on show, or a load."""
-    loads = [load for load in state.site.loads if load.role != Role.OTHER]
-    return Choice((series.id, series.label) for series in ([state.point] if state.point else []) + loads)
+    offered: list[Point | Load] = [state.point] if state.point else []
+    offered += [load for load in state.site.loads if load.role != Role.OTHER]
+    return Choice((series.id, series.label) for series in offered)
 
 
-def _last(state: State) -> datetime:
+def _last(point: Point) -> datetime:
     """The time of the point's newest entry, read or not."""
-    if state.point and state.point.newest_unread:
-        return state.point.newest_unread.time
-    return state.point.readings.times[-1].item() if state.point and len(state.point.readings) else datetime.now()
-
-
-def _form(*rows: tuple[str, QWidget]) -> QFormLayout:
-    form = QFormLayout()
-    for text, widget in rows:
-        form.addRow(label(text), widget)
-    return form
+    if point.newest_unread:
+        return point.newest_unread.time
+    return point.readings.times[-1].item() if len(point.readings) else datetime.now()
 
 
 def _commit(state: State, site: Site) -> None:
@@ -61,16 +54,23 @@ def ask_exclusion(
     if state.point is None:
         return
     dialog = Dialog(parent, tr("Restore readings") if restoring else tr("Exclude readings"))
-    series, reason, (start, end) = _series_choice(state), QLineEdit(), map(_moment_edit, period or (_last(state),) * 2)
-    edit = edits.restore if restoring else edits.exclude
-    dialog.offer(
-        tr("Restore") if restoring else tr("Exclude"),
-        lambda: _commit(state, edit(state.site, series.value, start.moment(), end.moment(), reason.text())),
-    )
+    first, last = period or (_last(state.point), _last(state.point))
+    series = _series_choice(state)
+    start = _moment_edit(first)
+    end = _moment_edit(last)
+    reason = QLineEdit()
+
+    def correct() -> None:
+        edit = edits.restore if restoring else edits.exclude
+        _commit(state, edit(state.site, series.value, start.moment(), end.moment(), reason.text()))
+
+    dialog.offer(tr("Restore") if restoring else tr("Exclude"), correct)
     note = label(
         tr("The raw readings are kept. This is logged, appears in reports and can be undone."), wrap=True, muted=True
     )
-    dialog.present(_form((tr("Series"), series), (tr("From"), start), (tr("To"), end), (tr("Reason"), reason)), note)
+    dialog.present(
+        form_rows((tr("Series"), series), (tr("From"), start), (tr("To"), end), (tr("Reason"), reason)), note
+    )
     reason.setFocus()
 
 
@@ -78,54 +78,61 @@ def ask_reset(parent: QWidget, state: State, time: datetime | None) -> None:
     if state.point is None:
         return
     dialog = Dialog(parent, tr("Record an instrument reset"))
-    series, when, offset, reason = _series_choice(state), _moment_edit(time or _last(state)), QLineEdit(), QLineEdit()
-    dialog.offer(
-        tr("Record"),
-        lambda: _commit(
-            state, edits.record_reset(state.site, series.value, when.moment(), number(offset.text()), reason.text())
-        ),
-    )
+    series = _series_choice(state)
+    when = _moment_edit(time or _last(state.point))
+    offset = QLineEdit()
+    reason = QLineEdit()
+
+    def record() -> None:
+        site = edits.record_reset(state.site, series.value, when.moment(), number(offset.text()), reason.text())
+        _commit(state, site)
+
+    dialog.offer(tr("Record"), record)
     note = label(tr("The offset is subtracted from this reading and all later ones."), wrap=True, muted=True)
     dialog.present(
-        _form((tr("Series"), series), (tr("From"), when), (tr("Offset"), offset), (tr("Reason"), reason)), note
+        form_rows((tr("Series"), series), (tr("From"), when), (tr("Offset"), offset), (tr("Reason"), reason)), note
     )
 
 
 def _step_chart(site: Site, point: Point, time: np.datetime64) -> Chart:
     times = point.readings.times
     row = int(np.searchsorted(times, time))
-    start, end, traces = times[max(row - AROUND, 0)], times[min(row + AROUND, len(times) - 1)], []
-    for one, shade in zip(
-        [point, *neighbours_of(site, point)], (palette.VERMILION, palette.BLUE, *palette.SERIES[2:]), strict=False
-    ):
+    start = times[max(row - AROUND, 0)]
+    end = times[min(row + AROUND, len(times) - 1)]
+    shades = (palette.VERMILION, palette.BLUE, *palette.SERIES[2:])
+    traces = []
+    for one, shade in zip([point, *neighbours_of(site, point)], shades, strict=False):
         near = site.accepted(one)
         near = near[(near.times >= start) & (near.times <= end)]
-        if len(before := near.values[near.times < time]):
-            traces.append(
-                Trace(one.label, near.times, near.values - before[-1], shade, "readings" if one is point else "line")
-            )
-    panels = [Plot(with_unit(tr("Change"), point.unit), traces), *level_panel(site, start, end)]
-    return Chart(tr("{point} and its neighbours", point=point.label), panels, divider=(time, tr("Step")))
+        before = near.values[near.times < time]
+        if len(before):
+            change = near.values - before[-1]
+            traces.append(Trace(one.label, near.times, change, shade, "readings" if one is point else "line"))
+    plots = [Plot(with_unit(tr("Change"), point.unit), traces), *level_panel(site, start, end)]
+    return Chart(tr("{point} and its neighbours", point=point.label), plots, divider=(time, tr("Step")))
 
 
 def ask_about_step(parent: QWidget, state: State, step: Step) -> None:
-    point, dialog = state.site.point(step.point_id), Dialog(parent, tr("Movement or instrument?"))
-    chart, offset, reason = ChartView(), QLineEdit(f"{step.size:.4g}"), QLineEdit()
+    point = state.site.point(step.point_id)
+    dialog = Dialog(parent, tr("Movement or instrument?"))
+    chart = ChartView()
+    offset = QLineEdit(f"{step.size:.4g}")
+    reason = QLineEdit()
     chart.show_chart([_step_chart(state.site, point, np.datetime64(step.time, "s"))])
     text = tr(
         "{point} steps by {size} on {date}. If its neighbours moved too, the structure probably did. "
         "Nothing is corrected unless you say so.",
         point=point.label,
-        size=amount(precise(step.size, 2), point.unit),
+        size=amount(precise(step.size, least=2), point.unit),
         date=moment(step.time),
     )
     dialog.offer(tr("It is movement"), lambda: _commit(state, edits.confirm_movement(state.site, point.id, step.time)))
-    reset = partial(edits.record_reset, series_id=point.id, time=step.time)
-    dialog.offer(
-        tr("It is the instrument: record a reset"),
-        lambda: _commit(state, reset(state.site, offset=number(offset.text()), reason=reason.text())),
-    )
+
+    def record_reset() -> None:
+        _commit(state, edits.record_reset(state.site, point.id, step.time, number(offset.text()), reason.text()))
+
+    dialog.offer(tr("It is the instrument: record a reset"), record_reset)
     dialog.resize(820, 560)
     dialog.present(
-        label(text, wrap=True), chart, _form((tr("Offset"), offset), (tr("Reason for a reset"), reason)), grow=chart
+        label(text, wrap=True), chart, form_rows((tr("Offset"), offset), (tr("Reason for a reset"), reason)), grow=chart
     )

@@ -11,7 +11,8 @@ from crestline_resources import ROOT
 
 
 def show_guide(parent: QWidget) -> None:
-    dialog, page = QDialog(parent), QTextBrowser()
+    dialog = QDialog(parent)
+    page = QTextBrowser()
     dialog.setWindowTitle(tr("User guide"))
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     page.document().setDocumentMargin(16)

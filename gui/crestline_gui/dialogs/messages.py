@@ -49,16 +49,22 @@ def show_unexpected(parent: QWidget | None, error: BaseException) -> None:
     box.setDetailedText(repr(error))
     box.addButton(tr("Open the log folder"), ButtonRole.ActionRole).clicked.connect(show_log_folder)
     box.addButton(QMessageBox.StandardButton.Close)
-    box.show() if parent else box.exec()
+    if parent:
+        box.show()
+    else:
+        box.exec()
 
 
 def choose(parent: QWidget, text: str, answers: Sequence[tuple[T, str]]) -> T | None:
     """None if the user cancels."""
-    box, picked = _box(parent, QMessageBox.Icon.Question, text), list[T]()
+    box = _box(parent, QMessageBox.Icon.Question, text)
+    picked: list[T] = []
+
+    def pick(value: T, *_: object) -> None:
+        picked.append(value)
+
     for value, name in answers:
-        box.addButton(name, ButtonRole.AcceptRole).clicked.connect(
-            partial(lambda value, *_: picked.append(value), value)
-        )
+        box.addButton(name, ButtonRole.AcceptRole).clicked.connect(partial(pick, value))
     box.addButton(QMessageBox.StandardButton.Cancel)
     box.exec()
     return picked[0] if picked else None

@@ -26,14 +26,14 @@ def _remember(folder: Path) -> None:
 
 def to_open(parent: QWidget, projects: bool) -> list[Path]:
     kinds = f"{tr('Workbooks and projects')} ({_DATA} *{SUFFIX})" if projects else f"{tr('Workbooks')} ({_DATA})"
-    names = QFileDialog.getOpenFileNames(parent, tr("Open"), _start(), f"{kinds};;{tr('All files')} (*)")[0]
+    names, _ = QFileDialog.getOpenFileNames(parent, tr("Open"), _start(), f"{kinds};;{tr('All files')} (*)")
     if names:
         _remember(Path(names[0]).parent)
     return [Path(name) for name in names]
 
 
 def mapping_to_open(parent: QWidget) -> Path | None:
-    names = QFileDialog.getOpenFileNames(parent, tr("Open"), _start(), f"{tr('Markings')} (*.json)")[0]
+    names, _ = QFileDialog.getOpenFileNames(parent, tr("Open"), _start(), f"{tr('Markings')} (*.json)")
     return Path(names[0]) if names else None
 
 
@@ -46,15 +46,12 @@ def folder(parent: QWidget) -> Path | None:
 
 def to_save(parent: QWidget, name: str, suffix: str, kind: str) -> Path | None:
     suggested = str(Path(_start(), safe_name(name) + suffix))
-    chosen = QFileDialog.getSaveFileName(parent, tr("Save as"), suggested, f"{kind} (*{suffix})")[0]
+    chosen, _ = QFileDialog.getSaveFileName(parent, tr("Save as"), suggested, f"{kind} (*{suffix})")
     if not chosen:
         return None
     path = Path(chosen if chosen.lower().endswith(suffix) else chosen + suffix)
-    if (
-        path != Path(chosen)
-        and path.exists()
-        and not confirm(parent, tr("Replace {name}?", name=path.name), tr("Replace"))
-    ):
+    replaces_unasked = path != Path(chosen) and path.exists()  # the dialog asked only about the name as typed
+    if replaces_unasked and not confirm(parent, tr("Replace {name}?", name=path.name), tr("Replace")):
         return None
     _remember(path.parent)
     return path

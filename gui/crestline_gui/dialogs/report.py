@@ -1,6 +1,7 @@
 """Choosing, previewing and saving a report."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt, QUrl
@@ -22,14 +23,45 @@ from crestline_gui.widgets.basics import Choice, button, check_box, column, hold
 from crestline_gui.widgets.busy import Busy
 from crestline_gui.widgets.form import Form
 
-PAGE_WIDTH = 700
+PAGE_WIDTH = 700  # pixels
 MOST_PREVIEWED = 60_000  # characters of HTML; laying out more would stall the window
+PREPARING_SHARE = 0.4  # of the progress bar, for the run or the check that a report lacks
+PICTURE_PIXEL_RATIO = 2  # the preview's pictures are drawn for a screen this dense
+
+
+@dataclass(frozen=True, eq=False)
+class _Previewed:
+    project: Project  # with the run or the check that the report needed
+    html: str
+    images: dict[str, QImage]
+
+
+def _shortened(html: str) -> str:
+    cut = html.find("\n<", MOST_PREVIEWED)
+    if cut < 0:
+        return html
+    return f"{html[:cut]}</table><p><b>{tr('The saved report goes on from here.')}</b></p>"
+
+
+def _image(data: bytes, pixel_ratio: float) -> QImage:
+    image = QImage.fromData(data)
+    scale = min(pixel_ratio / PICTURE_PIXEL_RATIO, 1)
+    return image.scaledToWidth(round(image.width() * scale), Qt.TransformationMode.SmoothTransformation)
+
+
+def _previewed(project: Project, run_id: str, pixel_ratio: float, job: Job) -> _Previewed:
+    ready = publishing.completed(project, job.part(0, PREPARING_SHARE))
+    pages = reporting.preview(publishing.material_of(ready, run_id), ready.report, job.part(PREPARING_SHARE, 1))
+    html = _shortened(pages.html)
+    images = {name: _image(data, pixel_ratio) for name, data in pages.images.items() if f'"{name}"' in html}
+    return _Previewed(ready, html, images)
 
 
 class ReportDialog(Dialog):
     def __init__(self, parent: QWidget, state: State) -> None:
         super().__init__(parent, tr("Report"))
-        self.state, options = state, state.project.report.undated()
+        self.state = state
+        options = state.project.report.undated()
         if options == ReportOptions() and not state.project.runs:
             options = options.changed({"kind": usual_specification(state.site.kind).usual_report})
         self.options = options
@@ -38,15 +70,17 @@ class ReportDialog(Dialog):
         self.points = Choice(
             [((), tr("Every point")), (state.selected, tr("The selected points ({n})", n=len(state.selected)))]
         )
-        self.points.setCurrentIndex(bool(options.points))
-        self.logo, self.logo_button = options.logo, button("", self._choose_logo)
+        self.points.setCurrentIndex(1 if options.points else 0)
+        self.logo = options.logo
+        self.logo_button = button("", self._choose_logo)
         self.form.rows.insertRow(1, tr("Points"), self.points)
         self.form.rows.insertRow(5, tr("Logo"), self.logo_button)
         self.remarks = QPlainTextEdit(options.remarks, placeholderText=tr("Remarks"), tabChangesFocus=True)
         self.remarks.setMaximumHeight(70)
         self.sections = {key: check_box(tr(text), key in options.sections) for key, text in SECTION_LABELS.items()}
         box = QGroupBox(tr("Sections"))
-        box.setLayout(layout := column(*self.sections.values()))
+        layout = column(*self.sections.values())
+        box.setLayout(layout)
         layout.setSpacing(2)
         self.page = QTextBrowser(openLinks=False)
         self.page.setMinimumWidth(PAGE_WIDTH)
@@ -54,14 +88,15 @@ class ReportDialog(Dialog):
         self.page.setStyleSheet("QTextBrowser {background: white; color: #222222}")
         self.page.document().setDocumentMargin(12)
         self.format = Choice((suffix, tr(text)) for suffix, text in FORMATS.items())
-        self.preview, self.save = button(tr("Preview"), self._preview), button(tr("Save as…"), self._save, main=True)
+        self.preview = button(tr("Preview"), self._preview)
+        self.save = button(tr("Save as…"), self._save, main=True)
         self.buttons.setStandardButtons(Buttons.Close)
         state.tasks.busy_changed.connect(self._arrange)
         self.finished.connect(self._remember)
         self._arrange()
         self.resize(1090, 660)
         left = column(
-            scrolling(holding(column(self.form, self.remarks, box, None)), 340),
+            scrolling(holding(column(self.form, self.remarks, box, None)), width=340),
             row(self.preview, self.format, self.save),
         )
         body = holding(row(left, column(self.page, Busy(state.tasks, wide=True))))
@@ -71,14 +106,16 @@ class ReportDialog(Dialog):
         kind = self.form.settings.kind
         for key, box in self.sections.items():
             box.setVisible(key in SECTIONS[kind])
-        self.form.rows.setRowVisible(self.form.editors["start"][0], kind == "periodic")
-        self.form.rows.setRowVisible(self.form.editors["end"][0], kind != "model")
+        self.form.set_row_visible("start", kind == "periodic")
+        self.form.set_row_visible("end", kind != "model")
         self.logo_button.setText(tr("Remove the logo") if self.logo else tr("Choose a picture…"))
         for control in (self.preview, self.save):
             control.setEnabled(not self.state.tasks.busy)
 
     def _choose_logo(self) -> None:
-        name = "" if self.logo else QFileDialog.getOpenFileName(self, tr("Logo"), "", "*.png *.jpg *.jpeg *.bmp")[0]
+        name = ""
+        if not self.logo:  # otherwise the button removes it
+            name, _ = QFileDialog.getOpenFileName(self, tr("Logo"), "", "*.png *.jpg *.jpeg *.bmp")
         try:
             self.logo = reporting.read_logo(Path(name)) if name else ""
         except CrestlineError as error:
@@ -86,7 +123,8 @@ class ReportDialog(Dialog):
         self._arrange()
 
     def _remember(self) -> bool:
-        valid, sections = self.form.commit(), [key for key, box in self.sections.items() if box.isChecked()]
+        valid = self.form.commit()
+        sections = [key for key, box in self.sections.items() if box.isChecked()]
         more = {
             "points": self.points.value,
             "sections": sections,
@@ -109,36 +147,15 @@ class ReportDialog(Dialog):
     def _preview(self) -> None:
         if not self._remember():
             return
-        state, project, run_id, ratio = (
-            self.state,
-            replace(self.state.project, report=self.options),
-            self.state.run_id,
-            self.devicePixelRatioF(),
-        )
+        state = self.state
+        project = replace(state.project, report=self.options)
 
-        def work(job: Job) -> tuple[Project, str, dict[str, QImage]]:
-            ready = publishing.completed(project, job.part(0, 0.4))
-            found = reporting.preview(publishing.material_of(ready, run_id), ready.report, job.part(0.4, 1))
-            cut = found.html.find("\n<", MOST_PREVIEWED)
-            html = (
-                found.html
-                if cut < 0
-                else f"{found.html[:cut]}</table><p><b>{tr('The saved report goes on from here.')}</b></p>"
-            )
-            images = {name: QImage.fromData(data) for name, data in found.images.items() if f'"{name}"' in html}
-            smooth = Qt.TransformationMode.SmoothTransformation
-            return (
-                ready,
-                html,
-                {k: v.scaledToWidth(round(v.width() * min(ratio / 2, 1)), smooth) for k, v in images.items()},
-            )
-
-        def done(made: tuple[Project, str, dict[str, QImage]]) -> None:
-            adopt(state, project, made[0])
+        def done(previewed: _Previewed) -> None:
+            adopt(state, project, previewed.project)
             if isValid(self):  # the dialog may be closed by now
                 self.page.clear()
-                for name, image in made[2].items():
+                for name, image in previewed.images.items():
                     self.page.document().addResource(QTextDocument.ResourceType.ImageResource, QUrl(name), image)
-                self.page.setHtml(made[1])
+                self.page.setHtml(previewed.html)
 
-        state.tasks.start(work, done)
+        state.tasks.start(partial(_previewed, project, state.run_id, self.devicePixelRatioF()), done)

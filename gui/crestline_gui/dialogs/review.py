@@ -6,9 +6,9 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QDialogButtonBox, QPushButton, QSizePolicy, QTabWidget, QWidget
+from PySide6.QtWidgets import QDialogButtonBox, QPushButton, QTabWidget, QWidget
 
 from crestline.analysis.opening import preview_files
 from crestline.errors import CrestlineError
@@ -16,30 +16,30 @@ from crestline.i18n import tr
 from crestline.importing.layout.fitting import name_of
 from crestline.importing.layout.pointing import with_sheet_marked
 from crestline.importing.preview import Preview
-from crestline.importing.result import Ambiguous, Cells, Imported, SheetView
+from crestline.importing.result import Ambiguous, Imported
 from crestline.jobs import Job
 from crestline.presentation import palette
 from crestline.presentation.chart import Chart, Plot, Trace
-from crestline.presentation.table import Table
 from crestline.settings.mapping import Mapping
 from crestline.settings.mapping_file import load_mapping, save_mapping
 from crestline.settings.marking import Marking
 from crestline.site import Source
 from crestline_gui.dialogs import paths
 from crestline_gui.dialogs.base import Dialog
-from crestline_gui.panels.series import Listed, SeriesTable, series_table
+from crestline_gui.panels.browser import SheetBrowser
+from crestline_gui.panels.series import Listed, series_table
 from crestline_gui.plots.view import ChartView
 from crestline_gui.state import State
-from crestline_gui.widgets.basics import Banner, Choice, button, column, holding, label, row, scrolling, split
+from crestline_gui.widgets.basics import Banner, button, column, holding, row, scrolling, split
 from crestline_gui.widgets.doubts import Doubts, doubts_of
 from crestline_gui.widgets.form import Form, fields_of
 from crestline_gui.widgets.marking import MarkingEditor
-from crestline_gui.widgets.sheet import SheetTable, colour_key, sheet_names
-from crestline_gui.widgets.table import TableView
+from crestline_gui.widgets.sheet import colour_key
+from crestline_gui.widgets.table import NO_TABLE
 
 READING_OPTIONS = fields_of(Mapping(), but=["roles", "units", "markings", "words"])
 SHARE_OF_SCREEN = 0.92
-LARGEST = 1500, 920  # pixels
+LARGEST = QSize(1500, 920)
 
 Offer = tuple[str, Callable[[Imported, Mapping], object]]  # a button's text, and what it does with the readings
 
@@ -54,7 +54,7 @@ class _Shown:
 def _prepared(files: Sequence[Path], mapping: Mapping, earlier: Preview | None, job: Job) -> _Shown:
     preview = preview_files(files, mapping, earlier, job)
     if preview.imported is None:
-        return _Shown(preview, ([], Table("", (), [])), ([], Table("", (), [])))
+        return _Shown(preview, Doubts([], NO_TABLE), Listed([], NO_TABLE))
     return _Shown(preview, doubts_of(preview.imported), series_table(preview.imported.site, details=False))
 
 
@@ -81,53 +81,57 @@ class ReviewDialog(Dialog):
         self, parent: QWidget, state: State, files: Sequence[Path], shown: _Shown, offers: Sequence[Offer]
     ) -> None:
         super().__init__(parent, tr("Review the import"))
-        self.state, self.files, self.shown = state, files, shown
+        self.state = state
+        self.files = files
+        self.shown = shown
         self.mapping = shown.preview.mapping  # the preview's lags behind it while the files are read again
-        self.sheets = Choice(chosen=self._show_sheet)
-        self.layout_text = label(muted=True)
-        self.layout_text.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.browser = SheetBrowser(self, for_marking=True)
+        self.series = self.browser.series
         self.refusal = Banner()
         self.answer_row = row(None)
         self.answers = holding(self.answer_row)
-        self.sheet = SheetTable(for_marking=True)
-        self.marking = MarkingEditor(self.sheet)
+        self.marking = MarkingEditor(self.browser.cells)
         self.options = Form(self.mapping, READING_OPTIONS)
-        self.doubts, self.series, self.chart = TableView(), SeriesTable(), ChartView()
+        self.chart = ChartView()
         self.lists = QTabWidget(documentMode=True)
         self._connect()
         self.accepting = [self.offer(text, partial(self._use, act)) for text, act in offers]
         for text, act in ((tr("Load markings…"), self._load), (tr("Save markings…"), self._save)):
             self.buttons.addButton(button(text, act), QDialogButtonBox.ButtonRole.ResetRole)
-        top = row(tr("Sheet"), self.sheets, self.layout_text, colour_key(), grow=self.layout_text)
+        layout_text = self.browser.layout_text
+        top = row(tr("Sheet"), self.browser.sheets, layout_text, colour_key(), grow=layout_text)
         body = self._body()
         room = self.screen().availableSize() * SHARE_OF_SCREEN
-        self.resize(min(room.width(), LARGEST[0]), min(room.height(), LARGEST[1]))
+        self.resize(room.boundedTo(LARGEST))
         self.present(top, self.refusal, self.answers, body, grow=body)
         self._show(shown)
-        self.lists.setCurrentWidget(self.doubts if shown.doubts[0] else self.series)
+        self.lists.setCurrentWidget(self.browser.doubts if shown.doubts.entries else self.series)
         self._reveal_refused()
 
     def _connect(self) -> None:
         self.marking.edited.connect(self._mark)
         self.options.edited.connect(self._read_with)
-        self.doubts.chosen.connect(
-            lambda at: self._reveal(self.shown.doubts[0][at].source, self.shown.doubts[0][at].cells)
-        )
-        self.series.chosen.connect(self._choose_series)
+        self.browser.sheet_shown.connect(self._show_markings)
+        self.browser.series_clicked.connect(self._plot)
+        self.series.chosen.connect(self._plot)
         self.series.edited.connect(self._correct)
         self.series.failed.connect(lambda error: self.problem.say(error.message))
-        self.sheet.clicked.connect(lambda index: self._find_series(index.row(), index.column()))
-        self.finished.connect(lambda _: self.state.tasks.abandon() if self.is_reading else None)
+        self.finished.connect(self._stop_reading)
+
+    def _stop_reading(self) -> None:
+        if self.is_reading:
+            self.state.tasks.abandon()
 
     def _body(self) -> QWidget:
-        self.lists.addTab(self.doubts, "")
+        self.lists.addTab(self.browser.doubts, "")
         self.lists.addTab(self.series, "")
         side = QTabWidget(documentMode=True)
         side.addTab(scrolling(self.marking), tr("Layout"))
-        side.addTab(scrolling(holding(column(self.options, None), 8)), tr("Reading options"))
+        side.addTab(scrolling(holding(column(self.options, None), margin=8)), tr("Reading options"))
         self.chart.readout.setMaximumHeight(0)
-        right = split(side, self.chart, 0.66)
-        return split(split(self.sheet, self.lists, 0.66), right, 0.68, across=True)
+        left = split(self.browser.cells, self.lists, share=0.66)
+        right = split(side, self.chart, share=0.66)
+        return split(left, right, share=0.68, across=True)
 
     @property
     def is_reading(self) -> bool:
@@ -143,41 +147,46 @@ class ReviewDialog(Dialog):
             self._show(self.shown)
             self.state.failed.emit(error)
 
-        self.mapping = self.options.settings = mapping
+        self.mapping = mapping
+        self.options.settings = mapping
         for accepting in self.accepting:
             accepting.setEnabled(False)
         self.state.tasks.start(partial(_prepared, self.files, mapping, self.shown.preview), self._show, failed)
 
     def _mark(self, markings: Sequence[Marking]) -> None:
-        sheet = self._sheet()
+        sheet = self.browser.sheet
         self._read_with(with_sheet_marked(self.mapping, sheet.source, sheet.grid, markings))
 
     def _correct(self, series_id: str, key: str, value: Any) -> None:
         self._read_with(self.mapping.extended({f"{key}s": {series_id: value}}))
 
     def _show(self, shown: _Shown) -> None:
-        self.shown, preview = shown, shown.preview
+        self.shown = shown
+        preview = shown.preview
         self.mapping = preview.mapping
         self.options.show_settings(self.mapping)
         self.problem.say()
         self.refusal.say(preview.refusal and preview.refusal.message)
         self._offer_answers(preview.refusal)
-        self.sheets.offer(zip((sheet.source for sheet in preview.sheets), sheet_names(preview.sheets), strict=True))
-        self._show_sheet()
-        self.doubts.show_table(shown.doubts[1])
+        on_show = self.browser.sheets.value
+        self.browser.show_sheets(preview.sheets, preview.uses, preferred=on_show.source if on_show else None)
+        self.browser.show_doubts(shown.doubts)
         chosen = self.series.current
         self.series.show_series(shown.series)
-        self.lists.setTabText(0, tr("Doubts ({count})", count=len(shown.doubts[0])))
-        self.lists.setTabText(1, tr("Series ({count})", count=len(shown.series[0])))
-        self._plot(min(self._first_on_sheet() if chosen is None else chosen, len(shown.series[0]) - 1))
+        count = len(shown.series.series)
+        self.lists.setTabText(0, tr("Doubts ({count})", count=len(shown.doubts.entries)))
+        self.lists.setTabText(1, tr("Series ({count})", count=count))
+        if chosen is None:
+            chosen = self._first_on_sheet()
+        self._plot(min(chosen, count - 1))
         for accepting in self.accepting:
             accepting.setEnabled(preview.imported is not None)
 
     def _first_on_sheet(self) -> int:
-        source = self._sheet().source
-        return next(
-            (at for at, one in enumerate(self.series.series) if one.origins and source in one.origins.sources), 0
-        )
+        for place, series in enumerate(self.series.series):
+            if series.origins and self.browser.sheet.source in series.origins.sources:
+                return place
+        return 0
 
     def _offer_answers(self, refusal: CrestlineError | None) -> None:
         for old in self.answers.findChildren(QPushButton):
@@ -189,35 +198,17 @@ class ReviewDialog(Dialog):
                 answered = self.mapping.changed({refusal.setting: value})
                 self.answer_row.insertWidget(at, button(str(text), partial(self._read_with, answered)))
 
-    def _sheet(self) -> SheetView:
-        return self.shown.preview.sheets[max(self.sheets.currentIndex(), 0)]
-
-    def _show_sheet(self) -> None:
-        preview, sheet = self.shown.preview, self._sheet()
-        self.sheet.show_sheet(sheet, preview.uses.get(sheet.source))
-        self.layout_text.setText(str(sheet.layout))
-        own = [marking for marking in preview.mapping.markings if marking.sheet == name_of(sheet.source)]
-        self.marking.show_markings(preview.markings.get(sheet.source) or own, is_marked=bool(own))
-
-    def _reveal(self, source: Source, cells: Cells | None) -> None:
-        self.sheets.choose(source)
-        self._show_sheet()
-        if cells:
-            self.sheet.show_cells(cells)
+    def _show_markings(self) -> None:
+        preview = self.shown.preview
+        source = self.browser.sheet.source
+        own = [marking for marking in preview.mapping.markings if marking.sheet == name_of(source)]
+        self.marking.show_markings(preview.markings.get(source) or own, is_marked=bool(own))
 
     def _reveal_refused(self) -> None:
-        refusal = self.shown.preview.refusal
-        if refusal and isinstance(place := dict(refusal.message.values).get("place"), Source):
-            self._reveal(place, None)
-
-    def _choose_series(self, place: int) -> None:
-        self._plot(place)
-        if first := self.series.first_cell(place):
-            self._reveal(*first)
-
-    def _find_series(self, down: int, across: int) -> None:
-        if (place := self.series.holding(self._sheet().source, down, across)) is not None:
-            self._plot(place)
+        if refusal := self.shown.preview.refusal:
+            place = dict(refusal.message.values).get("place")
+            if isinstance(place, Source):
+                self.browser.reveal(place)
 
     def _plot(self, place: int) -> None:
         if place < 0:
@@ -230,7 +221,9 @@ class ReviewDialog(Dialog):
 
     def _use(self, act: Callable[[Imported, Mapping], object]) -> object:
         imported = self.shown.preview.imported
-        return False if self.is_reading or imported is None else act(imported, self.mapping)
+        if self.is_reading or imported is None:
+            return False
+        return act(imported, self.mapping)
 
     def _load(self) -> None:
         try:

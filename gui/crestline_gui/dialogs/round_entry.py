@@ -22,13 +22,18 @@ from crestline_gui.widgets.numbers import number
 from crestline_gui.widgets.table import TableView
 
 ENTRY = 4  # the column that is typed in
+ENTRY_WIDTH = 110  # pixels
 
 
 class RoundDialog(Dialog):
     def __init__(self, parent: QWidget, state: State) -> None:
         super().__init__(parent, tr("Type a round of readings"))
-        self.state, self.typed, self.series = state, dict[str, str](), list[Point | Load]()
-        self.day, self.clock, self.table = DayEdit(), QTimeEdit(), TableView(by_rows=False)
+        self.state = state
+        self.typed: dict[str, str] = {}  # by series id
+        self.series: list[Point | Load] = []
+        self.day = DayEdit()
+        self.clock = QTimeEdit()
+        self.table = TableView(by_rows=False)
         self.clock.setDisplayFormat("HH:mm")
         self.day.set_day(date.today())
         self.clock.setTime(QTime.currentTime())  # midnight would put this round before one made earlier today
@@ -38,7 +43,8 @@ class RoundDialog(Dialog):
         self.day.changed.connect(self._fill)
         self.clock.timeChanged.connect(self._fill)
         self.table.setSortingEnabled(False)
-        self.table.source.editable, self.table.source.edit = lambda _, key: key == "value", self._type
+        self.table.source.editable = lambda _, key: key == "value"
+        self.table.source.edit = self._type
         self.table.itemDelegate().closeEditor.connect(self._next_row)
         self._fill()
         self.table.setCurrentIndex(self.table.source.index(0, ENTRY))
@@ -52,9 +58,8 @@ class RoundDialog(Dialog):
 
     @property
     def time(self) -> datetime:
-        return datetime.combine(
-            self.day.day() or date.today(), time(self.clock.time().hour(), self.clock.time().minute())
-        )
+        clock = self.clock.time()
+        return datetime.combine(self.day.day() or date.today(), time(clock.hour(), clock.minute()))
 
     def _type(self, place: int, _: str, text: str) -> None:
         self.typed[self.series[place].id] = text.strip()
@@ -67,10 +72,12 @@ class RoundDialog(Dialog):
 
     def _row(self, series: Point | Load) -> Row:
         when, before = rounds.previous(series, self.time) or (None, None)
-        text, change, doubt = self.typed.get(series.id, ""), None, None
+        text = self.typed.get(series.id, "")
+        change = None
+        doubt = None
         try:
             if text:
-                change = None if before is None else fixed(number(text) - before, 3)
+                change = None if before is None else fixed(number(text) - before, digits=3)
                 doubt = rounds.query(self.state.site, series.id, self.time, number(text))
         except CrestlineError as error:
             doubt = error.message
@@ -78,7 +85,7 @@ class RoundDialog(Dialog):
             series.label,
             series.unit,
             when,
-            None if before is None else round(before, 6),
+            None if before is None else round(before, ndigits=6),
             text,
             change,
             f"⚠ {doubt}" if doubt else "",
@@ -99,18 +106,18 @@ class RoundDialog(Dialog):
         )
         self.table.show_table(Table("", heads, [self._row(series) for series in self.series]))
         self.table.horizontalHeader().setStretchLastSection(True)
-        self.table.setColumnWidth(ENTRY, 110)
+        self.table.setColumnWidth(ENTRY, ENTRY_WIDTH)
 
     def _add(self) -> bool:
-        site, values = self.state.site, {key: number(text) for key, text in self.typed.items() if text}
+        site = self.state.site
+        values = {key: number(text) for key, text in self.typed.items() if text}
         if not values:
             raise CrestlineError(msg("No reading has been typed."))
         self.day.moment()  # refuses a text that is no date
         entered = rounds.enter(site, self.time, values)
         doubts = [site.series[key].label for key, value in values.items() if rounds.query(site, key, self.time, value)]
-        if doubts and not confirm(
-            self, tr("These entries are queried: {names}. Add them as typed?", names=listed(doubts, 10)), tr("Add")
-        ):
+        question = tr("These entries are queried: {names}. Add them as typed?", names=listed(doubts, most=10))
+        if doubts and not confirm(self, question, tr("Add")):
             return False
         recheck(self.state, self.state.project.with_site(entered))
         return True

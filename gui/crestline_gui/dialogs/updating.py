@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import partial
-from itertools import islice
 
 from PySide6.QtWidgets import QDialogButtonBox, QTabWidget, QWidget
 
@@ -19,7 +18,8 @@ from crestline_gui.state import State
 from crestline_gui.widgets.basics import button, label
 from crestline_gui.widgets.table import TableView
 
-MOST_LISTED = 5000
+MOST_LISTED = 5000  # rows in a table
+MOST_NAMED = 8  # series in a line of the summary
 
 
 def ask_update(parent: QWidget, state: State, update: Update, review: Callable[[], None]) -> None:
@@ -72,37 +72,64 @@ def _new_readings(update: Update) -> Table:
     queried: list[Row] = []
     others: list[Row] = []
     for addition in update.additions:
-        times, values = addition.readings.times, addition.readings.values
-        for at in sorted({*addition.queries, *range(len(times))[-each:]}, reverse=True):
-            query = addition.queries.get(at)
-            row = (
-                addition.series,
-                times[at].item(),
-                round(float(values[at]), 9),
-                addition.unit,
-                f"⚠ {query}" if query else "",
-            )
-            (queried if query else others).append(row)
+        times = addition.readings.times
+        values = addition.readings.values
+        newest = range(len(times))[-each:]
+        for at in sorted({*addition.queries, *newest}, reverse=True):
+            value = round(float(values[at]), ndigits=9)
+            reading = (addition.series, times[at].item(), value, addition.unit)
+            if query := addition.queries.get(at):
+                queried.append((*reading, f"⚠ {query}"))
+            else:
+                others.append((*reading, ""))
     heads = columns(
         "unit query", name=tr("Series"), time=tr("Date"), value=tr("Reading"), unit=tr("Unit"), query=tr("Query")
     )
     return Table(tr("New readings"), heads, [*queried, *others]).compact()
 
 
-def _tables(update: Update) -> list[Table]:
+def _changed_values(update: Update) -> Table:
     heads = columns(name=tr("Series"), time=tr("Date"), old=tr("In the project"), new=tr("In the workbook"))
-    changes = Table(
-        tr("Changed values"), heads, [(c.series, c.time, c.old, c.new) for c in update.changes[:MOST_LISTED]]
-    )
-    moved = islice((moved for own in update.redated.values() for moved in own), MOST_LISTED)
-    dates = Table(tr("Corrected dates"), columns(text=tr("Note")), [(str(redated_text(one)),) for one in moved])
+    rows: list[Row] = [(change.series, change.time, change.old, change.new) for change in update.changes[:MOST_LISTED]]
+    return Table(tr("Changed values"), heads, rows)
+
+
+def _corrected_dates(update: Update) -> Table:
+    rows: list[Row] = [(str(redated_text(redating)),) for redating in update.redatings[:MOST_LISTED]]
+    return Table(tr("Corrected dates"), columns(text=tr("Note")), rows)
+
+
+def _unread_entries(update: Update) -> Table:
     rows: list[Row] = [(name, str(entry.message)) for name, entry in update.unread.items()]
-    unread = Table(tr("Entries not read"), columns(name=tr("Series"), text=tr("Reason")), rows)
+    return Table(tr("Entries not read"), columns(name=tr("Series"), text=tr("Reason")), rows)
+
+
+def _notes(update: Update) -> Table:
     heads = columns(source=tr("Sheet"), cells=tr("Cells"), text=tr("Note"))
-    notes = Table(
-        tr("Notes"), heads, [(str(n.source), str(n.cells or ""), str(n.text)) for n in update.incoming.notices]
-    )
-    return [table for table in (_new_readings(update), changes, dates, unread, notes) if table.rows]
+    rows: list[Row] = [(str(note.source), str(note.cells or ""), str(note.text)) for note in update.incoming.notices]
+    return Table(tr("Notes"), heads, rows)
+
+
+def _tabs(update: Update) -> QTabWidget:
+    tabs = QTabWidget()
+    for table_of in (_new_readings, _changed_values, _corrected_dates, _unread_entries, _notes):
+        table = table_of(update)
+        if table.rows:
+            view = TableView()
+            tabs.addTab(view, table.title)
+            view.show_table(table)
+    return tabs
+
+
+def _summary(update: Update) -> str:
+    lines = [tr("New readings: {n}", n=update.added), tr("Old values that have changed: {n}", n=len(update.changes))]
+    if update.unread:
+        lines.append(tr("Newest entry not read: {names}", names=listed(list(update.unread), MOST_NAMED)))
+    if update.new_series:
+        lines.append(tr("New: {names}", names=listed(update.new_series, MOST_NAMED)))
+    if update.absent:
+        lines.append(tr("Not in this workbook: {names}", names=listed(update.absent, MOST_NAMED)))
+    return "\n".join(lines)
 
 
 def _ask_to_add(parent: QWidget, state: State, update: Update, review: Callable[[], None]) -> None:
@@ -113,27 +140,28 @@ def _ask_to_add(parent: QWidget, state: State, update: Update, review: Callable[
         project = state.project
 
         def done(updated: Project) -> None:
-            recheck(state, updated) if state.site is project.site else add(changes)  # keep an edit made meanwhile
+            if state.site is project.site:
+                recheck(state, updated)
+            else:
+                add(changes)  # again, to keep an edit made meanwhile
 
         state.tasks.start(lambda _: apply(project, update, changes), done)
 
     def accept(changes: bool) -> bool:
-        text = tr("Readings of {names} are queried. A real breach looks the same. Add them?", names=listed(queried, 10))
+        names = listed(queried, most=10)
+        text = tr("Readings of {names} are queried. A real breach looks the same. Add them?", names=names)
         if queried and not confirm(dialog, text, tr("Add")):
             return False
         add(changes)
         return True
 
-    lines = [tr("New readings: {n}", n=update.added), tr("Old values that have changed: {n}", n=len(update.changes))]
-    lines += [tr("Newest entry not read: {names}", names=listed(list(update.unread), 8))] if update.unread else []
-    lines += [tr("New: {names}", names=listed(update.new_series, 8))] if update.new_series else []
-    lines += [tr("Not in this workbook: {names}", names=listed(update.absent, 8))] if update.absent else []
-    tabs = QTabWidget()
-    for table in _tables(update):
-        tabs.addTab(view := TableView(), table.title)
-        view.show_table(table)
-        dialog.resize(780, 480)
-    dialog.offer(tr("Add new readings only") if update.changes else tr("Add"), lambda: accept(False))
+    dialog.offer(tr("Add new readings only") if update.changes else tr("Add"), lambda: accept(changes=False))
     if update.changes:
-        dialog.offer(tr("Add, and accept the changes"), lambda: accept(True))
-    dialog.present(label("\n".join(lines), wrap=True), *([tabs] if tabs.count() else []), grow=tabs)
+        dialog.offer(tr("Add, and accept the changes"), lambda: accept(changes=True))
+    summary = label(_summary(update), wrap=True)
+    tabs = _tabs(update)
+    if tabs.count():
+        dialog.resize(780, 480)
+        dialog.present(summary, tabs, grow=tabs)
+    else:
+        dialog.present(summary)

@@ -12,16 +12,19 @@ from crestline_gui.state import State
 
 T = TypeVar("T")
 
+CATCH_UP_DELAY = 4  # ms, in which the window can paint and take input
+
 
 class Panel(QWidget):
     """Its controls are built when it is first seen."""
 
     def __init__(self, state: State) -> None:
         super().__init__()
-        self.state, self.built = state, False
+        self.state = state
+        self.built = False
         self._seen: dict[str, tuple[object, ...]] = {}
         self._lanes: dict[str, Lane] = {}
-        self._soon = QTimer(self, singleShot=True, interval=4)
+        self._soon = QTimer(self, singleShot=True, interval=CATCH_UP_DELAY)
         self._soon.timeout.connect(self._catch_up)
         state.changed.connect(self.sync)
 
@@ -35,8 +38,12 @@ class Panel(QWidget):
         return bool(self.state.opened) and self.isVisible() and not self.visibleRegion().isEmpty()
 
     def sync(self) -> None:
-        if self._wanted():
-            self.refresh() if self.built else self.sync_soon()
+        if not self._wanted():
+            return
+        if self.built:
+            self.refresh()
+        else:
+            self.sync_soon()
 
     def sync_soon(self) -> None:
         self._soon.start()
@@ -55,7 +62,8 @@ class Panel(QWidget):
 
     def changed(self, part: str, *inputs: object) -> bool:
         """Whether `inputs` differ from the last ones given for this part."""
-        old, self._seen[part] = self._seen.get(part), inputs
+        old = self._seen.get(part)
+        self._seen[part] = inputs
         return old != inputs
 
     def later(self, part: str, work: Callable[[], T], show: Callable[[T], None]) -> None:

@@ -5,28 +5,54 @@ from crestline.i18n import tr
 from crestline.presentation.formats import precise, span
 from crestline.presentation.table import Row, Table, columns
 from crestline.project import edits
-from crestline.site import Exclusion, Reset
+from crestline.site import Exclusion, Reset, Site
 from crestline_gui.dialogs.corrections import ask_about_step
 from crestline_gui.panels.base import Panel
 from crestline_gui.widgets.basics import button, column, holding, label, row, split
 from crestline_gui.widgets.table import TableView
 
 
+def _corrections_table(site: Site, corrections: list[Exclusion | Reset]) -> Table:
+    rows: list[Row] = []
+    for correction in corrections:
+        name = site.series[correction.series_id].label
+        if isinstance(correction, Exclusion):
+            rows.append((name, span(correction.start, correction.end), tr("Excluded"), correction.reason))
+        else:
+            kind = tr("Reset of {offset}", offset=f"{correction.offset:+g}")
+            rows.append((name, correction.time, kind, correction.reason))
+    return Table("", columns(name=tr("Series"), time=tr("Date"), kind=tr("Correction"), reason=tr("Reason")), rows)
+
+
+def _log_table(site: Site) -> Table:
+    rows: list[Row] = [(entry.time, str(entry.text)) for entry in reversed(site.log)]
+    return Table("", columns(time=tr("Date"), entry=tr("Entry")), rows)
+
+
+def _steps_table(site: Site, steps: list[Step]) -> Table:
+    rows: list[Row] = []
+    for step in steps:
+        point = site.series[step.point_id]
+        rows.append((point.label, step.time, precise(step.size, least=2), point.unit))
+    return Table("", columns(point=tr("Point"), time=tr("Date"), size=tr("Step"), unit=tr("Unit")), rows)
+
+
 class CorrectionsPanel(Panel):
     def build(self) -> None:
-        self.steps_table, self.in_force, self.log = TableView(), TableView(), TableView()
+        self.steps_table = TableView()
+        self.in_force = TableView()
+        self.log = TableView()
         self.steps: list[Step] = []
         self.corrections: list[Exclusion | Reset] = []
-        self.decide = button(
-            tr("Decide…"), lambda: ask_about_step(self, self.state, self.steps[self.steps_table.current or 0])
-        )
+        self.decide = button(tr("Decide…"), self._decide)
         self.withdraw = button(tr("Withdraw"), self._withdraw)
         self.steps_table.chosen.connect(lambda place: self.state.select((self.steps[place].point_id,)))
         self.in_force.chosen.connect(self.refresh)
         steps = column(row(label(tr("Steps: movement or instrument?"), bold=True), None, self.decide), self.steps_table)
         in_force = column(row(label(tr("Exclusions and resets"), bold=True), None, self.withdraw), self.in_force)
         log = column(label(tr("Log"), bold=True), self.log)
-        self.setLayout(column(split(split(holding(steps), holding(in_force), 0.4, across=True), holding(log), 0.55)))
+        top = split(holding(steps), holding(in_force), share=0.4, across=True)
+        self.setLayout(column(split(top, holding(log), share=0.55)))
 
     def refresh(self) -> None:
         site = self.state.site
@@ -34,35 +60,18 @@ class CorrectionsPanel(Panel):
             self._show_steps([])
             self.later("steps", lambda: open_steps(site) if site.kind and site.points else [], self._show_steps)
             self.corrections = [*site.exclusions, *site.resets]
-            rows: list[Row] = [
-                (site.series[c.series_id].label, span(c.start, c.end), tr("Excluded"), c.reason)
-                if isinstance(c, Exclusion)
-                else (
-                    site.series[c.series_id].label,
-                    c.time,
-                    tr("Reset of {offset}", offset=f"{c.offset:+g}"),
-                    c.reason,
-                )
-                for c in self.corrections
-            ]
-            self.in_force.show_table(
-                Table("", columns(name=tr("Series"), time=tr("Date"), kind=tr("Correction"), reason=tr("Reason")), rows)
-            )
-            self.log.show_table(
-                Table("", columns(time=tr("Date"), entry=tr("Entry")), [(e.time, str(e.text)) for e in site.log[::-1]])
-            )
+            self.in_force.show_table(_corrections_table(site, self.corrections))
+            self.log.show_table(_log_table(site))
         self.withdraw.setEnabled(self.in_force.current is not None)
 
     def _show_steps(self, steps: list[Step]) -> None:
-        series = self.state.site.series
-        self.steps = [step for step in steps if step.point_id in series]
-        rows: list[Row] = [
-            (series[s.point_id].label, s.time, precise(s.size, 2), series[s.point_id].unit) for s in self.steps
-        ]
-        self.steps_table.show_table(
-            Table("", columns(point=tr("Point"), time=tr("Date"), size=tr("Step"), unit=tr("Unit")), rows)
-        )
+        site = self.state.site
+        self.steps = [step for step in steps if step.point_id in site.series]
+        self.steps_table.show_table(_steps_table(site, self.steps))
         self.decide.setEnabled(bool(self.steps))
+
+    def _decide(self) -> None:
+        ask_about_step(self, self.state, self.steps[self.steps_table.current or 0])
 
     def _withdraw(self) -> None:
         old = self.corrections[self.in_force.current or 0]

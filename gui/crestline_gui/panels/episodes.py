@@ -1,6 +1,6 @@
 """The alarm history, in which several episodes can be acknowledged or closed at once."""
 
-from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from crestline.i18n import tr
 from crestline.monitoring.history import with_unraised
@@ -12,7 +12,7 @@ from crestline.project.contents import Project
 from crestline_gui.appearance import preferences
 from crestline_gui.dialogs.base import Dialog
 from crestline_gui.state import State
-from crestline_gui.widgets.basics import button, column, label, row
+from crestline_gui.widgets.basics import button, column, form_rows, label, row
 from crestline_gui.widgets.table import TableView
 
 
@@ -33,18 +33,19 @@ class EpisodeList(QWidget):
         self.waiting = button(tr("Select unacknowledged"), self._select_waiting)
         self.acknowledge = button(tr("Acknowledge…"), lambda: self._ask(close=False))
         self.closing = button(tr("Close as dealt with…"), lambda: self._ask(close=True))
-        self.setLayout(layout := row(self.table, column(self.waiting, self.acknowledge, self.closing, None)))
+        layout = row(self.table, column(self.waiting, self.acknowledge, self.closing, None))
+        self.setLayout(layout)
         layout.setContentsMargins(0, 0, 0, 0)
         self._enable()
 
     def show_episodes(self, shown: tuple[list[Episode], Table]) -> None:
-        self.episodes = shown[0]
+        self.episodes, table = shown
         self.table.clearSelection()
-        self.table.show_table(shown[1])
+        self.table.show_table(table)
         self._enable()
 
     def _enable(self) -> None:
-        self.waiting.setEnabled(any(episode.handling == Handling.OPEN for episode in self.episodes[:1]))
+        self.waiting.setEnabled(any(episode.handling == Handling.OPEN for episode in self.episodes))
         for control in (self.acknowledge, self.closing):
             control.setEnabled(self.table.selectionModel().hasSelection())
 
@@ -61,10 +62,8 @@ class EpisodeList(QWidget):
             self.state.update(self.state.project.acknowledged(chosen, name.text(), note.text(), close))
             preferences().setValue("signer", name.text().strip())
 
-        form = QFormLayout()
-        form.addRow(label(tr("Full name")), name)
-        form.addRow(label(tr("What was found or done")), note)
-        points = listed(list(dict.fromkeys(episode.label for episode in chosen)), 8)
+        form = form_rows((tr("Full name"), name), (tr("What was found or done"), note))
+        points = listed(list(dict.fromkeys(episode.label for episode in chosen)), most=8)
         hint = tr("A point whose latest reading is still in breach stays in alarm.")
         dialog.offer(tr("Sign"), sign)
         dialog.resize(520, 0)
@@ -73,4 +72,5 @@ class EpisodeList(QWidget):
             form,
             label(hint, wrap=True, muted=True),
         )
-        (note if name.text() else name).setFocus()
+        first_empty = note if name.text() else name
+        first_empty.setFocus()

@@ -23,43 +23,57 @@ class ForecastPanel(Panel):
         self.levels_help = label(
             tr("A date and a level on each line. Levels are joined by straight lines."), wrap=True, muted=True
         )
-        self.one = button(tr("Forecast the selected points"), lambda: self._start(False), main=True)
-        self.every = button(tr("Forecast every point"), lambda: self._start(True))
-        self.chart, self.table, box = ChartView(), TableView(), QGroupBox(tr("Assumptions"))
+        self.one = button(tr("Forecast the selected points"), lambda: self._start(every=False), main=True)
+        self.every = button(tr("Forecast every point"), lambda: self._start(every=True))
+        self.chart = ChartView()
+        self.table = TableView()
+        box = QGroupBox(tr("Assumptions"))
         box.setLayout(column(self.form, self.levels, self.levels_help))
-        left = scrolling(holding(column(box, self.one, self.every, None)), 280)
-        self.setLayout(row(left, body := split(self.chart, self.table, 0.7), grow=body))
+        left = scrolling(holding(column(box, self.one, self.every, None)), width=280)
+        body = split(self.chart, self.table, share=0.7)
+        self.setLayout(row(left, body, grow=body))
 
     def refresh(self) -> None:
-        project, point = self.state.project, self.state.point
+        project = self.state.project
+        point = self.state.point
         for control in (self.one, self.every):
             control.setEnabled(bool(project.site.kind and point) and not self.state.tasks.busy)
         long_range = usual_specification(project.site.kind).long_range
         if self.changed("form", project.scenario, long_range):
             self.form.show_settings(project.scenario)
-            self.form.rows.setRowVisible(self.form.editors["loads"][0], long_range)
+            self.form.set_row_visible("loads", long_range)
             for widget in (self.levels, self.levels_help):
                 widget.setVisible(long_range and project.scenario.loads == "levels")
         if self.changed("levels", project.scenario.levels):
             self.levels.setPlainText("\n".join(f"{day}  {level:g}" for day, level in project.scenario.levels))
-        found = [one for one in project.forecasts if point and one.point_id == point.id]
-        if self.changed("chart", found):
-            nothing = str(found[0].assumption) if found else tr("This point has no forecast yet.")
-            self.chart.show_chart(forecast_charts(point, found[0]) if found and point else [], nothing)
-            self.table.setVisible(bool(found))
-            self.later("table", lambda: forecast_table(found).without("assumption").compact(), self.table.show_table)
+        forecasts = [one for one in project.forecasts if self.state.is_on_show(one.point_id)]  # one at most
+        if self.changed("chart", forecasts):
+            if point and forecasts:
+                self.chart.show_chart(forecast_charts(point, forecasts[0]), str(forecasts[0].assumption))
+            else:
+                self.chart.show_chart([], tr("This point has no forecast yet."))
+            self.table.setVisible(bool(forecasts))
+            self.later(
+                "table", lambda: forecast_table(forecasts).without("assumption").compact(), self.table.show_table
+            )
+
+    def _typed_levels(self) -> list[tuple[str, ...]]:
+        """The words of each line. The scenario judges whether they are a date and a level."""
+        levels = []
+        for line in self.levels.toPlainText().splitlines():
+            if line.strip():
+                day, *rest = line.split()
+                levels.append((day.replace("/", "-"), *rest))
+        return levels
 
     def _start(self, every: bool) -> None:
         if not self.form.commit():
             return
-        lines = [line.split() for line in self.levels.toPlainText().splitlines() if line.strip()]
-        try:
-            if self.levels.isVisibleTo(self):
-                levels = [(line[0].replace("/", "-"), *line[1:]) for line in lines]
-                self.state.set(scenario=self.state.project.scenario.changed({"levels": levels}))
-        except CrestlineError:
-            self.state.failed.emit(
-                CrestlineError(msg("Write each line of the scenario as a date and a level, such as 2026-03-01 142.5."))
-            )
-            return
+        if self.levels.isVisibleTo(self):
+            try:
+                self.state.set(scenario=self.state.project.scenario.changed({"levels": self._typed_levels()}))
+            except CrestlineError:
+                advice = msg("Write each line of the scenario as a date and a level, such as 2026-03-01 142.5.")
+                self.state.failed.emit(CrestlineError(advice))
+                return
         forecast(self.state, () if every else self.state.selected)

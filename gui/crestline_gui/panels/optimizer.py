@@ -12,7 +12,8 @@ from crestline_gui.panels.base import Panel
 from crestline_gui.widgets.basics import Choice, button, check_box, column, holding, label, row, scrolling, tip
 from crestline_gui.widgets.form import Form, fields_of
 
-_ALWAYS = ("hst", "last-value")
+MODELS_IN_A_COLUMN = 6
+_ALWAYS = ("hst", "last-value")  # the baselines, which every run scores
 _KEPT_BY_PRESETS = ("models", "train_fraction", "ahead", "seed")
 
 
@@ -24,18 +25,19 @@ class OptimizerPanel(Panel):
     def build(self) -> None:
         recipe = self.state.project.recipe
         self.boxes = {name: check_box(tr(MODELS[name].label), help_text=tr(MODELS[name].tip)) for name in MODEL_NAMES}
-        models, grid = QGroupBox(tr("Models")), QGridLayout()
+        models = QGroupBox(tr("Models"))
+        grid = QGridLayout()
         models.setLayout(grid)
         for place, box in enumerate(self.boxes.values()):
-            grid.addWidget(box, place % 6, place // 6)
+            across, down = divmod(place, MODELS_IN_A_COLUMN)
+            grid.addWidget(box, down, across)
             box.toggled.connect(self._tick)
         self.forms = {"": Form(recipe, ["train_fraction", "ahead", "seed", "on_base"])}
         self.forms |= {name: Form(recipe, fields_of(recipe, name)) for name in USED_BY}
-        self.groups = {
-            name: QGroupBox(tr(str(Recipe.model_fields[name].title)) if name else tr("Split and seed"))
-            for name in self.forms
-        }
+        self.groups: dict[str, QGroupBox] = {}
         for name, form in self.forms.items():
+            title = tr(str(Recipe.model_fields[name].title)) if name else tr("Split and seed")
+            self.groups[name] = QGroupBox(title)
             self.groups[name].setLayout(column(form))
             form.edited.connect(lambda recipe: self.state.set(recipe=recipe))
         self.preset = Choice([(name, tr(text)) for name, text in PRESET_LABELS.items()], self._use_preset)
@@ -43,17 +45,15 @@ class OptimizerPanel(Panel):
         self.preset.setToolTip(
             tip(tr("Sets the cleaning and the searches. The papers' recipe is scored by the same rules."))
         )
-        self.one, self.every = (
-            button("", lambda: self._train(False), main=True),
-            button(tr("Train every point"), lambda: self._train(True)),
-        )
-        g = self.groups
+        self.one = button("", lambda: self._train(every=False), main=True)
+        self.every = button(tr("Train every point"), lambda: self._train(every=True))
+        groups = self.groups
         body = row(
-            column(models, g[""], g["lstm"], None),
-            column(g["flock"], g["ranges"], None),
-            column(g["swarm"], g["bp"], None),
+            column(models, groups[""], groups["lstm"], None),
+            column(groups["flock"], groups["ranges"], None),
+            column(groups["swarm"], groups["bp"], None),
         )
-        for place in range(3):
+        for place in range(body.count()):
             body.setStretch(place, 1)
         hint = label(tr("Rest the pointer on a setting to see what it does."), muted=True)
         self.setLayout(
@@ -61,12 +61,13 @@ class OptimizerPanel(Panel):
         )
 
     def refresh(self) -> None:
-        state, recipe = self.state, self.state.project.recipe
-        count, ready = len(state.selected), bool(state.site.kind and state.selected) and not state.training.busy
+        state = self.state
+        recipe = self.state.project.recipe
+        count = len(state.selected)
         name = state.point.label.replace("&", "&&") if state.point else ""
         self.one.setText(tr("Train {point}", point=name) if count < 2 else tr("Train the {n} selected points", n=count))
-        self.one.setEnabled(ready)
-        self.every.setEnabled(ready)
+        self.one.setEnabled(state.can_train)
+        self.every.setEnabled(state.can_train)
         if not self.changed("recipe", recipe, state.site.kind):
             return
         loads = usual_specification(state.site.kind).loads
@@ -77,10 +78,11 @@ class OptimizerPanel(Panel):
         for section, form in self.forms.items():
             form.show_settings(recipe)
             self.groups[section].setEnabled(not section or bool(USED_BY[section] & set(recipe.models)))
-        with QSignalBlocker(self.preset):
-            self.preset.setCurrentIndex(
-                next((k for k, key in enumerate(PRESETS) if with_preset(recipe, key) == recipe), -1)
-            )
+        preset = next((name for name in PRESETS if with_preset(recipe, name) == recipe), None)
+        if preset:
+            self.preset.choose(preset)
+        else:
+            self.preset.choose_nothing()
 
     def _tick(self) -> None:
         ticked = [name for name, box in self.boxes.items() if box.isChecked() and name not in _ALWAYS]

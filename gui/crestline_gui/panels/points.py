@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from PySide6.QtCore import QAbstractListModel, QItemSelection, QItemSelectionModel, QSize
+from PySide6.QtCore import QAbstractListModel, QItemSelection, QItemSelectionModel
 from PySide6.QtWidgets import QLineEdit, QListView
 
 from crestline.i18n import tr
@@ -11,12 +11,19 @@ from crestline.site import Point
 from crestline_gui.icons import status_icon
 from crestline_gui.panels.base import Panel
 from crestline_gui.widgets.basics import Choice, column, label, tip
-from crestline_gui.widgets.table import TOP, DataRole, Index, selected_ranges
+from crestline_gui.widgets.table import STATUS_ICON_SIZE, TOP, DataRole, Index, selected_rows
 
 
 def group_options(points: tuple[Point, ...]) -> list[tuple[str | None, str]]:
     groups = dict.fromkeys(point.group for point in points)
-    return [(None, tr("All groups")), *((group, group or tr("Other points")) for group in groups if len(groups) > 1)]
+    options: list[tuple[str | None, str]] = [(None, tr("All groups"))]
+    if len(groups) > 1:
+        options += [(group, group or tr("Other points")) for group in groups]
+    return options
+
+
+def _is_wanted(point: Point, group: str | None, words: list[str]) -> bool:
+    return group in (None, point.group) and all(word in point.label.casefold() for word in words)
 
 
 class _Model(QAbstractListModel):
@@ -35,61 +42,63 @@ class _Model(QAbstractListModel):
             return point.label
         if role == DataRole.DecorationRole and status:
             return status_icon(status)
-        return (
-            tip(f"{point.label} {tr(STATUS_LABELS[status]) if status else ''}")
-            if role == DataRole.ToolTipRole
-            else None
-        )
+        if role == DataRole.ToolTipRole:
+            return tip(f"{point.label} {tr(STATUS_LABELS[status]) if status else ''}")
+        return None
 
 
 class PointsPanel(Panel):
     def build(self) -> None:
         self.search = QLineEdit(placeholderText=tr("Search"), clearButtonEnabled=True)
-        self.group, self.count, self.model = Choice(chosen=self.refresh), label(muted=True, wrap=True), _Model()
+        self.group = Choice(chosen=self.refresh)
+        self.count = label(muted=True, wrap=True)
+        self.model = _Model()
         self.group.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.list = QListView(uniformItemSizes=True)
         self.list.setSelectionMode(QListView.SelectionMode.ExtendedSelection)
         self.list.setModel(self.model)
-        self.list.setIconSize(QSize(14, 14))
+        self.list.setIconSize(STATUS_ICON_SIZE)
         self.list.setToolTip(tip(tr("Hold Ctrl or Shift to select several points, or press Ctrl+A for all.")))
-        self._mirroring = False
+        self._mirroring = False  # the list is following the state, and must not answer back
         self.search.textChanged.connect(self.refresh)
         self.list.selectionModel().selectionChanged.connect(self._picked)
-        self.setLayout(layout := column(self.search, self.group, self.list, self.count))
+        layout = column(self.search, self.group, self.list, self.count)
+        self.setLayout(layout)
         layout.setContentsMargins(4, 4, 2, 4)
 
     def _picked(self) -> None:
-        if not self._mirroring:
-            rows, current = self._selected_rows(), self.list.currentIndex().row()
-            self.state.select(tuple(self.model.points[k].id for k in sorted(rows, key=lambda k: (k != current, k))))
-
-    def _selected_rows(self) -> set[int]:
-        return {k for part in selected_ranges(self.list) for k in range(part.top(), part.bottom() + 1)}
+        if self._mirroring:
+            return
+        current = self.list.currentIndex().row()
+        current_first = sorted(selected_rows(self.list), key=lambda row: row != current)
+        self.state.select(tuple(self.model.points[row].id for row in current_first))
 
     def refresh(self) -> None:
-        points, overview = self.state.site.points, self.state.project.overview
+        points = self.state.site.points
+        overview = self.state.project.overview
         self._mirroring = True
         if self.changed("groups", points):
             self.group.offer(group_options(points))
             self.group.setVisible(self.group.count() > 1)
-        words, group = self.search.text().casefold().split(), self.group.value
+        words = self.search.text().casefold().split()
+        group = self.group.value
         if self.changed("list", points, overview, words, group):
             self.model.beginResetModel()
-            self.model.points = [
-                p for p in points if group in (None, p.group) and all(w in p.label.casefold() for w in words)
-            ]
+            self.model.points = [point for point in points if _is_wanted(point, group, words)]
             self.model.statuses = {one.point_id: one.status for one in overview.assessments} if overview else {}
             self.model.endResetModel()
         selected = set(self.state.selected)
-        rows = [k for k, point in enumerate(self.model.points) if point.id in selected]
-        if set(rows) != self._selected_rows():
-            selection = QItemSelection()
-            for k in rows:
-                selection.select(self.model.index(k), self.model.index(k))
-            self.list.selectionModel().select(selection, QItemSelectionModel.SelectionFlag.ClearAndSelect)
-            if rows:
-                self.list.selectionModel().setCurrentIndex(
-                    self.model.index(rows[0]), QItemSelectionModel.SelectionFlag.NoUpdate
-                )
+        self._select([row for row, point in enumerate(self.model.points) if point.id in selected])
         self._mirroring = False
         self.count.setText(tr("{selected} of {total} selected", selected=len(selected), total=len(points)))
+
+    def _select(self, rows: list[int]) -> None:
+        if rows == selected_rows(self.list):
+            return
+        selection = QItemSelection()
+        for row in rows:
+            selection.select(self.model.index(row), self.model.index(row))
+        selector = self.list.selectionModel()
+        selector.select(selection, QItemSelectionModel.SelectionFlag.ClearAndSelect)
+        if rows:
+            selector.setCurrentIndex(self.model.index(rows[0]), QItemSelectionModel.SelectionFlag.NoUpdate)

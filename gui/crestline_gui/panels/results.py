@@ -1,7 +1,7 @@
 """One point's fits, residuals, components and scores."""
 
-from collections.abc import Callable
 from dataclasses import replace
+from enum import IntEnum
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QTabBar
@@ -20,6 +20,16 @@ from crestline_gui.widgets.basics import Banner, Choice, button, column, holding
 from crestline_gui.widgets.table import TableView
 
 
+class View(IntEnum):
+    """In the order of the tabs."""
+
+    FIT = 0
+    ALL_MODELS = 1
+    RESIDUALS = 2
+    COMPONENTS = 3
+    RESPONSE = 4
+
+
 def _is_stale(site: Site, run: Run, result: PointResult) -> bool:
     from crestline.analysis.training import out_of_date
 
@@ -29,79 +39,114 @@ def _is_stale(site: Site, run: Run, result: PointResult) -> bool:
 class ResultsPanel(Panel):
     def build(self) -> None:
         self.runs = Choice(chosen=lambda: self.state.show_run(self.runs.value))
-        self.mode, self.model = Choice(chosen=self.refresh), Choice(chosen=self.refresh)
+        self.mode = Choice(chosen=self.refresh)
+        self.model = Choice(chosen=self.refresh)
         self.views = QTabBar(drawBase=False, expanding=False)
         for text in (tr("Fit"), tr("All models"), tr("Residuals"), tr("Components"), tr("Response")):
             self.views.addTab(text)
         self.views.currentChanged.connect(self.refresh)
-        scores = [("test", tr("Scores on the test part")), ("train", tr("Scores on the training part"))]
-        others = [("networks", tr("Network settings")), ("parts", tr("Shares and drift")), ("hst", tr("HST equation"))]
-        whole = [("all", tr("Scores of every point")), ("verdicts", tr("Verdicts of every point"))]
-        self.tables = Choice([*scores, *others, *whole], self.refresh)
-        self.verdict, self.banner, self.notes = label(wrap=True, bold=True), Banner(), label(wrap=True, muted=True)
+        kinds = {
+            "test": tr("Scores on the test part"),
+            "train": tr("Scores on the training part"),
+            "networks": tr("Network settings"),
+            "parts": tr("Shares and drift"),
+            "hst": tr("HST equation"),
+            "all": tr("Scores of every point"),
+            "verdicts": tr("Verdicts of every point"),
+        }
+        self.tables = Choice(kinds.items(), self.refresh)
+        self.verdict = label(wrap=True, bold=True)
+        self.banner = Banner()
+        self.notes = label(wrap=True, muted=True)
         self.notes.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self.stale, self.again = Banner(), button(tr("Train again"), self._again)
-        self.chart, self.table, self.nothing = ChartView(), TableView(), label(wrap=True, muted=True)
+        self.stale = Banner()
+        self.again = button(tr("Train again"), self._again)
+        self.chart = ChartView()
+        self.table = TableView()
+        self.nothing = label(wrap=True, muted=True)
         self.nothing.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.table.chosen.connect(self._row_chosen)
         below = column(
             row(self.tables, self.notes, button(tr("Copy table"), self.table.copy_all), grow=self.notes), self.table
         )
         top = row(self.views, None, tr("Mode"), self.mode, tr("Model"), self.model, tr("Run"), self.runs)
-        plots = split(self.chart, holding(below), 0.66)
+        plots = split(self.chart, holding(below), share=0.66)
         self.body = holding(
             column(self.verdict, row(self.stale, self.again, grow=self.stale), self.banner, top, plots, grow=plots)
         )
         self.setLayout(column(self.body, self.nothing))
 
     def refresh(self) -> None:
-        shown, site, point = self.state.shown_result(), self.state.site, self.state.point
-        self.body.setVisible(bool(shown and shown[1].models))
-        self.nothing.setVisible(not (shown and shown[1].models))
-        self.nothing.setText(str(shown[1].verdict) if shown else tr("This point is not trained yet. Press Train (F5)."))
-        if not (shown and point and shown[1].models):
+        shown = self.state.shown_result()
+        point = self.state.point
+        if shown is None or point is None:
+            self._show_nothing(tr("This point is not trained yet. Press Train (F5)."))
             return
         run, result = shown
-        if self.changed("runs", runs := [(r.id, moment(r.created)) for r, _ in self.state.runs_of_point()], run.id):
-            self.runs.offer(runs, run.id)
+        if not result.models:
+            self._show_nothing(str(result.verdict))
+            return
+        self.body.show()
+        self.nothing.hide()
+        site = self.state.site
+        runs = [(other.id, moment(other.created)) for other, _ in self.state.runs_of_point()]
+        if self.changed("runs", runs, run.id):
+            self.runs.offer(runs, preferred=run.id)
         if self.changed("stale", site, result):
             self._show_stale(False)
             self.later("stale", lambda: _is_stale(site, run, result), self._show_stale)
         if self.changed("result", result):
-            self.verdict.setText(f"{result.label}: {result.verdict}")
-            self.banner.say(*result.notes)
-            modes = run_tables.modes_of(result)
-            self.mode.offer(
-                [(mode, tr(MODE_LABELS[mode])) for mode in modes], modes[0] if self.changed("modes", modes) else None
-            )
-            for view in (3, 4):
-                self.views.setTabVisible(view, result.explanation is not None)
-        mode, view = Mode(self.mode.value), self.views.currentIndex()
+            self._show_result(result)
+        mode = Mode(self.mode.value)
         if self.changed("mode", result, mode):
-            self.mode.setToolTip(tip(tr(MODE_TIPS[mode])))
-            names = [name for name, model in result.models.items() if mode in model.curves]
-            self.model.offer(
-                [(n, model_label(n)) for n in names],
-                run_tables.trusted(result, mode) if self.changed("run", run.id) else None,
-            )
-        model, kind = self.model.value, self.tables.value
-        self.model.setEnabled(view in (0, 2))
-        if self.changed("chart", result, mode, model, view):
-            same = not self.changed("zoom", result, view == 0) and view == 0
-            self.chart.show_chart(
-                _charts(site, point, result, mode, model)[view](), tr("This is not available for this point."), same
-            )
+            self._offer_models(run, result, mode)
+        model = self.model.value
+        self._show_chart(point, result, mode, model)
+        kind = self.tables.value
         if self.changed("table", run, result, mode, kind):
             self.later("table", lambda: _table(kind, run, result, mode), self._show_table)
         self._show_notes(result, mode, model)
 
+    def _show_nothing(self, reason: str) -> None:
+        self.body.hide()
+        self.nothing.show()
+        self.nothing.setText(reason)
+
+    def _show_result(self, result: PointResult) -> None:
+        self.verdict.setText(f"{result.label}: {result.verdict}")
+        self.banner.say(*result.notes)
+        modes = run_tables.modes_of(result)
+        preferred = modes[0] if self.changed("modes", modes) else None
+        self.mode.offer([(mode, tr(MODE_LABELS[mode])) for mode in modes], preferred)
+        for view in (View.COMPONENTS, View.RESPONSE):
+            self.views.setTabVisible(view, result.explanation is not None)
+
+    def _offer_models(self, run: Run, result: PointResult, mode: Mode) -> None:
+        """Another run opens on its trusted model. Within a run, the user's choice stays."""
+        self.mode.setToolTip(tip(tr(MODE_TIPS[mode])))
+        options = [(name, model_label(name)) for name, model in result.models.items() if mode in model.curves]
+        preferred = run_tables.trusted(result, mode) if self.changed("run", run.id) else None
+        self.model.offer(options, preferred)
+
+    def _show_chart(self, point: Point, result: PointResult, mode: Mode, model: str) -> None:
+        view = View(self.views.currentIndex())
+        self.model.setEnabled(view in (View.FIT, View.RESIDUALS))
+        if self.changed("chart", result, mode, model, view):
+            is_fit = view == View.FIT
+            moved_on = self.changed("zoom", result, is_fit)
+            charts = _charts(view, self.state.site, point, result, mode, model)
+            nothing = tr("This is not available for this point.")
+            self.chart.show_chart(charts, nothing, keep_zoom=is_fit and not moved_on)
+
     def _show_stale(self, stale: bool) -> None:
-        self.stale.say(stale and tr("Out of date: the readings, loads or corrections have changed since this run."))
+        text = tr("Out of date: the readings, loads or corrections have changed since this run.")
+        self.stale.say(text if stale else "")
         self.again.setVisible(stale)
 
     def _again(self) -> None:
-        if (shown := self.state.shown_result()) and not self.state.training.busy:
-            resume(self.state, shown[0])
+        run = self.state.shown_run()
+        if run and not self.state.training.busy:
+            resume(self.state, run)
 
     def _show_table(self, table: Table) -> None:
         self.table.show_table(table.compact())
@@ -109,15 +154,18 @@ class ResultsPanel(Panel):
         self.refresh()
 
     def _show_notes(self, result: PointResult, mode: Mode, model: str) -> None:
-        found, texts = result.models[model], list(self.table.source.table.notes[1:2] or self.table.source.table.notes)
-        if self.tables.value == "hst" and result.explanation and (equation := result.explanation.equation):
+        kind = self.tables.value
+        fitted = result.models[model]
+        notes = self.table.source.table.notes
+        texts = [notes[1]] if len(notes) > 1 else list(notes)  # there is room for one; the tooltip has them all
+        equation = result.explanation.equation if result.explanation else None
+        if kind == "hst" and equation:
             texts = [run_tables.equation_text(equation), run_tables.equation_legend(equation)]
-        elif self.tables.value == "test" and found.curves[mode].weights:
-            texts.insert(0, tr("Blend: {weights}.", weights=run_tables.blend_text(found.curves[mode].weights)))
-        elif self.tables.value == "test" and found.network_share is not None:
-            texts.insert(
-                0, tr("Validation kept {share} % of this network's output.", share=round(100 * found.network_share))
-            )
+        elif kind == "test" and (weights := fitted.curves[mode].weights):
+            texts.insert(0, tr("Blend: {weights}.", weights=run_tables.blend_text(weights)))
+        elif kind == "test" and fitted.network_share is not None:
+            percent = round(100 * fitted.network_share)
+            texts.insert(0, tr("Validation kept {share} % of this network's output.", share=percent))
         self.notes.setText(" ".join(texts))
 
     def _row_chosen(self, place: int) -> None:
@@ -127,22 +175,30 @@ class ResultsPanel(Panel):
         self.state.select(tuple(point.id for point in self.state.site.points if point.label == cells["point"]))
 
 
-def _charts(site: Site, point: Point, result: PointResult, mode: Mode, model: str) -> list[Callable[[], list[Chart]]]:
-    """In the order of the tabs."""
-    return [
-        lambda: fit_charts.fit_charts(point, result, mode, model),
-        lambda: fit_charts.comparison_charts(point, result),
-        lambda: fit_charts.residual_charts(result, mode, model),
-        lambda: fit_charts.component_charts(site, result),
-        lambda: fit_charts.component_charts(site, result)[1:],
-    ]
+def _charts(view: View, site: Site, point: Point, result: PointResult, mode: Mode, model: str) -> list[Chart]:
+    match view:
+        case View.FIT:
+            return fit_charts.fit_charts(point, result, mode, model)
+        case View.ALL_MODELS:
+            return fit_charts.comparison_charts(point, result)
+        case View.RESIDUALS:
+            return fit_charts.residual_charts(result, mode, model)
+        case View.COMPONENTS:
+            return fit_charts.component_charts(site, result)
+        case View.RESPONSE:
+            return fit_charts.component_charts(site, result)[1:]  # it follows the chart of the components
 
 
 def _table(kind: str, run: Run, result: PointResult, mode: Mode) -> Table:
-    if kind in ("test", "train", "all"):
-        return run_tables.metric_table(run.results if kind == "all" else [result], mode, kind == "train")
-    if kind == "verdicts":
-        return run_tables.verdict_table(run.results)
-    return {"networks": run_tables.search_table, "parts": run_tables.component_table, "hst": run_tables.equation_table}[
-        kind
-    ]([result])
+    match kind:
+        case "networks":
+            return run_tables.search_table([result])
+        case "parts":
+            return run_tables.component_table([result])
+        case "hst":
+            return run_tables.equation_table([result])
+        case "verdicts":
+            return run_tables.verdict_table(run.results)
+        case _:
+            results = run.results if kind == "all" else [result]
+            return run_tables.metric_table(results, mode, kind == "train")

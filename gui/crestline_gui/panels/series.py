@@ -1,6 +1,6 @@
 """Every series that was found, with its role and details open to correction."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from PySide6.QtCore import QAbstractItemModel, QTimer, Signal
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QWidget
@@ -17,29 +17,41 @@ from crestline_gui.widgets.table import Index, TableView
 _POSITIONS = ("chainage", "elevation", "depth")
 _CHOICES: dict[str, dict[Any, str]] = {"role": ROLE_LABELS, "quantity": QUANTITY_LABELS}
 _BASIC = 6  # columns before the details
+_DETAILS = 8  # columns, which only a point fills
+_READ_ONLY = ("name", "n", "first", "last")
 
-Listed = tuple[list[Point | Load], Table]
+
+class Listed(NamedTuple):
+    series: list[Point | Load]
+    table: Table  # a row for each
 
 
 def _row(series: Point | Load) -> Row:
     times = series.readings.times
-    span = (len(times), times[0].item().date(), times[-1].item().date()) if len(times) else (0, None, None)
+    first = times[0].item().date() if len(times) else None
+    last = times[-1].item().date() if len(times) else None
+    role = series.role if isinstance(series, Load) else Role.POINT
+    basic = (series.label, tr(ROLE_LABELS[role]), series.unit, len(times), first, last)
     if isinstance(series, Load):
-        return series.label, tr(ROLE_LABELS[series.role]), series.unit, *span, *[None] * 8
-    details = (
+        return basic + (None,) * _DETAILS
+    return (
+        *basic,
         tr(QUANTITY_LABELS[series.quantity]),
         series.positive,
         series.group,
         series.location,
         series.block,
-        *(getattr(series, k) for k in _POSITIONS),
+        series.chainage,
+        series.elevation,
+        series.depth,
     )
-    return series.label, tr(ROLE_LABELS[Role.POINT]), series.unit, *span, *details
 
 
 def series_table(site: Site, details: bool = True) -> Listed:
     """The loads in use come first, and other columns last."""
-    series = sorted(site.series.values(), key=lambda s: 1 if isinstance(s, Point) else 2 if s.role == Role.OTHER else 0)
+    in_use = [load for load in site.loads if load.role != Role.OTHER]
+    others = [load for load in site.loads if load.role == Role.OTHER]
+    series: list[Point | Load] = [*in_use, *site.points, *others]
     heads = columns(
         name=tr("Series"),
         role=tr("Role"),
@@ -57,7 +69,7 @@ def series_table(site: Site, details: bool = True) -> Listed:
         depth=tr("Depth (m)"),
     )
     shown = slice(None if details else _BASIC)
-    return series, Table("", heads[shown], [_row(one)[shown] for one in series])
+    return Listed(series, Table("", heads[shown], [_row(one)[shown] for one in series]))
 
 
 class _Editors(QStyledItemDelegate):
@@ -87,18 +99,19 @@ class SeriesTable(TableView):
 
     def __init__(self) -> None:
         super().__init__(by_rows=False)
-        self.series = list[Point | Load]()
+        self.series: list[Point | Load] = []
         self.setItemDelegate(_Editors(self))
-        self.source.editable, self.source.edit = self._editable, self._edit
+        self.source.editable = self._editable
+        self.source.edit = self._edit
 
-    def show_series(self, found: Listed) -> None:
-        self.series = found[0]
-        self.show_table(found[1])
+    def show_series(self, listed: Listed) -> None:
+        self.series = listed.series
+        self.show_table(listed.table)
 
     def _editable(self, row: int, key: str) -> bool:
-        return key in ("role", "unit") or (
-            isinstance(self.series[row], Point) and key not in ("name", "n", "first", "last")
-        )
+        if isinstance(self.series[row], Point):
+            return key not in _READ_ONLY
+        return key in ("role", "unit")
 
     def _edit(self, row: int, key: str, text: str) -> None:
         try:
@@ -108,19 +121,26 @@ class SeriesTable(TableView):
 
     def first_cell(self, place: int) -> tuple[Source, Cells] | None:
         series = self.series[place]
-        if not (origins := series.origins) or not len(series.readings):
+        origins = series.origins
+        if not origins or not len(series.readings):
             return None
         at = int(origins.row[0]), int(origins.column[0])
         return origins.sources[origins.source[0]], Cells(*at, *at)
 
-    def holding(self, source: Source, down: int, across: int) -> int | None:
-        """The series that holds this cell or, failing that, this column."""
-        best = (0, 0)
+    def holding(self, source: Source, row: int, column: int) -> int | None:
+        """The series that holds this cell or, failing that, this column. Of several, the last."""
+        with_cell = None
+        with_column = None
         for place, series in enumerate(self.series):
-            if (origins := series.origins) and source in origins.sources:
-                rows = origins.row[(origins.column == across) & (origins.source == origins.sources.index(source))]
-                best = max(best, (int(len(rows) > 0) + int(down in rows), place))
-        return best[1] if best[0] else None
+            origins = series.origins
+            if origins and source in origins.sources:
+                on_sheet = origins.source == origins.sources.index(source)
+                rows = origins.row[on_sheet & (origins.column == column)]
+                if len(rows):
+                    with_column = place
+                if row in rows:
+                    with_cell = place
+        return with_column if with_cell is None else with_cell
 
 
 def _parsed(key: str, text: str) -> Any:

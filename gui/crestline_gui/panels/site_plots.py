@@ -1,7 +1,7 @@
 """Readings against the level, profiles, the residual map, and characteristic values."""
 
 from collections.abc import Callable
-from datetime import date
+from datetime import date, timedelta
 
 import numpy as np
 from PySide6.QtCore import QSignalBlocker, Qt
@@ -21,21 +21,21 @@ from crestline_gui.widgets.basics import Choice, button, column, holding, label,
 from crestline_gui.widgets.dates import DayEdit
 from crestline_gui.widgets.table import TableView
 
-MOST_DAYS = 5000
+MOST_DAYS = 5000  # offered for a profile
+USUAL_PERIOD = timedelta(days=364)  # a year, with both ends counted
 
 
 def _against_level(site: Site, point: Point | None) -> list[Chart]:
-
     from crestline.statistics.loads import site_loads
 
-    level = site_loads(site)[0].get(Role.LEVEL)
+    loads, _ = site_loads(site)
+    level = loads.get(Role.LEVEL)
     if point is None or level is None:
         return []
     readings = site.accepted(point)
     readings = readings[level.covers(to_days(readings.times))]
-    return site_charts.against_level_charts(
-        point, readings, level.at(to_days(readings.times)), site.loads_of(Role.LEVEL)[0].unit
-    )
+    levels = level.at(to_days(readings.times))
+    return site_charts.against_level_charts(point, readings, levels, site.loads_of(Role.LEVEL)[0].unit)
 
 
 def _latest_day(site: Site) -> date:
@@ -45,18 +45,22 @@ def _latest_day(site: Site) -> date:
 
 class SitePlotsPanel(Panel):
     def build(self) -> None:
-        self.scatter, self.profile, self.map = ChartView(), ChartView(), MapView()
+        self.scatter = ChartView()
+        self.profile = ChartView()
+        self.map = MapView()
         self.map.chosen.connect(lambda key: self.state.select((key,)))
-        self.line, self.days = Choice(chosen=self.refresh), QListWidget()
+        self.line = Choice(chosen=self.refresh)
+        self.days = QListWidget()
         self.days.setUniformItemSizes(True)
         self.days.setFixedWidth(170)
-        self.days.setStyleSheet(
-            "QListView::indicator:unchecked {border: 1px solid gray; margin: 1px}"
-        )  # for the dark theme
+        # In the dark theme an empty box could not be seen otherwise.
+        self.days.setStyleSheet("QListView::indicator:unchecked {border: 1px solid gray; margin: 1px}")
         self.days.itemChanged.connect(self._draw_profile)
         self.survey: Times = np.empty(0, "datetime64[s]")
-        self.yearly, self.period = TableView(), TableView()
-        self.start, self.end = DayEdit(tr("A year before")), DayEdit(tr("Latest reading"))
+        self.yearly = TableView()
+        self.period = TableView()
+        self.start = DayEdit(tr("A year before"))
+        self.end = DayEdit(tr("Latest reading"))
         for edit in (self.start, self.end):
             edit.changed.connect(self.refresh)
         dates = row(
@@ -68,19 +72,20 @@ class SitePlotsPanel(Panel):
             button(tr("Copy table"), self.period.copy_all),
         )
         by_year = column(label(tr("The selected point, by year"), bold=True), self.yearly)
+        profiles = holding(row(column(self.line, self.days), self.profile, grow=self.profile), margin=4)
+        values = split(holding(column(dates, self.period), margin=4), holding(by_year, margin=4), share=0.58)
         self.tabs = QTabWidget(documentMode=True)
-        self.tabs.addTab(holding(row(column(self.line, self.days), self.profile, grow=self.profile), 4), tr("Profiles"))
+        self.tabs.addTab(profiles, tr("Profiles"))
         self.tabs.addTab(self.scatter, tr("Against the level"))
         self.tabs.addTab(self.map, tr("Residual map"))
-        self.tabs.addTab(
-            split(holding(column(dates, self.period), 4), holding(by_year, 4), 0.58), tr("Characteristic values")
-        )
+        self.tabs.addTab(values, tr("Characteristic values"))
         self.tabs.currentChanged.connect(self.refresh)
         self.setLayout(column(self.tabs))
 
     def refresh(self) -> None:
         tabs: list[Callable[[Site, Point | None], None]] = [self._profiles, self._scatter, self._map, self._values]
-        tabs[self.tabs.currentIndex()](self.state.site, self.state.point)
+        refresh_tab = tabs[self.tabs.currentIndex()]
+        refresh_tab(self.state.site, self.state.point)
 
     def _profiles(self, site: Site, point: Point | None) -> None:
         if self.changed("lines", site.points):
@@ -90,11 +95,13 @@ class SitePlotsPanel(Panel):
             self.line.choose(next((line for line in self.lines if point in line.points), None))
         for control in (self.line, self.days):
             control.setVisible(bool(self.lines))
-        if self.changed("line", site, line := self.line.value):
+        line = self.line.value
+        if self.changed("line", site, line):
             self.later("days", lambda: survey_days(site, line) if line else self.survey[:0], self._offer_days)
 
     def _offer_days(self, days: Times) -> None:
-        self.survey, ticked = days[::-1][:MOST_DAYS], set(spread_out(days).tolist()) if len(days) else set()
+        self.survey = days[::-1][:MOST_DAYS]  # the latest first
+        ticked = set(spread_out(days).tolist()) if len(days) else set()
         with QSignalBlocker(self.days):
             self.days.clear()
             self.days.addItems(np.datetime_as_string(self.survey, "D").tolist())
@@ -103,15 +110,14 @@ class SitePlotsPanel(Panel):
         self._draw_profile()
 
     def _draw_profile(self) -> None:
-        site, line = self.state.site, self.line.value
-        days = self.survey[[self.days.item(k).checkState() == Qt.CheckState.Checked for k in range(len(self.survey))]][
-            ::-1
-        ]
-        nothing = (
-            tr("Tick the days to draw.")
-            if line
-            else tr("A profile needs three points of a group with a chainage or depth. Type them under Data.")
-        )
+        site = self.state.site
+        line = self.line.value
+        ticked = [self.days.item(place).checkState() == Qt.CheckState.Checked for place in range(len(self.survey))]
+        days = self.survey[ticked][::-1]  # the earliest first
+        if line:
+            nothing = tr("Tick the days to draw.")
+        else:
+            nothing = tr("A profile needs three points of a group with a chainage or depth. Type them under Data.")
         self.later(
             "profile",
             lambda: [site_charts.profile_chart(site, line, days)] if line and len(days) else [],
@@ -126,11 +132,11 @@ class SitePlotsPanel(Panel):
             )
 
     def _map(self, site: Site, _: Point | None) -> None:
-        if self.changed("map", overview := self.state.project.overview):
+        overview = self.state.project.overview
+        if self.changed("map", overview):
             by_id = {one.point_id: one for one in overview.assessments} if overview else {}
-            self.later(
-                "map", lambda: residual_map([by_id[p.id] for p in site.points if p.id in by_id]), self.map.show_map
-            )
+            in_site_order = [by_id[point.id] for point in site.points if point.id in by_id]
+            self.later("map", lambda: residual_map(in_site_order), self.map.show_map)
 
     def _values(self, site: Site, point: Point | None) -> None:
         if point is None:
@@ -139,7 +145,7 @@ class SitePlotsPanel(Panel):
             self.later("yearly", lambda: site_tables.yearly_table(site, [point]).compact(), self.yearly.show_table)
         if self.changed("period", site, self.start.day(), self.end.day()):
             end: date = self.end.day() or _latest_day(site)
-            start = self.start.day() or date.fromordinal(end.toordinal() - 364)
+            start = self.start.day() or end - USUAL_PERIOD
             self.later(
                 "period",
                 lambda: site_tables.characteristic_table(site, site.points, start, end).compact(),

@@ -22,6 +22,14 @@ def best_text(search: Search) -> str:
     return tr("Best so far: {settings}. Candidates trained: {n}.", settings=listed(settings), n=search.trained)
 
 
+def _runs_table(runs: tuple[Run, ...]) -> Table:
+    rows: list[Row] = []
+    for run in reversed(runs):
+        models = listed([model_label(name) for name in run.recipe.models])
+        rows.append((run.created, f"{len(run.results)} / {len(run.point_ids)}", run.recipe.seed, models))
+    return Table("", columns(time=tr("Started"), points=tr("Points"), seed=tr("Seed"), models=tr("Models")), rows)
+
+
 class TrainingPanel(Panel):
     def __init__(self, state: State) -> None:
         super().__init__(state)
@@ -32,23 +40,22 @@ class TrainingPanel(Panel):
 
     def _start_afresh(self) -> None:
         if self.state.training.busy:
-            self.searches, self.following = {}, ""
+            self.searches = {}
+            self.following = ""
 
     def _hear(self, progress: Progress) -> None:
         if progress.search:
             self.searches.setdefault(progress.point, {})[progress.model] = progress.search
             self.following = self.following or progress.point
-        elif progress.point == self.following and not progress.model and list(self.searches)[-1:] != [progress.point]:
-            self.following = list(self.searches)[-1] if self.searches else ""
+        elif progress.point == self.following and not progress.model:  # on to the point whose search began last
+            self.following = next(reversed(self.searches), "")
         self.sync()
 
     def build(self) -> None:
-        self.busy, self.chart, self.best, self.table = (
-            Busy(self.state.training, wide=True),
-            ChartView(),
-            label(wrap=True),
-            TableView(),
-        )
+        self.busy = Busy(self.state.training, wide=True)
+        self.chart = ChartView()
+        self.best = label(wrap=True)
+        self.table = TableView()
         self.table.chosen.connect(lambda _: self.refresh())
         self.view = button(tr("Show results"), self._view)
         self.resume = button(
@@ -58,16 +65,18 @@ class TrainingPanel(Panel):
         )
         self.delete = button(tr("Delete…"), self._delete)
         runs = column(row(label(tr("Runs"), bold=True), None, self.view, self.resume, self.delete), self.table)
-        body = split(holding(column(self.chart, self.best, grow=self.chart)), holding(runs), 0.66)
+        body = split(holding(column(self.chart, self.best, grow=self.chart)), holding(runs), share=0.66)
         self.setLayout(column(self.busy, body, grow=body))
 
     def _chosen(self) -> Run:
-        return self.state.project.runs[::-1][self.table.current or 0]
+        latest_first = self.state.project.runs[::-1]
+        return latest_first[self.table.current or 0]
 
     def _view(self) -> None:
         run = self._chosen()
-        if not any(result.point_id in self.state.selected[:1] for result in run.results):
-            self.state.select(tuple(r.point_id for r in run.results if r.point_id in self.state.site.series)[:1])
+        trained = [result.point_id for result in run.results if result.point_id in self.state.site.series]
+        if trained and not any(map(self.state.is_on_show, trained)):
+            self.state.select((trained[0],))
         self.state.show_run(run.id)
         self.state.wanted.emit("results")
 
@@ -77,26 +86,21 @@ class TrainingPanel(Panel):
             self.state.set(runs=tuple(other for other in self.state.project.runs if other is not run))
 
     def refresh(self) -> None:
-        runs, busy = self.state.project.runs, self.state.training.busy
+        runs = self.state.project.runs
+        busy = self.state.training.busy
         self.busy.setVisible(busy)
         if self.changed("runs", runs):
-            rows: list[Row] = [
-                (
-                    r.created,
-                    f"{len(r.results)} / {len(r.point_ids)}",
-                    r.recipe.seed,
-                    listed([model_label(m) for m in r.recipe.models]),
-                )
-                for r in runs[::-1]
-            ]
-            self.table.show_table(
-                Table("", columns(time=tr("Started"), points=tr("Points"), seed=tr("Seed"), models=tr("Models")), rows)
-            )
-        for control in (self.view, self.resume, self.delete):
-            control.setEnabled(bool(runs) and (control is self.view or not busy))
-        name, searches = self.following, dict(self.searches.get(self.following, {}))
-        if not busy and (shown := self.state.shown_result()):
-            name, searches = shown[1].label, {key: m.search for key, m in shown[1].models.items() if m.search}
+            self.table.show_table(_runs_table(runs))
+        self.view.setEnabled(bool(runs))
+        for control in (self.resume, self.delete):
+            control.setEnabled(bool(runs) and not busy)
+        name = self.following
+        searches = dict(self.searches.get(name, {}))
+        shown = self.state.shown_result()
+        if shown and not busy:
+            _, result = shown
+            name = result.label
+            searches = {key: model.search for key, model in result.models.items() if model.search}
         if self.changed("chart", name, searches, busy):
             unit = next((point.unit for point in self.state.site.points if point.label == name), "")
             idle = tr("The convergence of SSA-LSTM, MPSO-BP and PSO-BP is drawn here as they search.")

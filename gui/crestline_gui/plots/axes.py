@@ -10,8 +10,22 @@ from PySide6.QtWidgets import QApplication
 from crestline.presentation import palette
 from crestline_gui.appearance import colour
 
-DAY = 86400
-AXIS_WIDTH = 62
+DAY = 86400  # s
+AXIS_WIDTH = 62  # pixels; the same on every plot, so that stacked ones line up
+GRID_ALPHA = 45  # of 255
+_EPOCH = datetime(1970, 1, 1)
+_FARTHEST = 5e10  # s from the epoch; zooming out further would leave the years that Python has
+
+
+def _date_format(spacing: float) -> str:
+    """For ticks this many seconds apart."""
+    if spacing > 300 * DAY:
+        return "%Y"
+    if spacing > 25 * DAY:
+        return "%Y-%m"
+    if spacing >= DAY:
+        return "%m-%d"
+    return "%H:%M"
 
 
 class DateAxis(pg.DateAxisItem):  # type: ignore[misc]
@@ -21,10 +35,8 @@ class DateAxis(pg.DateAxisItem):  # type: ignore[misc]
         super().__init__(utcOffset=0)
 
     def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
-        form = (
-            "%Y" if spacing > 300 * DAY else "%Y-%m" if spacing > 25 * DAY else "%m-%d" if spacing >= DAY else "%H:%M"
-        )
-        return [(datetime(1970, 1, 1) + timedelta(seconds=v)).strftime(form) if abs(v) < 5e10 else "" for v in values]
+        form = _date_format(spacing)
+        return [(_EPOCH + timedelta(seconds=tick)).strftime(form) if abs(tick) < _FARTHEST else "" for tick in values]
 
 
 def canvas() -> Any:
@@ -38,16 +50,16 @@ def new_plot(dated: bool) -> Any:
     plot.hideButtons()
     plot.vb.disableAutoRange()
     plot.vb.setMouseEnabled(x=True, y=not dated)
-    plot.vb.setBorder(colour(palette.GREY, 110))
+    plot.vb.setBorder(colour(palette.GREY, alpha=110))
     for side in ("left", "bottom"):
         axis = plot.getAxis(side)
         axis.setPen(colour(palette.GREY))
         axis.setTextPen(colour(palette.INK))
         axis.enableAutoSIPrefix(False)
         axis.setStyle(maxTickLevel=1, maxTextLevel=1)
-        axis.setGrid(45)
+        axis.setGrid(GRID_ALPHA)
     plot.caption = pg.LabelItem("", parent=plot, color=colour(palette.MUTED))
-    plot.caption.anchor((0, 0), (0, 0), (AXIS_WIDTH + 2, 0))
+    plot.caption.anchor(itemPos=(0, 0), parentPos=(0, 0), offset=(AXIS_WIDTH + 2, 0))
     plot.getAxis("left").setWidth(AXIS_WIDTH)
     return plot
 

@@ -16,6 +16,7 @@ from crestline_gui.plots.traces import seconds
 from crestline_gui.widgets.basics import column, label
 
 FULL_SCALE = 5  # standard deviations
+MOST_LABELS = 32  # of points, on the axis
 
 
 class MapView(QWidget):
@@ -23,12 +24,15 @@ class MapView(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.found: ResidualMap | None = None
-        self.canvas, self.plot, self.image, self.readout = canvas(), new_plot(True), pg.ImageItem(), label(muted=True)
+        self.residuals: ResidualMap | None = None
+        self.canvas = canvas()
+        self.plot = new_plot(dated=True)
+        self.image = pg.ImageItem()
+        self.readout = label(muted=True)
         self.canvas.setCentralItem(self.plot)
         self.plot.addItem(self.image)
         self.plot.vb.invertY()
-        self.plot.vb.setMouseEnabled(True, True)
+        self.plot.vb.setMouseEnabled(x=True, y=True)
         self.plot.getAxis("left").setGrid(False)
         self.plot.getAxis("left").setWidth(130)
         shades = [colour(palette.BLUE), "#30343A" if is_dark() else "#EEF0F2", colour(palette.VERMILION)]
@@ -46,28 +50,36 @@ class MapView(QWidget):
         self.canvas.scene().sigMouseMoved.connect(self._hover)
         self.canvas.scene().sigMouseClicked.connect(lambda event: self._hover(event.scenePos(), choose=True))
 
-    def show_map(self, found: ResidualMap | None) -> None:
-        self.found = found
-        self.canvas.setVisible(found is not None)
-        self.readout.setText(tr("Click a row to select its point.") if found else tr("Check the dam to see this map."))
-        if found:
-            (left, right), rows = seconds(found.edges[[0, -1]]).tolist(), len(found.labels)
-            self.image.setImage(found.values.T, autoLevels=False)
-            self.image.setRect(QRectF(left, 0, right - left, rows))
-            self.plot.vb.setRange(xRange=(left, right), yRange=(0, rows), padding=0)
-            self.plot.getAxis("left").setTicks([_ticks(found.labels)])
+    def show_map(self, residuals: ResidualMap | None) -> None:
+        self.residuals = residuals
+        self.canvas.setVisible(residuals is not None)
+        if residuals is None:
+            self.readout.setText(tr("Check the dam to see this map."))
+            return
+        self.readout.setText(tr("Click a row to select its point."))
+        left, right = seconds(residuals.edges[[0, -1]]).tolist()
+        rows = len(residuals.labels)
+        self.image.setImage(residuals.values.T, autoLevels=False)
+        self.image.setRect(QRectF(left, 0, right - left, rows))
+        self.plot.vb.setRange(xRange=(left, right), yRange=(0, rows), padding=0)
+        self.plot.getAxis("left").setTicks([_ticks(residuals.labels)])
 
     def _hover(self, position: QPointF, choose: bool = False) -> None:
-        at, found = self.plot.vb.mapSceneToView(position), self.found
-        if found is None:
+        residuals = self.residuals
+        if residuals is None:
             return
-        row, place = int(np.floor(at.y())), int(np.searchsorted(seconds(found.edges), at.x())) - 1
-        if 0 <= row < len(found.labels) and 0 <= place < found.values.shape[1]:
-            value = f"{found.values[row, place]:+.1f}" if np.isfinite(found.values[row, place]) else "–"
-            self.readout.setText(f"{found.labels[row]}     {moment(found.edges[place].item().date())}     {value}")
+        at = self.plot.vb.mapSceneToView(position)
+        row = int(np.floor(at.y()))
+        period = int(np.searchsorted(seconds(residuals.edges), at.x())) - 1
+        if 0 <= row < len(residuals.labels) and 0 <= period < residuals.values.shape[1]:
+            residual = residuals.values[row, period]
+            value = f"{residual:+.1f}" if np.isfinite(residual) else "–"
+            day = residuals.edges[period].item().date()
+            self.readout.setText(f"{residuals.labels[row]}     {moment(day)}     {value}")
             if choose:
-                self.chosen.emit(found.ids[row])
+                self.chosen.emit(residuals.ids[row])
 
 
 def _ticks(labels: Sequence[str]) -> list[tuple[float, str]]:
-    return [(row + 0.5, text) for row, text in enumerate(labels)][:: len(labels) // 32 + 1]
+    step = len(labels) // MOST_LABELS + 1
+    return [(row + 0.5, labels[row]) for row in range(0, len(labels), step)]

@@ -12,11 +12,15 @@ from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
 from crestline.i18n import moment, tr
 from crestline.presentation import palette
 from crestline.presentation.chart import Chart, Plot
-from crestline_gui.appearance import colour
+from crestline_gui.appearance import OPAQUE, colour, css_colour
 from crestline_gui.plots.axes import canvas, name_axis, new_plot
-from crestline_gui.plots.traces import Drawn, seconds
+from crestline_gui.plots.traces import Drawn, Extent, seconds
 from crestline_gui.widgets.basics import column, label
 
+PIXELS_PER_INCH = 100  # for sharing the height among stacked plots
+CAPTION_HEIGHT = 20  # pixels
+MOST_CAPTION_ROOM = 0.4  # of the range of the values
+BAND_KEY_ALPHA = 90  # of 255
 _KEYS = {
     "line": "━",
     "dashed": "╍",
@@ -29,26 +33,32 @@ _KEYS = {
 }
 
 
-def _dated(panel: Plot) -> bool:
-    return not panel.x_label
+def _dated(plot: Plot) -> bool:
+    return not plot.x_label
 
 
 class ChartView(QWidget):
+    """Each `Plot` of the chart is drawn on one of `items`, which are pyqtgraph's."""
+
     clicked = Signal(object, bool)  # the time of the nearest reading of the first trace, and whether Shift is held
 
     def __init__(self) -> None:
         super().__init__()
-        self.canvas, self.legend = canvas(), QLabel(wordWrap=True, textFormat=Qt.TextFormat.RichText)
-        self.empty, self.readout = label(wrap=True, muted=True), label(muted=True)
+        self.canvas = canvas()
+        self.legend = QLabel(wordWrap=True, textFormat=Qt.TextFormat.RichText)
+        self.empty = label(wrap=True, muted=True)
+        self.readout = label(muted=True)
         self.empty.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.readout.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.chart: Chart | None = None
-        self.plots: list[Any] = []
+        self.items: list[Any] = []
         self.drawn: list[list[Drawn]] = []
         self._shape: tuple[object, ...] = ()
-        self._ranges: list[tuple[float, ...]] = []
+        self._extents: list[Extent] = []
+        self._side_by_side = False
         self._mark: Any = None
-        self.setLayout(layout := column(self.legend, self.canvas, self.empty, self.readout, grow=self.canvas))
+        layout = column(self.legend, self.canvas, self.empty, self.readout, grow=self.canvas)
+        self.setLayout(layout)
         layout.setStretchFactor(self.empty, 1)
         layout.setContentsMargins(0, 2, 0, 0)
         layout.setSpacing(2)
@@ -58,16 +68,23 @@ class ChartView(QWidget):
 
     def show_chart(self, charts: Sequence[Chart], otherwise: str = "", keep_zoom: bool = False) -> None:
         """The first of `charts`, or the words `otherwise`."""
-        self.chart = chart = charts[0] if charts and charts[0].panels else None
+        chart = charts[0] if charts and charts[0].panels else None
+        self.chart = chart
         self.empty.setText(otherwise)
         self.empty.setVisible(chart is None)
         for widget in (self.legend, self.canvas, self.readout):
             widget.setVisible(chart is not None)
         if chart is None:
             return
-        keep_zoom &= self._arrange(chart)
-        self.drawn, self._ranges, self._mark = [[] for _ in self.plots], [], None
-        self.drawn = [self._fill(plot, panel, chart) for plot, panel in zip(self.plots, chart.panels, strict=True)]
+        shape = (chart.side_by_side, *((_dated(plot), plot.height) for plot in chart.panels))
+        if shape != self._shape:  # items that fit the chart are kept, since making them is slow
+            self._shape = shape
+            self._arrange(chart)
+            keep_zoom = False
+        self._mark = None
+        self.drawn = []  # drawing may move the axes, and the old traces must not be thinned then
+        self.drawn = [_draw(item, plot, chart) for item, plot in zip(self.items, chart.panels, strict=True)]
+        self._extents = [_extent(plot, drawn) for plot, drawn in zip(chart.panels, self.drawn, strict=True)]
         self.legend.setText(_legend(chart))
         self.readout.setText(tr("Scroll to zoom, drag to move, double-click to see everything."))
         if keep_zoom:
@@ -75,104 +92,133 @@ class ChartView(QWidget):
         else:
             self.show_all()
 
-    def _arrange(self, chart: Chart) -> bool:
-        """Keep the plots if they fit the chart, since making them is slow."""
-        shape = (chart.side_by_side, *((_dated(panel), panel.height) for panel in chart.panels))
-        if shape == self._shape:
-            return True
-        self._shape, self.plots = shape, [new_plot(_dated(panel)) for panel in chart.panels]
-        self.canvas.setCentralItem(grid := pg.GraphicsLayout())
-        for place, (plot, panel) in enumerate(zip(self.plots, chart.panels, strict=True)):
-            grid.addItem(plot, *((0, place) if chart.side_by_side else (place, 0)))
-            if not chart.side_by_side:
-                grid.layout.setRowStretchFactor(place, round(100 * panel.height))
-                plot.setPreferredHeight(100 * panel.height)
-                plot.getAxis("bottom").setStyle(showValues=place == len(self.plots) - 1)
-                plot.setXLink(self.plots[0] if place else None)
-        self.plots[0].vb.sigXRangeChanged.connect(self._thin)
-        return False
-
-    def _fill(self, plot: Any, panel: Plot, chart: Chart) -> list[Drawn]:
-        plot.vb.clear()
-        plot.vb.invertY(panel.downward)
-        name_axis(plot, panel.y_label.replace("\n", ", "), inside=not chart.side_by_side and len(chart.panels) > 1)
-        if panel.x_label:
-            plot.setLabel("bottom", html.escape(panel.x_label))
-        drawn = [Drawn(trace, plot) for trace in panel.traces if len(trace.y)]
-        for rule in panel.rules:
-            plot.vb.addItem(
-                pg.InfiniteLine(rule.value, 0, pg.mkPen(colour(rule.colour), dash=[5, 3])), ignoreBounds=True
-            )
-        if chart.divider:
-            place, pen = float(seconds(np.array([chart.divider[0]]))[0]), pg.mkPen(colour(palette.INK), dash=[5, 4])
-            plot.vb.addItem(pg.InfiniteLine(place, 90, pen), ignoreBounds=True)
-        rules = [np.array([np.nan, np.nan, rule.value, rule.value]) for rule in panel.rules]
-        extents = np.array([np.full(4, np.nan), *(one.extent() for one in drawn), *rules])
-        low, high = np.fmin.reduce(extents), np.fmax.reduce(extents)
-        self._ranges.append((low[0], high[1], low[2], high[3]))
-        return drawn
+    def _arrange(self, chart: Chart) -> None:
+        self._side_by_side = chart.side_by_side
+        self.items = [new_plot(_dated(plot)) for plot in chart.panels]
+        grid = pg.GraphicsLayout()
+        self.canvas.setCentralItem(grid)
+        for place, (item, plot) in enumerate(zip(self.items, chart.panels, strict=True)):
+            if chart.side_by_side:
+                grid.addItem(item, row=0, col=place)
+                continue
+            grid.addItem(item, row=place, col=0)
+            height = PIXELS_PER_INCH * plot.height
+            grid.layout.setRowStretchFactor(place, round(height))
+            item.setPreferredHeight(height)
+            item.getAxis("bottom").setStyle(showValues=item is self.items[-1])
+            item.setXLink(self.items[0] if place else None)
+        self.items[0].vb.sigXRangeChanged.connect(self._thin)
 
     def show_all(self) -> None:
-        for place, (plot, (left, right, bottom, top)) in enumerate(zip(self.plots, self._ranges, strict=True)):
+        for item, (left, right, bottom, top) in zip(self.items, self._extents, strict=True):
             if np.isfinite(bottom + top):
-                room = (
-                    (top - bottom) * min(20 / max(plot.vb.height() - 20, 1), 0.4) * bool(plot.caption.text)
-                )  # for a caption
-                plot.vb.setYRange(bottom, top + room, padding=0.06)
-            if np.isfinite(left + right) and (place == 0 or self._shape[0]):
-                plot.vb.setXRange(left, right, padding=0.02)
+                item.vb.setYRange(bottom, top + (top - bottom) * _caption_room(item), padding=0.06)
+            has_own_axis = self._side_by_side or item is self.items[0]
+            if has_own_axis and np.isfinite(left + right):
+                item.vb.setXRange(left, right, padding=0.02)
         self._thin()
 
     def mark(self, start: np.datetime64, end: np.datetime64) -> None:
         if self._mark:
-            self.plots[0].vb.removeItem(self._mark)
-        ends, pen = seconds(np.array([start, end])), pg.mkPen(colour(palette.ORANGE), width=2)
-        self._mark = pg.LinearRegionItem(ends.tolist(), movable=False, brush=colour(palette.ORANGE, 50), pen=pen)
-        self.plots[0].vb.addItem(self._mark, ignoreBounds=True)
+            self.items[0].vb.removeItem(self._mark)
+        ends = seconds(np.array([start, end])).tolist()
+        pen = pg.mkPen(colour(palette.ORANGE), width=2)
+        self._mark = pg.LinearRegionItem(ends, movable=False, brush=colour(palette.ORANGE, alpha=50), pen=pen)
+        self.items[0].vb.addItem(self._mark, ignoreBounds=True)
 
     def _thin(self) -> None:
         for drawn in self.drawn:
+            (left, right), _ = self.items[0].vb.viewRange()
             for one in drawn:
-                one.show(*self.plots[0].vb.viewRange()[0])
+                one.show(left, right)
 
     def _hover(self, position: QPointF) -> None:
-        for plot, drawn in zip(self.plots, self.drawn, strict=False):
-            if drawn and plot.vb.sceneBoundingRect().contains(position):
-                at, (across, up) = plot.vb.mapSceneToView(position), np.ptp(plot.vb.viewRange(), axis=1)
-                self.readout.setText(_readout([(one, one.nearest(at.x(), at.y(), (across, up))) for one in drawn]))
+        for item, drawn in zip(self.items, self.drawn, strict=False):
+            if drawn and item.vb.sceneBoundingRect().contains(position):
+                at = item.vb.mapSceneToView(position)
+                width, height = np.ptp(item.vb.viewRange(), axis=1)
+                nearest = [(one, one.nearest(at.x(), at.y(), width, height)) for one in drawn]
+                self.readout.setText(_readout(nearest))
 
     def _click(self, event: Any) -> None:
         if event.double():
             self.show_all()
-        elif self.drawn and self.drawn[0] and self.drawn[0][0].ordered:
-            first, at = self.drawn[0][0], self.plots[0].vb.mapSceneToView(event.scenePos())
+            return
+        on_top_plot = self.drawn[0] if self.drawn else []
+        if on_top_plot and on_top_plot[0].dated:
+            first = on_top_plot[0]
+            at = self.items[0].vb.mapSceneToView(event.scenePos())
             shift = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
-            self.clicked.emit(first.trace.x[first.nearest(at.x(), at.y(), (1, 1))], shift)
+            self.clicked.emit(first.trace.x[first.nearest_in_time(at.x())], shift)
 
 
-def _readout(found: list[tuple[Drawn, int]]) -> str:
-    first, row = found[0]
-    parts = [moment(first.trace.x[row].item())] if first.ordered else []
-    for one, k in found:
+def _draw(item: Any, plot: Plot, chart: Chart) -> list[Drawn]:
+    item.vb.clear()
+    item.vb.invertY(plot.downward)
+    stacked = not chart.side_by_side and len(chart.panels) > 1
+    name_axis(item, plot.y_label.replace("\n", ", "), inside=stacked)
+    if plot.x_label:
+        item.setLabel("bottom", html.escape(plot.x_label))
+    drawn = [Drawn(trace, item) for trace in plot.traces if len(trace.y)]
+    for guide_line in plot.rules:
+        pen = pg.mkPen(colour(guide_line.colour), dash=[5, 3])
+        item.vb.addItem(pg.InfiniteLine(guide_line.value, angle=0, pen=pen), ignoreBounds=True)
+    if chart.divider:
+        time, _ = chart.divider
+        x = float(seconds(np.array([time])).item())
+        pen = pg.mkPen(colour(palette.INK), dash=[5, 4])
+        item.vb.addItem(pg.InfiniteLine(x, angle=90, pen=pen), ignoreBounds=True)
+    return drawn
+
+
+def _extent(plot: Plot, drawn: list[Drawn]) -> Extent:
+    extent = Extent()
+    for one in drawn:
+        extent = extent.including(one.extent())
+    for guide_line in plot.rules:
+        extent = extent.including(Extent(bottom=guide_line.value, top=guide_line.value))
+    return extent
+
+
+def _caption_room(item: Any) -> float:
+    """The share of the values' range to leave free above them."""
+    if not item.caption.text:
+        return 0.0
+    below_caption = max(item.vb.height() - CAPTION_HEIGHT, 1)
+    return float(min(CAPTION_HEIGHT / below_caption, MOST_CAPTION_ROOM))
+
+
+def _readout(nearest: list[tuple[Drawn, int]]) -> str:
+    """Each trace at its nearest row. Among dates, only the traces that have a value at the first one's time."""
+    first, first_row = nearest[0]
+    parts = [moment(first.trace.x[first_row].item())] if first.dated else []
+    for one, row in nearest:
         trace = one.trace
-        if np.isfinite(trace.y[k]) and (not first.ordered or one.x[k] == first.x[row]):
-            value = f"{trace.y[k]:.5g}" if trace.upper is None else f"{trace.y[k]:.5g} … {trace.upper[k]:.5g}"
-            parts.append(f"{trace.label} {value}" if one.ordered else f"{trace.label} ({one.x[k]:.5g}, {value})")
+        at_other_time = first.dated and one.x[row] != first.x[first_row]
+        if at_other_time or not np.isfinite(trace.y[row]):
+            continue
+        value = f"{trace.y[row]:.5g}"
+        if trace.upper is not None:
+            value += f" … {trace.upper[row]:.5g}"
+        parts.append(f"{trace.label} {value}" if one.dated else f"{trace.label} ({one.x[row]:.5g}, {value})")
     return "     ".join(part.strip() for part in parts)
 
 
 def _legend(chart: Chart) -> str:
-    keys: dict[str, tuple[str, str]] = {}
-    for panel in chart.panels:
-        for trace in panel.traces:
+    keys: dict[str, tuple[str, str]] = {}  # by label: a symbol and its colour
+    for plot in chart.panels:
+        for trace in plot.traces:
             if trace.label and len(trace.y):
-                shade = colour(trace.colour, 90 if trace.style == "band" else 255)
-                keys[trace.label] = _KEYS[trace.style], shade.name(shade.NameFormat.HexArgb)
-        keys |= {rule.label: (_KEYS["dashed"], colour(rule.colour).name()) for rule in panel.rules if rule.label}
+                alpha = BAND_KEY_ALPHA if trace.style == "band" else OPAQUE
+                keys[trace.label] = _KEYS[trace.style], css_colour(trace.colour, alpha)
+        for guide_line in plot.rules:
+            if guide_line.label:
+                keys[guide_line.label] = _KEYS["dashed"], css_colour(guide_line.colour)
     if chart.divider:
-        keys[chart.divider[1]] = "┆", colour(palette.INK).name()
-    items = [
-        f'<nobr><span style="color:{c}">{key}</span> {html.escape(name)}</nobr>' for name, (key, c) in keys.items()
-    ]
+        _, name = chart.divider
+        keys[name] = "┆", css_colour(palette.INK)
+    entries = [f"<b>{html.escape(chart.title)}</b>"]
+    for name, (symbol, shade) in keys.items():
+        entries.append(f'<nobr><span style="color:{shade}">{symbol}</span> {html.escape(name)}</nobr>')
     note = f"<br>{html.escape(chart.note)}" if chart.note else ""
-    return " &nbsp;&nbsp; ".join([f"<b>{html.escape(chart.title)}</b>", *items]) + note
+    return " &nbsp;&nbsp; ".join(entries) + note

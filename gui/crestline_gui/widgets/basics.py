@@ -10,6 +10,7 @@ from PySide6.QtWidgets import (
     QBoxLayout,
     QCheckBox,
     QComboBox,
+    QFormLayout,
     QLabel,
     QLayout,
     QPushButton,
@@ -19,7 +20,10 @@ from PySide6.QtWidgets import (
 )
 
 from crestline.presentation import palette
-from crestline_gui.appearance import colour
+from crestline_gui.appearance import css_colour
+
+SCROLL_BAR_WIDTH = 16  # pixels
+_SPLITTER_SIZE = 10_000  # pixels; more than any screen has, so that Qt keeps only the proportion
 
 
 def tip(text: str) -> str:
@@ -37,12 +41,19 @@ def label(text: str = "", wrap: bool = False, muted: bool = False, bold: bool = 
     return made
 
 
+def form_rows(*rows: tuple[str, QWidget]) -> QFormLayout:
+    form = QFormLayout()
+    for text, widget in rows:
+        form.addRow(label(text), widget)
+    return form
+
+
 class Banner(QLabel):
     """A message inside a panel, hidden while it has none."""
 
     def __init__(self) -> None:
         super().__init__(wordWrap=True, textFormat=Qt.TextFormat.PlainText)
-        tint = colour(palette.ORANGE, 50).name(colour(palette.ORANGE).NameFormat.HexArgb)
+        tint = css_colour(palette.ORANGE, alpha=50)
         self.setStyleSheet(f"background: {tint}; border-left: 3px solid {palette.ORANGE}; padding: 4px 8px")
         self.hide()
 
@@ -100,7 +111,8 @@ class Choice(QComboBox):
 
     def offer(self, options: Iterable[tuple[Any, str]], preferred: Any = None) -> None:
         """Keeps the present choice if it is still offered."""
-        kept, pairs = self.value, list(options)
+        kept = self.value
+        pairs = list(options)
         with QSignalBlocker(self):
             self.clear()
             self._values = [value for value, _ in pairs]
@@ -117,6 +129,11 @@ class Choice(QComboBox):
             with QSignalBlocker(self):
                 self.setCurrentIndex(self._values.index(value))
 
+    def choose_nothing(self) -> None:
+        """Without a signal. The placeholder then shows."""
+        with QSignalBlocker(self):
+            self.setCurrentIndex(-1)
+
 
 Item = QWidget | QLayout | str | None  # text is a label, and None is spare room
 
@@ -124,12 +141,13 @@ Item = QWidget | QLayout | str | None  # text is a label, and None is spare room
 def _box(direction: QBoxLayout.Direction, items: Iterable[Item], grow: QWidget | QLayout | None) -> QBoxLayout:
     box = QBoxLayout(direction)
     for item in items:
+        stretch = 1 if item is grow else 0
         if item is None:
             box.addStretch(1)
         elif isinstance(item, QLayout):
-            box.addLayout(item, int(item is grow))
+            box.addLayout(item, stretch)
         else:
-            box.addWidget(label(item) if isinstance(item, str) else item, int(item is grow))
+            box.addWidget(label(item) if isinstance(item, str) else item, stretch)
     return box
 
 
@@ -153,7 +171,7 @@ def scrolling(content: QWidget, width: int = 0) -> QScrollArea:
     area.setFrameShape(QScrollArea.Shape.NoFrame)
     area.setWidget(content)
     if width:
-        area.setFixedWidth(max(width, content.minimumSizeHint().width() + 16))
+        area.setFixedWidth(max(width, content.minimumSizeHint().width() + SCROLL_BAR_WIDTH))
     return area
 
 
@@ -161,5 +179,5 @@ def split(first: QWidget, second: QWidget, share: float, across: bool = False) -
     splitter = QSplitter(Qt.Orientation.Horizontal if across else Qt.Orientation.Vertical)
     splitter.addWidget(first)
     splitter.addWidget(second)
-    splitter.setSizes([int(10_000 * share), int(10_000 * (1 - share))])
+    splitter.setSizes([int(_SPLITTER_SIZE * share), int(_SPLITTER_SIZE * (1 - share))])
     return splitter

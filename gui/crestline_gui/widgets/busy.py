@@ -9,11 +9,17 @@ from crestline.jobs import Progress
 from crestline_gui.lane import Lane
 from crestline_gui.widgets.basics import button, label, row
 
+MINUTE = 60  # s
+HOUR = 3600  # s
+BAR_STEPS = 1000
+
 
 def duration(seconds: float) -> str:
-    if seconds < 90:
+    if seconds < 1.5 * MINUTE:
         return tr("{n} s", n=max(round(seconds), 1))
-    return tr("{n} min", n=round(seconds / 60)) if seconds < 5400 else tr("{n} h", n=round(seconds / 3600, 1))
+    if seconds < 1.5 * HOUR:
+        return tr("{n} min", n=round(seconds / MINUTE))
+    return tr("{n} h", n=round(seconds / HOUR, 1))
 
 
 class Busy(QWidget):
@@ -21,15 +27,19 @@ class Busy(QWidget):
 
     def __init__(self, lane: Lane, wide: bool = False) -> None:
         super().__init__()
-        self.lane, self._began = lane, monotonic()
-        self.text, self.left, self.bar = label(), label(muted=True), QProgressBar(textVisible=False)
+        self.lane = lane
+        self._began = monotonic()
+        self.text = label()
+        self.left = label(muted=True)
+        self.bar = QProgressBar(textVisible=False)
         self.cancel = button(tr("Cancel"), lane.cancel)
         self.cancel.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         if not wide:
             self.bar.setFixedSize(140, 12)
         self.text.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
         self.text.setMinimumWidth(1)
-        self.setLayout(layout := row(self.text, self.bar, self.left, self.cancel, grow=self.bar if wide else None))
+        layout = row(self.text, self.bar, self.left, self.cancel, grow=self.bar if wide else None)
+        self.setLayout(layout)
         layout.setContentsMargins(0, 0, 0, 0)
         lane.progressed.connect(self._advance)
         lane.busy_changed.connect(self._reset)
@@ -37,17 +47,17 @@ class Busy(QWidget):
 
     def _reset(self) -> None:
         self._began = monotonic()
-        self.bar.setRange(0, 0)
+        self.bar.setRange(0, 0)  # Qt's bar for an unknown length
         self.text.setText(tr("Starting"))
         self.left.clear()
-        if self.parent() or not self.lane.busy:
+        if self.parent() or not self.lane.busy:  # shown with no parent, it would be a window of its own
             self.setVisible(self.lane.busy)
 
     def _advance(self, progress: Progress) -> None:
         text = str(progress.text)
         self.text.setText(text if progress.point in text else f"{progress.point}: {text}")
         if progress.fraction > 0:
-            self.bar.setRange(0, 1000)
-            self.bar.setValue(round(1000 * progress.fraction))
+            self.bar.setRange(0, BAR_STEPS)
+            self.bar.setValue(round(BAR_STEPS * progress.fraction))
             left = (monotonic() - self._began) * (1 / progress.fraction - 1)
             self.left.setText(tr("about {time} left", time=duration(left)))

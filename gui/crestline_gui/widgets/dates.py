@@ -2,7 +2,9 @@
 
 import re
 import unicodedata
+from contextlib import suppress
 from datetime import date, datetime, time
+from typing import Any
 
 from PySide6.QtCore import QDate, Qt, Signal
 from PySide6.QtWidgets import QCalendarWidget, QLineEdit, QMenu, QWidgetAction
@@ -12,20 +14,22 @@ from crestline.i18n import msg
 from crestline.presentation import palette
 from crestline_gui.icons import icon
 
-_TYPED = re.compile(
-    r"(?:([12]\d{3})[-/.年 ](\d\d?)[-/.月 ](\d\d?)日?|([12]\d{3})(\d\d)(\d\d))(?:[ T]+(\d\d?):(\d\d)(?::(\d\d))?)?"
-)
+_SEPARATED = r"([12]\d{3})[-/.年 ](\d\d?)[-/.月 ](\d\d?)日?"
+_COMPACT = r"([12]\d{3})(\d\d)(\d\d)"
+_CLOCK = r"[ T]+(\d\d?):(\d\d)(?::(\d\d))?"
+_TYPED = re.compile(f"(?:{_SEPARATED}|{_COMPACT})(?:{_CLOCK})?")
+NARROWEST = 125  # pixels, for a date and the calendar's icon
+ICON_ROOM = 45  # pixels
 
 
 def typed_moment(text: str) -> datetime:
     """Year first, so that no date has two meanings. The time of day may be left out."""
     typed = _TYPED.fullmatch(unicodedata.normalize("NFKC", text).replace("。", ".").strip())
-    numbers = [int(part) for part in typed.groups() if part] if typed else []
-    try:
-        year, month, day, hour, minute, second = [*numbers, 0, 0, 0][:6]
-        return datetime(year, month, day, hour, minute, second)
-    except ValueError:
-        raise CrestlineError(msg("“{text}” is not a date. Type it year first, as 2024-03-15.", text=text)) from None
+    if typed:
+        numbers: list[Any] = [int(part) for part in typed.groups() if part]  # from the year down
+        with suppress(ValueError):
+            return datetime(*numbers)
+    raise CrestlineError(msg("“{text}” is not a date. Type it year first, as 2024-03-15.", text=text))
 
 
 class DayEdit(QLineEdit):
@@ -36,7 +40,7 @@ class DayEdit(QLineEdit):
     def __init__(self, empty: str = "") -> None:
         super().__init__(placeholderText=empty)
         self._announced = ""
-        self.setMinimumWidth(max(125, self.fontMetrics().horizontalAdvance(empty) + 45))
+        self.setMinimumWidth(max(NARROWEST, self.fontMetrics().horizontalAdvance(empty) + ICON_ROOM))
         self.addAction(icon("calendar"), QLineEdit.ActionPosition.TrailingPosition).triggered.connect(self._pick)
         self.editingFinished.connect(self._finish)
 

@@ -43,7 +43,8 @@ class MarkingEditor(QWidget):
 
     def _offer(self, place: int) -> None:
         count = len(self.markings)
-        self.tables.offer(((at, tr("Table {at} of {count}", at=at + 1, count=count)) for at in range(count)), place)
+        options = [(at, tr("Table {at} of {count}", at=at + 1, count=count)) for at in range(count)]
+        self.tables.offer(options, preferred=place)
         self.tables.setVisible(count > 1)
         self.remove.setVisible(count > 1)
         self._show_table()
@@ -64,7 +65,8 @@ class MarkingEditor(QWidget):
         self.edited.emit(self.markings)
 
     def _point(self, name: str) -> None:
-        selection, sheet = self.sheet.selection(), self.sheet.source.sheet
+        selection = self.sheet.selection()
+        sheet = self.sheet.source.sheet
         if selection and sheet:
             marking = self.form.settings
             self.form.show_settings(marking.changed({name: reference(name, selection, marking, sheet.grid)}))

@@ -30,24 +30,67 @@ Index = QModelIndex | QPersistentModelIndex
 DataRole = Qt.ItemDataRole
 TOP = QModelIndex()
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-MEASURED_ROWS, WIDEST = 25, 260
+NO_TABLE = Table("", (), [])
+
+# Qt asks for every role of every cell in view, and plain numbers compare far faster than its enums.
+DISPLAY = DataRole.DisplayRole.value
+DECORATION = DataRole.DecorationRole.value
+EDIT = DataRole.EditRole.value
+TOOLTIP = DataRole.ToolTipRole.value
+ALIGNMENT = DataRole.TextAlignmentRole.value
+BACKGROUND = DataRole.BackgroundRole.value
+
+MEASURED_ROWS = 25  # the sample that sets the widths of the columns
+WIDEST = 260  # pixels, for any column but the last
+CELL_PADDING = 14  # pixels
+ROW_PADDING = 7  # pixels
+STATUS_ICON_SIZE = QSize(14, 14)
+TOOLTIP_BEYOND = 25  # characters, of a text that may be cut short
+STRETCH_BEYOND = 15  # characters, of a text for which the last column fills the view
+_ICON_ROOM = "____"
+_SORT_ARROW_ROOM = "_"
+_PLAIN = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
+_EDITABLE = _PLAIN | Qt.ItemFlag.ItemIsEditable
 
 
 def _sort_key(cell: Cell) -> tuple[int, Any]:
+    """Statuses and numbers come before texts."""
     if isinstance(cell, Status):
         return 0, list(Status).index(cell)
     return (0, cell) if isinstance(cell, int | float) else (1, cell_text(cell))
 
 
-def selected_ranges(view: QAbstractItemView) -> list[QItemSelectionRange]:
+def _selected_ranges(view: QAbstractItemView) -> list[QItemSelectionRange]:
     selection = view.selectionModel().selection()
-    return [selection.at(k) for k in range(selection.count())]
+    return [selection.at(place) for place in range(selection.count())]
+
+
+def selected_rows(view: QAbstractItemView) -> list[int]:
+    return sorted({row for part in _selected_ranges(view) for row in range(part.top(), part.bottom() + 1)})
+
+
+def selected_columns(view: QAbstractItemView) -> list[int]:
+    return sorted({column for part in _selected_ranges(view) for column in range(part.left(), part.right() + 1)})
+
+
+def _clipboard_text(cell: Cell) -> str:
+    text = " ".join(cell_text(cell).split())
+    if isinstance(cell, str):
+        text = csv_text(text)
+    if '"' in text:
+        text = '"' + text.replace('"', '""') + '"'
+    return text
+
+
+def _measured_text(cell: Cell) -> str:
+    return cell_text(cell) + (_ICON_ROOM if isinstance(cell, Status) else "")
 
 
 class TableModel(QAbstractTableModel):
     def __init__(self) -> None:
         super().__init__()
-        self.table, self.order = Table("", (), []), list[int]()
+        self.table = NO_TABLE
+        self.order: list[int] = []  # the table's row for each row shown
         self.editable: Callable[[int, str], bool] = lambda row, key: False
         self.edit: Callable[[int, str, Any], object] = lambda row, key, value: None
 
@@ -62,18 +105,21 @@ class TableModel(QAbstractTableModel):
 
     def data(self, index: Index, role: int = DataRole.DisplayRole) -> Any:
         cell = self.cell(index.row(), index.column())
-        if role in (0, 2):  # display and edit; plain numbers compare far faster than Qt's enums
+        if role in (DISPLAY, EDIT):
             return cell_text(cell)
-        if role == 7 and isinstance(cell, int | float):
+        if role == ALIGNMENT and isinstance(cell, int | float):
             return RIGHT
-        if role == 1 and isinstance(cell, Status):
+        if role == DECORATION and isinstance(cell, Status):
             return status_icon(cell)
-        return tip(cell) if role == 3 and isinstance(cell, str) and len(cell) > 25 else None
+        if role == TOOLTIP and isinstance(cell, str) and len(cell) > TOOLTIP_BEYOND:
+            return tip(cell)
+        return None
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = DataRole.DisplayRole) -> Any:
-        if role == 7 and section == len(self.table.columns) - 1 and section > 0:  # it may be wider than the view
+        is_last = section > 0 and section == len(self.table.columns) - 1
+        if role == ALIGNMENT and is_last:  # it may be wider than the view
             return Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
-        shown = role == 0 and orientation == Qt.Orientation.Horizontal and section < len(self.table.columns)
+        shown = role == DISPLAY and orientation == Qt.Orientation.Horizontal and section < len(self.table.columns)
         return self.table.columns[section].title if shown else None
 
     def flags(self, index: Index) -> Qt.ItemFlag:
@@ -92,20 +138,19 @@ class TableModel(QAbstractTableModel):
         """Blank cells sort last either way."""
         rows = list(range(len(table.rows)))
         if 0 <= column < len(table.columns):
-            filled = [k for k in rows if table.rows[k][column] is not None]
-            filled.sort(key=lambda k: _sort_key(table.rows[k][column]), reverse=order == Qt.SortOrder.DescendingOrder)
-            rows = filled + [k for k in rows if table.rows[k][column] is None]
-        if rows and rows == self.order and table.columns == self.table.columns:
+            cells = [row[column] for row in table.rows]
+            filled = [row for row in rows if cells[row] is not None]
+            blank = [row for row in rows if cells[row] is None]
+            filled.sort(key=lambda row: _sort_key(cells[row]), reverse=order == Qt.SortOrder.DescendingOrder)
+            rows = filled + blank
+        if rows and rows == self.order and table.columns == self.table.columns:  # the selection and the scrolling stay
             self.table = table
             self.dataChanged.emit(self.index(0, 0), self.index(len(rows) - 1, len(table.columns) - 1))
             return
         self.beginResetModel()
-        self.table, self.order = table, rows
+        self.table = table
+        self.order = rows
         self.endResetModel()
-
-
-_PLAIN = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
-_EDITABLE = _PLAIN | Qt.ItemFlag.ItemIsEditable
 
 
 class TableView(QTableView):
@@ -116,14 +161,15 @@ class TableView(QTableView):
     def __init__(self, by_rows: bool = True) -> None:
         super().__init__(wordWrap=False)
         self.setAlternatingRowColors(True)
-        self.source, self._quiet = TableModel(), False
+        self.source = TableModel()
+        self._quiet = False
         self.setModel(self.source)
-        self.setIconSize(QSize(14, 14))
+        self.setIconSize(STATUS_ICON_SIZE)
         if by_rows:
             self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         self.verticalHeader().hide()
-        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 7)
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + ROW_PADDING)
         header = self.horizontalHeader()
         header.setHighlightSections(False)
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
@@ -142,8 +188,7 @@ class TableView(QTableView):
 
     @property
     def selected(self) -> list[int]:
-        shown = {row for part in selected_ranges(self) for row in range(part.top(), part.bottom() + 1)}
-        return sorted(self.source.order[row] for row in shown)
+        return sorted(self.source.order[row] for row in selected_rows(self))
 
     def _moved(self) -> None:
         if self.current is not None and not self._quiet:
@@ -164,42 +209,41 @@ class TableView(QTableView):
         self.selectionModel().select(selection, QItemSelectionModel.SelectionFlag.ClearAndSelect)
 
     def show_table(self, table: Table) -> None:
-        header, metrics = self.horizontalHeader(), self.fontMetrics()
+        header = self.horizontalHeader()
+        metrics = self.fontMetrics()
         self.source.show(table, header.sortIndicatorSection(), header.sortIndicatorOrder())
-        some = table.rows[:: len(table.rows) // MEASURED_ROWS + 1]
+        sample = table.rows[:: len(table.rows) // MEASURED_ROWS + 1]
         for place, head in enumerate(table.columns):
-            texts = {cell_text(row[place]) + ("____" if isinstance(row[place], Status) else "") for row in some}
-            widest = max(map(metrics.horizontalAdvance, {head.title + "_", *texts})) + 14
-            self.setColumnWidth(place, widest if place == len(table.columns) - 1 else min(widest, WIDEST))
-        header.setStretchLastSection(any(len(cell_text(row[-1])) > 15 for row in some))
+            texts = {head.title + _SORT_ARROW_ROOM, *(_measured_text(row[place]) for row in sample)}
+            width = max(map(metrics.horizontalAdvance, texts)) + CELL_PADDING
+            is_last = place == len(table.columns) - 1
+            self.setColumnWidth(place, width if is_last else min(width, WIDEST))
+        header.setStretchLastSection(any(len(cell_text(row[-1])) > STRETCH_BEYOND for row in sample))
 
     def copy(self) -> None:
-        ranges = selected_ranges(self)
-        if not ranges:
+        if rows := selected_rows(self):
+            self._copy(rows, selected_columns(self))
+        else:
             self.copy_all()
-            return
-        rows = sorted({k for part in ranges for k in range(part.top(), part.bottom() + 1)})
-        self._copy(rows, sorted({k for part in ranges for k in range(part.left(), part.right() + 1)}))
 
     def copy_all(self) -> None:
         self._copy(range(self.source.rowCount()), range(self.source.columnCount()))
 
     def _copy(self, rows: Sequence[int], columns: Sequence[int]) -> None:
-        def field(cell: Cell) -> str:
-            text = " ".join(cell_text(cell).split())
-            text = csv_text(text) if isinstance(cell, str) else text
-            return '"{}"'.format(text.replace('"', '""')) if '"' in text else text
-
-        heads = (
-            [[self.source.table.columns[k].title for k in columns]] if len(columns) == self.source.columnCount() else []
-        )
-        lines: list[Sequence[Cell]] = [*heads, *([self.source.cell(r, c) for c in columns] for r in rows)]
-        QApplication.clipboard().setText("".join("\t".join(map(field, line)) + "\n" for line in lines))
+        """Whole rows go with their headings."""
+        lines: list[Sequence[Cell]] = []
+        if len(columns) == self.source.columnCount():
+            lines.append([head.title for head in self.source.table.columns])
+        for row in rows:
+            lines.append([self.source.cell(row, column) for column in columns])
+        QApplication.clipboard().setText("".join("\t".join(map(_clipboard_text, line)) + "\n" for line in lines))
 
     def paste(self) -> None:
         """Into the editable cells, from the current one on."""
         start = self.currentIndex()
-        for down, line in enumerate(QApplication.clipboard().text().splitlines() if start.isValid() else ()):
+        if not start.isValid():
+            return
+        for down, line in enumerate(QApplication.clipboard().text().splitlines()):
             for across, text in enumerate(line.split("\t")):
                 index = self.source.index(start.row() + down, start.column() + across)
                 if index.isValid() and self.source.flags(index) == _EDITABLE:
