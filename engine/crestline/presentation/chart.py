@@ -41,11 +41,11 @@ class Plot:
 
 @dataclass(frozen=True, eq=False)
 class Chart:
-    """Panels stacked over one axis, or side by side."""
+    """Plots stacked over one axis, or side by side."""
 
     title: str
     panels: list[Plot]
     side_by_side: bool = False
-    divider: tuple[np.datetime64, str] | None = None
-    period: tuple[np.datetime64, np.datetime64, str] | None = None
+    divider: tuple[np.datetime64, str] | None = None  # a vertical line: its time and label
+    period: tuple[np.datetime64, np.datetime64, str] | None = None  # a shaded stretch: its start, end and label
     note: str = ""  # printed inside the figure, so that it travels with it

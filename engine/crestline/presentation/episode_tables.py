@@ -64,13 +64,13 @@ def by_borehole(episodes: Sequence[Episode], boreholes: Mapping[str, str]) -> li
     for episode in episodes:
         notes = tuple(signature.note for signature in episode.signatures)
         key = boreholes.get(episode.point_id), episode.rule, episode.handling, notes
-        at = latest.get(key) if episode.point_id in boreholes else None
-        if at is None or joined[at].end < episode.start:
+        place = latest.get(key) if episode.point_id in boreholes else None
+        if place is None or joined[place].end < episode.start:
             latest[key] = len(joined)
             joined.append(episode)
             continue
-        before = joined[at]
-        worst = max(before, episode, key=lambda one: abs(one.peak))
+        before = joined[place]
+        worst = max(before, episode, key=lambda breach: abs(breach.peak))
         ongoing = before.ongoing or episode.ongoing
-        joined[at] = replace(worst, start=before.start, end=max(before.end, episode.end), ongoing=ongoing)
+        joined[place] = replace(worst, start=before.start, end=max(before.end, episode.end), ongoing=ongoing)
     return joined

@@ -4,7 +4,7 @@ import numpy as np
 
 from crestline.arrays import Floats, Times
 from crestline.cleaning.result import Cleaned
-from crestline.evaluation.results import MODE_LABELS, PART_LABELS, Estimate, Mode, PointResult
+from crestline.evaluation.results import MODE_LABELS, PART_LABELS, Estimate, Explanation, Mode, PointResult
 from crestline.i18n import tr
 from crestline.jobs import Search
 from crestline.presentation import palette
@@ -15,16 +15,17 @@ from crestline.presentation.run_tables import modes_of, trusted
 from crestline.presentation.site_charts import level_panel, observed_trace, outside_trace
 from crestline.site import Point, Readings, Role, Site
 
-_ZERO = (GuideLine(0, palette.MUTED),)
+_ZERO_LINE = (GuideLine(0, palette.MUTED),)
 
 
-def _split(result: PointResult) -> tuple[np.datetime64, str] | None:
-    return (result.times[result.n_train], tr("Test part begins")) if result.n_train < len(result.times) else None
+def _test_divider(times: Times, n_train: int) -> tuple[np.datetime64, str] | None:
+    return (times[n_train], tr("Test part begins")) if n_train < len(times) else None
 
 
-def _estimate(label: str, x: Times | Floats, estimate: Estimate, colour: str) -> list[Trace]:
-    low, high = estimate.values - estimate.margin, estimate.values + estimate.margin
-    return [Trace(label, x, estimate.values, colour), Trace("", x, low, colour, "band", high)]
+def _estimate_traces(x: Times | Floats, estimate: Estimate, colour: str) -> list[Trace]:
+    lower = estimate.values - estimate.margin
+    upper = estimate.values + estimate.margin
+    return [Trace("", x, estimate.values, colour), Trace("", x, lower, colour, "band", upper)]
 
 
 def data_charts(site: Site, point: Point, result: PointResult) -> list[Chart]:
@@ -32,20 +33,20 @@ def data_charts(site: Site, point: Point, result: PointResult) -> list[Chart]:
     return cleaning_charts(site, point, cleaned, result.n_train)
 
 
-def cleaning_charts(site: Site, point: Point, found: Cleaned, n_train: int) -> list[Chart]:
-    times, values, flagged = found.raw.times, found.raw.values, found.flagged
+def cleaning_charts(site: Site, point: Point, cleaning: Cleaned, n_train: int) -> list[Chart]:
+    times, values = cleaning.raw.times, cleaning.raw.values
     if not len(times):
         return []
     excluded = point.readings[site.excluded(point)]
     traces = [
         observed_trace(times, values),
-        Trace(tr("Cleaned for training"), found.cleaned.times, found.cleaned.values, palette.BLUE),
-        Trace(tr("Flagged"), times[flagged], values[flagged], palette.FLAGGED, "crosses"),
+        Trace(tr("Cleaned for training"), cleaning.cleaned.times, cleaning.cleaned.values, palette.BLUE),
+        Trace(tr("Flagged"), times[cleaning.flagged], values[cleaning.flagged], palette.FLAGGED, "crosses"),
         Trace(tr("Excluded"), excluded.times, excluded.values, palette.PURPLE, "rings"),
     ]
-    panels = [Plot(axis_label(point), traces, 1.6), *level_panel(site, times[0], times[-1])]
-    divider = (times[n_train], tr("Test part begins")) if n_train < len(times) else None
-    return [Chart(tr("{point}: readings and cleaning", point=point.label), panels, divider=divider)]
+    plots = [Plot(axis_label(point), traces, height=1.6), *level_panel(site, times[0], times[-1])]
+    title = tr("{point}: readings and cleaning", point=point.label)
+    return [Chart(title, plots, divider=_test_divider(times, n_train))]
 
 
 def search_charts(result: PointResult) -> list[Chart]:
@@ -54,113 +55,125 @@ def search_charts(result: PointResult) -> list[Chart]:
 
 
 def convergence_charts(label: str, unit: str, searches: dict[str, Search]) -> list[Chart]:
-    panels = []
+    plots = []
     for name, search in searches.items():
-        steps, colour = np.arange(len(search.errors), dtype=float), palette.MODEL_COLOURS[name]
-        trace = Trace(model_label(name), steps, np.array(search.errors), colour, "readings")
-        panels.append(Plot(with_unit(tr("Best RMSE"), unit), [trace], 1.4, tr("Iteration")))
+        iterations = np.arange(len(search.errors), dtype=float)
+        trace = Trace(model_label(name), iterations, np.array(search.errors), palette.MODEL_COLOURS[name], "readings")
+        plots.append(Plot(with_unit(tr("Best RMSE"), unit), [trace], height=1.4, x_label=tr("Iteration")))
     title = tr("{point}: convergence of the search", point=label)
     note = tr("Sparrow search is judged on validation readings, a particle swarm on training readings.")
-    return [Chart(title, panels, side_by_side=True, note=note)] if panels else []
+    return [Chart(title, plots, side_by_side=True, note=note)] if plots else []
 
 
 def fit_charts(point: Point, result: PointResult, only: Mode | None = None, model: str = "") -> list[Chart]:
     """For each mode: one model, by default the trusted one, over the whole record, with its residuals."""
+    times = result.times
+    modes = [only] if only else modes_of(result)
     charts = []
-    for mode in [only] if only else modes_of(result):
-        name, times = model or trusted(result, mode), result.times
-        curve, colour = result.models[name].curves[mode], palette.MODEL_COLOURS[name]
+    for mode in modes:
+        name = model or trusted(result, mode)
+        curve = result.models[name].curves[mode]
+        colour = palette.MODEL_COLOURS[name]
         traces = [
             observed_trace(times, result.observed),
             Trace(model_label(name), times, curve.predicted, colour),
             Trace(tr("95 % band"), times, curve.lower, colour, "band", curve.upper),
             outside_trace(times, curve.predicted, result.outside),
         ]
-        errors = [Trace("", times, residuals(result, name, mode), colour, "dots")]
-        panels = [
-            Plot(axis_label(point), traces, 1.7),
-            Plot(with_unit(tr("Residual"), result.unit), errors, 0.75, rules=_ZERO),
+        errors = Trace("", times, residuals(result, name, mode), colour, "dots")
+        plots = [
+            Plot(axis_label(point), traces, height=1.7),
+            Plot(with_unit(tr("Residual"), result.unit), [errors], height=0.75, rules=_ZERO_LINE),
         ]
         if model and curve.contribution is not None:
-            added = [Trace("", times, curve.contribution, colour)]
-            panels.append(Plot(with_unit(tr("Network adds"), result.unit), added, 0.75, rules=_ZERO))
+            added = Trace("", times, curve.contribution, colour)
+            plots.append(Plot(with_unit(tr("Network adds"), result.unit), [added], height=0.75, rules=_ZERO_LINE))
         title = tr("{point}: fit and prediction ({mode})", point=result.label, mode=tr(MODE_LABELS[mode]).lower())
-        charts.append(Chart(title, panels, divider=_split(result)))
+        charts.append(Chart(title, plots, divider=_test_divider(times, result.n_train)))
     return charts
 
 
 def comparison_charts(point: Point, result: PointResult) -> list[Chart]:
-    """Every model over the test part, a panel to a mode."""
-    test, panels = slice(result.n_train, None), []
+    """Every model over the test part, a plot to a mode."""
+    test = slice(result.n_train, None)
+    times = result.times[test]
+    trusted_last = sorted(result.models, key=lambda name: name == result.best)  # so that it is drawn on top
+    plots = []
     for mode in modes_of(result):
-        traces = [observed_trace(result.times[test], result.observed[test])]
-        for name, model in sorted(result.models.items(), key=lambda item: item[0] == result.best):  # trusted on top
-            if mode in model.curves:
-                predicted, colour = model.curves[mode].predicted[test], palette.MODEL_COLOURS[name]
+        traces = [observed_trace(times, result.observed[test])]
+        for name in trusted_last:
+            if curve := result.models[name].curves.get(mode):
                 style: Style = "dashed" if name in ("hst", "last-value") else "line"
-                traces.append(Trace(model_label(name), result.times[test], predicted, colour, style))
-        panels.append(Plot(f"{tr(MODE_LABELS[mode])}\n{axis_label(point)}", traces, 1.4))
-    return [Chart(tr("{point}: the models on the test part", point=result.label), panels)] if panels else []
+                colour = palette.MODEL_COLOURS[name]
+                traces.append(Trace(model_label(name), times, curve.predicted[test], colour, style))
+        plots.append(Plot(f"{tr(MODE_LABELS[mode])}\n{axis_label(point)}", traces, height=1.4))
+    return [Chart(tr("{point}: the models on the test part", point=result.label), plots)] if plots else []
 
 
 def residual_charts(result: PointResult, only: Mode | None = None, model: str = "") -> list[Chart]:
-    """Of the test part, by default in the first mode: long-range on a dam."""
-    for mode in [only] if only else modes_of(result):
-        name = model or trusted(result, mode)
-        errors, colour = residuals(result, name, mode)[result.n_train :], palette.MODEL_COLOURS[name]
-        (counts, edges), (correlation, chance) = histogram(errors), autocorrelation(errors)
-        if len(correlation):
-            lags = np.arange(0.5, len(correlation) + 1, dtype=np.float64)
-            rules = tuple(GuideLine(sign * chance, palette.INK, tr("Within chance (95 %)")) for sign in (1, -1))
-            panels = [
-                Plot(
-                    tr("Readings"),
-                    [Trace(model_label(name), edges, counts, colour, "bars")],
-                    1.3,
-                    with_unit(tr("Residual"), result.unit),
-                ),
-                Plot(
-                    tr("Autocorrelation"),
-                    [Trace("", lags, correlation, colour, "bars")],
-                    1.3,
-                    tr("Lag (readings)"),
-                    rules,
-                ),
-            ]
-            title = tr(
-                "{point}: residuals of the test part ({mode})", point=result.label, mode=tr(MODE_LABELS[mode]).lower()
-            )
-            return [Chart(title, panels, side_by_side=True)]
+    """Of the test part, by default in the first mode that has enough residuals: long-range on a dam."""
+    modes = [only] if only else modes_of(result)
+    for mode in modes:
+        if chart := _residual_chart(result, model or trusted(result, mode), mode):
+            return [chart]
     return []
 
 
+def _residual_chart(result: PointResult, model: str, mode: Mode) -> Chart | None:
+    errors = residuals(result, model, mode)[result.n_train :]
+    correlation, chance = autocorrelation(errors)
+    if not len(correlation):
+        return None
+    colour = palette.MODEL_COLOURS[model]
+    counts, edges = histogram(errors)
+    distribution = Plot(
+        tr("Readings"),
+        [Trace(model_label(model), edges, counts, colour, "bars")],
+        height=1.3,
+        x_label=with_unit(tr("Residual"), result.unit),
+    )
+    lag_edges = np.arange(0.5, len(correlation) + 1, dtype=np.float64)
+    correlogram = Plot(
+        tr("Autocorrelation"),
+        [Trace("", lag_edges, correlation, colour, "bars")],
+        height=1.3,
+        x_label=tr("Lag (readings)"),
+        rules=tuple(GuideLine(bound, palette.INK, tr("Within chance (95 %)")) for bound in (chance, -chance)),
+    )
+    title = tr("{point}: residuals of the test part ({mode})", point=result.label, mode=tr(MODE_LABELS[mode]).lower())
+    return Chart(title, [distribution, correlogram], side_by_side=True)
+
+
 def component_charts(site: Site, result: PointResult) -> list[Chart]:
-    found, times = result.explanation, result.times
-    if found is None:
+    explanation = result.explanation
+    if explanation is None:
         return []
-    panels = []
-    for part, estimate in found.parts.items():
-        traces = _estimate("", times, estimate, palette.PART_COLOURS[part])
+    plots = []
+    for part, estimate in explanation.parts.items():
+        traces = _estimate_traces(result.times, estimate, palette.PART_COLOURS[part])
         if part == "ageing":
-            traces.append(
-                Trace(tr("Readings less the reversible components"), times, found.corrected, palette.INK, "dots")
-            )
-        panels.append(Plot(with_unit(tr(PART_LABELS[part]), result.unit), traces, 1.2 if part == "ageing" else 0.85))
+            label = tr("Readings less the reversible components")
+            traces.append(Trace(label, result.times, explanation.corrected, palette.INK, "dots"))
+        height = 1.2 if part == "ageing" else 0.85
+        plots.append(Plot(with_unit(tr(PART_LABELS[part]), result.unit), traces, height=height))
+    title = tr("{point}: components", point=result.label)
     note = tr("Structural model, fitted on the training part. Shading shows 95 % intervals.")
+    charts = [Chart(title, plots, divider=_test_divider(result.times, result.n_train), note=note)]
+    if responses := _response_plots(site, explanation, result.unit):
+        title = tr("{point}: response to level and season", point=result.label)
+        charts.append(Chart(title, responses, side_by_side=True))
+    return charts
+
+
+def _response_plots(site: Site, explanation: Explanation, unit: str) -> list[Plot]:
     level_unit = next((load.unit for load in site.loads_of(Role.LEVEL)), "")
-    responses = [
-        Plot(
-            with_unit(tr(PART_LABELS[part]), result.unit),
-            _estimate("", x, estimate, palette.PART_COLOURS[part]),
-            1.3,
-            label,
-        )
-        for part, x, estimate, label in (
-            ("water", found.levels, found.level_response, with_unit(tr("Steady reservoir level"), level_unit)),
-            ("temperature", found.days_of_year, found.season_response, tr("Day of the year")),
-        )
-        if len(x)
-    ]
-    charts = [Chart(tr("{point}: components", point=result.label), panels, divider=_split(result), note=note)]
-    title = tr("{point}: response to level and season", point=result.label)
-    return [*charts, Chart(title, responses, side_by_side=True)] if responses else charts
+    responses = (
+        ("water", explanation.levels, explanation.level_response, with_unit(tr("Steady reservoir level"), level_unit)),
+        ("temperature", explanation.days_of_year, explanation.season_response, tr("Day of the year")),
+    )
+    plots = []
+    for part, x, response, x_label in responses:
+        if len(x):
+            traces = _estimate_traces(x, response, palette.PART_COLOURS[part])
+            plots.append(Plot(with_unit(tr(PART_LABELS[part]), unit), traces, height=1.3, x_label=x_label))
+    return plots

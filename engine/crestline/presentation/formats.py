@@ -12,6 +12,15 @@ from crestline.models.registry import MODELS
 from crestline.monitoring.results import STATUS_LABELS, Status
 from crestline.site import QUANTITY_LABELS, Point
 
+_SCIENTIFIC_FROM = 1e9  # a number this large is written with an exponent
+_MOST_DECIMALS = 9
+_MOST_READING_DECIMALS = 6
+# The widths of letters, in ems.
+_NARROW = 0.34
+_ORDINARY = 0.58
+_CAPITAL = 0.7
+_WIDE = 1.0
+
 
 class Number(float):
     """A number that knows how many decimals it is shown with. It sorts and exports at full precision."""
@@ -23,7 +32,7 @@ class Number(float):
         return fixed, (float(self), self.digits)
 
     def __str__(self) -> str:
-        return f"{float(self):z.{self.digits}f}" if abs(self) < 1e9 else f"{float(self):.3e}"
+        return f"{float(self):z.{self.digits}f}" if abs(self) < _SCIENTIFIC_FROM else f"{float(self):.3e}"
 
 
 Cell = str | int | float | date | Status | None
@@ -39,7 +48,10 @@ def fixed(value: float | None, digits: int = 2) -> Number | None:
 
 def _decimals(size: float, least: int) -> int:
     """Enough decimals for two significant digits of `size`."""
-    return min(max(least, 1 - math.floor(math.log10(abs(size)))), 9) if size and math.isfinite(size) else least
+    if not size or not math.isfinite(size):
+        return least
+    exponent = math.floor(math.log10(abs(size)))
+    return min(max(least, 1 - exponent), _MOST_DECIMALS)
 
 
 def precise(value: float | None, least: int = 3) -> Number | None:
@@ -48,12 +60,12 @@ def precise(value: float | None, least: int = 3) -> Number | None:
 
 
 def percent(share: float | None) -> Number | None:
-    return None if share is None else fixed(100 * share, 1)
+    return None if share is None else fixed(100 * share, digits=1)
 
 
 def reading_digits(unit: str, movement: float) -> int:
     """Hundredths of a millimetre; in any other unit, enough decimals to show a movement of this size."""
-    return 2 if unit == "mm" else min(_decimals(movement, 2), 6)
+    return 2 if unit == "mm" else min(_decimals(movement, least=2), _MOST_READING_DECIMALS)
 
 
 def span(start: date, end: date) -> str:
@@ -92,7 +104,8 @@ def model_label(model: str) -> str:
 def listed(names: Sequence[str], most: int = 1000, strong: bool = False) -> str:
     """Joined by commas, or if `strong` by semicolons."""
     pair = N_("{first}; {second}") if strong else N_("{first}, {second}")
-    text = tr(pair, first="", second="").join(names[:most])
+    separator = tr(pair, first="", second="")
+    text = separator.join(names[:most])
     return text if len(names) <= most else tr("{names} and {count} more", names=text, count=len(names) - most)
 
 
@@ -101,7 +114,7 @@ def sentences(texts: Iterable[object]) -> str:
     return " ".join(map(str, filter(None, texts))).replace("。 ", "。")
 
 
-@lru_cache(8192)
+@lru_cache(maxsize=8192)
 def text_width(text: str) -> float:
     """In ems, a little on the wide side."""
     return sum(map(_letter_width, text))
@@ -109,10 +122,10 @@ def text_width(text: str) -> float:
 
 def _letter_width(letter: str) -> float:
     if letter in " .,:;-()/|'ijlftrI":
-        return 0.34
+        return _NARROW
     if letter in "mwMW%@" or (not letter.isascii() and unicodedata.east_asian_width(letter) in "WF"):
-        return 1.0
-    return 0.7 if letter.isupper() else 0.58
+        return _WIDE
+    return _CAPITAL if letter.isupper() else _ORDINARY
 
 
 def csv_text(text: str) -> str:

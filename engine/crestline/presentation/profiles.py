@@ -10,6 +10,9 @@ import numpy as np
 from crestline.arrays import Floats, Times
 from crestline.site import Point, Site
 
+_FEWEST_PLACES = 3  # that make a profile
+_ELEVATION_JUMP = 5  # metres; a larger one parts two lines, such as crest and gallery
+
 
 @dataclass(frozen=True, eq=False)
 class Alignment:
@@ -28,26 +31,29 @@ def alignments(points: Iterable[Point]) -> list[Alignment]:
     for point in points:
         if point.depth is not None or point.chainage is not None:
             alike[point.group, point.depth is None, point.unit, point.quantity, point.positive].append(point)
-    found = []
+    lines = []
     for members in alike.values():
         axis: Literal["chainage", "depth"] = "chainage" if members[0].depth is None else "depth"
-        for elevation, line in (_by_elevation(members) if axis == "chainage" else {None: members}).items():
-            ordered = tuple(sorted(line, key=lambda point: getattr(point, axis)))
+        by_elevation = _by_elevation(members) if axis == "chainage" else {None: members}
+        for elevation, on_line in by_elevation.items():
+            ordered = tuple(sorted(on_line, key=lambda point: getattr(point, axis)))
             positions = np.array([getattr(point, axis) for point in ordered], float)
-            if len(set(positions)) >= 3:
-                found.append(Alignment(ordered[0].group, axis, ordered, positions, elevation))
-    return found
+            if len(set(positions)) >= _FEWEST_PLACES:
+                lines.append(Alignment(ordered[0].group, axis, ordered, positions, elevation))
+    return lines
 
 
 def _by_elevation(points: list[Point]) -> dict[float | None, list[Point]]:
-    """Crest and gallery are separate lines: a new one starts wherever the elevations jump by more than 5 m."""
+    """The points of each line, under its highest elevation. A new line starts wherever the elevations jump."""
+    highest_first = sorted(points, key=lambda point: np.inf if point.elevation is None else -point.elevation)
     lines: dict[float | None, list[Point]] = {}
-    key, above = None, np.inf
-    for point in sorted(points, key=lambda point: np.inf if point.elevation is None else -point.elevation):
-        if point.elevation is None or above - point.elevation > 5:
-            key = point.elevation
-        above = point.elevation or 0.0
-        lines.setdefault(key, []).append(point)
+    line_elevation = None
+    previous_elevation = np.inf
+    for point in highest_first:
+        if point.elevation is None or previous_elevation - point.elevation > _ELEVATION_JUMP:
+            line_elevation = point.elevation
+        previous_elevation = point.elevation or 0.0
+        lines.setdefault(line_elevation, []).append(point)
     return lines if len(lines) > 1 else {None: points}
 
 
@@ -60,7 +66,8 @@ def survey_days(site: Site, line: Alignment) -> Times:
 
 def spread_out(days: Times, count: int = 5) -> Times:
     """The last of `days`, and others evenly spaced before it."""
-    return np.unique(days[np.linspace(len(days) - 1, 0, min(count, len(days))).round().astype(int)])
+    places = np.linspace(len(days) - 1, 0, min(count, len(days)))
+    return np.unique(days[places.round().astype(int)])
 
 
 def profiles(site: Site, line: Alignment, days: Times | Sequence[np.datetime64]) -> Floats:

@@ -1,8 +1,18 @@
 """A run's scores, verdicts and explanations, as tables."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
-from crestline.evaluation.results import MODE_LABELS, MODE_TIPS, PART_LABELS, Equation, Mode, PointResult
+from crestline.evaluation.results import (
+    MODE_LABELS,
+    MODE_TIPS,
+    PART_LABELS,
+    Curve,
+    Equation,
+    Mode,
+    ModelResult,
+    PointResult,
+)
 from crestline.i18n import N_, moment, tr
 from crestline.presentation.formats import fixed, listed, model_label, percent, precise
 from crestline.presentation.table import Row, Table, columns
@@ -11,24 +21,41 @@ from crestline.statistics.metrics import NO_MAPE
 
 
 def modes_of(result: PointResult) -> list[Mode]:
-    return [mode for mode in Mode if any(mode in model.curves for model in result.models.values())]
+    return [mode for mode in Mode if curves_of(result, mode)]
+
+
+def curves_of(result: PointResult, mode: Mode) -> dict[str, Curve]:
+    """By the names of the models that have this mode."""
+    return {name: model.curves[mode] for name, model in result.models.items() if mode in model.curves}
 
 
 def trusted(result: PointResult, mode: Mode) -> str:
     """The model to show in a mode: the trusted one or, if that lacks the mode, the best on validation."""
-    errors = {name: model.curves[mode].validation_rmse for name, model in result.models.items() if mode in model.curves}
-    return result.best if result.best in errors else min(errors, key=lambda name: (errors[name] is None, errors[name]))
+    errors = {name: curve.validation_rmse for name, curve in curves_of(result, mode).items()}
+    if result.best in errors:
+        return result.best
+    return min(errors, key=lambda name: (errors[name] is None, errors[name]))
 
 
 def _metric_rows(result: PointResult, mode: Mode, train: bool) -> Iterator[Row]:
-    curves = {name: model.curves[mode] for name, model in result.models.items() if mode in model.curves}
+    curves = curves_of(result, mode)
     scores = {name: curve.train if train else curve.test for name, curve in curves.items()}
     for name in sorted(scores, key=lambda name: (scores[name].rmse is None, scores[name].rmse)):
-        score, curve = scores[name], curves[name]
+        score = scores[name]
         yield (
-            *(result.label, model_label(name), result.unit, score.n, precise(score.mae), precise(score.rmse)),
-            *(fixed(score.mape), fixed(score.r2, 3), percent(score.coverage), precise(curve.validation_rmse)),
-            *(None if train else precise(curve.base_rmse), result.n_excluded, result.n_resets),
+            result.label,
+            model_label(name),
+            result.unit,
+            score.n,
+            precise(score.mae),
+            precise(score.rmse),
+            fixed(score.mape),
+            fixed(score.r2, digits=3),
+            percent(score.coverage),
+            precise(curves[name].validation_rmse),
+            None if train else precise(curves[name].base_rmse),
+            result.n_excluded,
+            result.n_resets,
         )
 
 
@@ -52,13 +79,13 @@ def metric_table(results: Sequence[PointResult], mode: Mode, train: bool = False
     )
     template = N_("{mode} scores on the training part") if train else N_("{mode} scores on the test part")
     rows = [row for result in results for row in _metric_rows(result, mode, train)]
-    table = Table("", heads, rows)
+    table = Table(tr(template, mode=tr(MODE_LABELS[mode])), heads, rows)
     notes = [tr(MODE_TIPS[mode])]
     if None in table.cells("mape"):
         notes.append(tr(NO_MAPE))
     if any(cell is not None for cell in table.cells("base")):
         notes.append(tr("Base RMSE is the score of a network's base model without the network."))
-    return Table(tr(template, mode=tr(MODE_LABELS[mode])), heads, rows, tuple(notes))
+    return replace(table, notes=tuple(notes))
 
 
 def verdict_table(results: Sequence[PointResult]) -> Table:
@@ -67,9 +94,8 @@ def verdict_table(results: Sequence[PointResult]) -> Table:
     for result in results:
         curves = result.models[result.best].curves if result.best in result.models else {}
         errors = (precise(curves[mode].test.rmse) if mode in curves else None for mode in Mode)
-        rows.append(
-            (result.label, model_label(result.best) or tr("No model"), result.unit, *errors, str(result.verdict))
-        )
+        model = model_label(result.best) or tr("No model")
+        rows.append((result.label, model, result.unit, *errors, str(result.verdict)))
     heads = columns(
         "unit long_range",
         point=tr("Point"),
@@ -82,21 +108,27 @@ def verdict_table(results: Sequence[PointResult]) -> Table:
     return Table(tr("Verdicts"), heads, rows)
 
 
+def _search_row(result: PointResult, name: str, model: ModelResult) -> Row:
+    learning_rate, *whole_numbers = (model.chosen.get(key) for key in Lstm.model_fields)
+    search = model.search
+    return (
+        result.label,
+        model_label(name),
+        precise(learning_rate, least=4),
+        *(fixed(number, digits=0) for number in whole_numbers),
+        search.trained if search and search.trained else None,
+        precise(search.errors[-1]) if search and search.errors else None,
+        percent(model.network_share),
+    )
+
+
 def search_table(results: Sequence[PointResult]) -> Table:
     """What each network was trained with, and how its search went."""
     rows: list[Row] = []
     for result in results:
         for name, model in result.models.items():
             if model.chosen or model.search or model.network_share is not None:
-                chosen = [model.chosen.get(key) for key in Lstm.model_fields]
-                errors = model.search.errors[-1:] if model.search else ()
-                rows.append(
-                    (
-                        *(result.label, model_label(name), precise(chosen[0], 4), *(fixed(v, 0) for v in chosen[1:])),
-                        (model.search.trained or None) if model.search else None,
-                        *(precise(errors[0]) if errors else None, percent(model.network_share)),
-                    )
-                )
+                rows.append(_search_row(result, name, model))
     settings = {key: tr(field.title or key) for key, field in Lstm.model_fields.items()}
     heads = columns(
         " ".join([*settings, "tried", "error", "kept"]),
@@ -108,7 +140,8 @@ def search_table(results: Sequence[PointResult]) -> Table:
         kept=tr("Network output kept (%)"),
     )
     note = tr("Where 0 % is kept, the network did not help on validation, and its scores are those of its base model.")
-    return Table(tr("Network settings"), heads, rows, (note,) if any(row[-1] == 0 for row in rows) else ())
+    table = Table(tr("Network settings"), heads, rows)
+    return replace(table, notes=(note,)) if 0 in table.cells("kept") else table
 
 
 def blend_text(weights: dict[str, float]) -> str:
@@ -117,14 +150,13 @@ def blend_text(weights: dict[str, float]) -> str:
 
 
 def component_table(results: Sequence[PointResult]) -> Table:
-    rows: list[Row] = [
-        (
-            *(result.label, *(percent(found.shares.get(part)) for part in PART_LABELS), result.unit),
-            *map(precise, (found.drift.per_year, found.drift.margin, found.drift.change, found.drift.change_margin)),
-        )
-        for result in results
-        if (found := result.explanation)
-    ]
+    rows: list[Row] = []
+    for result in results:
+        if result.explanation:
+            shares = [percent(result.explanation.shares.get(part)) for part in PART_LABELS]
+            drift = result.explanation.drift
+            drifts = [precise(value) for value in (drift.per_year, drift.margin, drift.change, drift.change_margin)]
+            rows.append((result.label, *shares, result.unit, *drifts))
     heads = columns(
         " ".join([*PART_LABELS, "unit"]),
         point=tr("Point"),
@@ -140,11 +172,12 @@ def component_table(results: Sequence[PointResult]) -> Table:
 
 
 def equation_text(equation: Equation) -> str:
-    terms = (
-        f"{'−' if value < 0 else '+'} {abs(value):.6g}" + ("" if term == "1" else f"·{term}")
-        for term, value in zip(equation.terms, equation.coefficients, strict=True)
-    )
-    return "y = " + " ".join(terms).removeprefix("+ ")
+    summands = []
+    for term, coefficient in zip(equation.terms, equation.coefficients, strict=True):
+        sign = "−" if coefficient < 0 else "+"
+        factor = "" if term == "1" else f"·{term}"
+        summands.append(f"{sign} {abs(coefficient):.6g}{factor}")
+    return "y = " + " ".join(summands).removeprefix("+ ")
 
 
 def equation_legend(equation: Equation) -> str:
@@ -152,18 +185,22 @@ def equation_legend(equation: Equation) -> str:
         "h is the reservoir level less {centre}; t is in days since {origin}; θ = t/100. R = {r}, S = {s}.",
         centre=f"{equation.level_centre:.7g}",
         origin=moment(equation.origin),
-        r=fixed(equation.r, 3),
+        r=fixed(equation.r, digits=3),
         s=precise(equation.s),
     )
 
 
 def equation_table(results: Sequence[PointResult]) -> Table:
-    rows: list[Row] = [
-        (result.label, term, precise(value, 6), fixed(e.level_centre, 3), e.origin, fixed(e.r, 3), precise(e.s))
-        for result in results
-        if result.explanation and (e := result.explanation.equation)
-        for term, value in zip(e.terms, e.coefficients, strict=True)
-    ]
+    rows: list[Row] = []
+    for result in results:
+        equation = result.explanation.equation if result.explanation else None
+        if equation is None:
+            continue
+        centre = fixed(equation.level_centre, digits=3)
+        r = fixed(equation.r, digits=3)
+        s = precise(equation.s)
+        for term, coefficient in zip(equation.terms, equation.coefficients, strict=True):
+            rows.append((result.label, term, precise(coefficient, least=6), centre, equation.origin, r, s))
     heads = columns(
         point=tr("Point"),
         term=tr("Term"),

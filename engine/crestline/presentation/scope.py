@@ -17,10 +17,11 @@ from crestline.instruments.specification import Specification
 from crestline.monitoring.history import with_unraised
 from crestline.monitoring.results import Assessment, Episode, Forecast, Handling, Overview
 from crestline.settings.report import SECTIONS, ReportOptions, Section
-from crestline.site import Kind, Point, Readings, Series, Site
+from crestline.site import Kind, Load, Point, Readings, Role, Series, Site
 
 FEW_DEPTHS = 3  # a borehole with more is shown by its key depths and a profile
 _MOST_NAMED = 30  # points of one group in a list of names
+_SHORT_PERIOD = timedelta(days=30)  # of a report on a site with no yearly cycle
 
 
 def by_group(points: Iterable[Point]) -> dict[str, list[Point]]:
@@ -30,10 +31,14 @@ def by_group(points: Iterable[Point]) -> dict[str, list[Point]]:
     return groups
 
 
+def boreholes(points: Iterable[Point]) -> dict[str, list[Point]]:
+    return by_group(point for point in points if point.depth is not None)
+
+
 def key_points(points: Sequence[Point], *sizes: Callable[[Point], float]) -> list[Point]:
     """`points`, keeping of each borehole only the depths at which one of `sizes` is largest."""
     dropped: set[Point] = set()
-    for depths in by_group(point for point in points if point.depth is not None).values():
+    for depths in boreholes(points).values():
         if len(depths) > FEW_DEPTHS:
             dropped |= set(depths) - {max(depths, key=size) for size in sizes}
     return [point for point in points if point not in dropped]
@@ -64,21 +69,27 @@ class Scope:
     @cached_property
     def points(self) -> dict[str, Point]:
         """The chosen points by id, in the site's order. A model report has only those of its run."""
-        chosen = {self.site.point(key).id for key in self.options.points} or {p.id for p in self.site.points}
+        named = [self.site.point(key) for key in self.options.points]
+        chosen = {point.id for point in named or self.site.points}
         if self.options.kind == "model" and self.run:
             chosen &= set(self.run.point_ids)
         return {point.id: point for point in self.site.points if point.id in chosen}
 
     @cached_property
     def results(self) -> list[PointResult]:
-        run = self.run
-        return [result for result in (run.results if run else ()) if result.point_id in self.points]
+        results = self.run.results if self.run else ()
+        return [result for result in results if result.point_id in self.points]
 
     @cached_property
     def assessments(self) -> dict[str, Assessment]:
         """Worst first."""
-        overview = self.overview
-        return {a.point_id: a for a in (overview.assessments if overview else ()) if a.point_id in self.points}
+        assessments = self.overview.assessments if self.overview else ()
+        return {assessment.point_id: assessment for assessment in assessments if assessment.point_id in self.points}
+
+    @cached_property
+    def loads(self) -> list[Load]:
+        """Those whose role is known."""
+        return [load for load in self.site.loads if load.role != Role.OTHER]
 
     @cached_property
     def forecasts(self) -> list[Forecast]:
@@ -87,21 +98,27 @@ class Scope:
     @cached_property
     def period(self) -> tuple[date, date]:
         """Its first and last day."""
-        options, overview = self.options, self.overview
-        if options.kind == "model":
+        if self.options.kind == "model":
             if not self.results:
                 raise CrestlineError(msg("A model report needs a trained point. Train the models first."))
             return _extent(result.times for result in self.results)
-        end = options.end or (
-            overview.as_of.date() if overview else _extent(p.readings.times for p in self.site.points)[1]
-        )
-        if options.kind == "daily":
+        end = self.options.end or self._usual_end()
+        if self.options.kind == "daily":
             return end, end
-        year_back = end.replace(year=end.year - 1, day=28 if (end.month, end.day) == (2, 29) else end.day)
-        start = options.start or (year_back if self.specification.cyclic else end - timedelta(30)) + timedelta(1)
+        start = self.options.start or self._usual_start(end)
         if start > end:
             raise CrestlineError(msg("The period starts on {start}, after its end on {end}.", start=start, end=end))
         return start, end
+
+    def _usual_end(self) -> date:
+        if self.overview:
+            return self.overview.as_of.date()
+        _, last = _extent(point.readings.times for point in self.site.points)
+        return last
+
+    def _usual_start(self, end: date) -> date:
+        previous_end = _year_before(end) if self.specification.cyclic else end - _SHORT_PERIOD
+        return previous_end + timedelta(days=1)
 
     @property
     def last_moment(self) -> np.datetime64:
@@ -120,9 +137,11 @@ class Scope:
     def names(self, series: Iterable[Series]) -> list[str]:
         """Their labels, after the groups that are there whole or in large part, each under its own name."""
         groups: dict[str, list[str]] = {}
-        for one in series:
-            groups.setdefault(one.group if isinstance(one, Point) else "", []).append(one.label)
-        whole, names = [], []
+        for member in series:
+            group = member.group if isinstance(member, Point) else ""
+            groups.setdefault(group, []).append(member.label)
+        whole = []
+        names = []
         for group, labels in groups.items():
             if group and 1 < len(labels) == self._group_sizes[group]:
                 whole.append(tr("all of {group}", group=group))
@@ -149,8 +168,17 @@ class Scope:
         return sum(episode.handling == Handling.OPEN for episode in self.episodes)
 
 
+def _year_before(day: date) -> date:
+    if (day.month, day.day) == (2, 29):
+        day = day.replace(day=28)
+    return day.replace(year=day.year - 1)
+
+
 def _extent(records: Iterable[Times]) -> tuple[date, date]:
-    ends = [end.item().date() for times in records if len(times) for end in times[[0, -1]]]
+    ends = []
+    for times in records:
+        if len(times):
+            ends += [times[0].item().date(), times[-1].item().date()]
     if not ends:
         raise CrestlineError(msg("There are no readings to report on."))
     return min(ends), max(ends)

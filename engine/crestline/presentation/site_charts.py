@@ -1,5 +1,6 @@
 """The figures of what was measured, checked and forecast."""
 
+import math
 from collections.abc import Iterable, Sequence
 from datetime import date, timedelta
 
@@ -15,7 +16,10 @@ from crestline.presentation.profiles import Alignment, profiles, spread_out, sur
 from crestline.presentation.scope import Scope
 from crestline.site import ROLE_LABELS, Point, Readings, Role, Site
 
-_CONTEXT = timedelta(4 * 365)  # what a history plot shows before the period
+_CONTEXT = timedelta(days=4 * 365)  # what a history plot shows before the period
+_EARLIEST = date(1900, 1, 1)  # so that the context of a very early period is still a date
+_LONGEST_NAMES = 45  # letters of the points' names in a title; beyond this, only two are named
+_HISTORY_PER_FORECAST = 4  # times the length of a forecast that its plot looks back
 _PROFILE_COLOURS = (
     palette.VERMILION,
     palette.BLUE,
@@ -42,92 +46,111 @@ def outside_trace(times: Times, values: Floats, outside: Mask) -> Trace:
 
 
 def level_panel(site: Site, start: np.datetime64, end: np.datetime64, role: Role = Role.LEVEL) -> list[Plot]:
-    """A low panel of the main load with this role, if the site has one."""
+    """A low plot of the main load with this role, if the site has one."""
     for load in site.loads_of(role):
         readings = site.accepted(load)
         readings = readings[(readings.times >= start) & (readings.times <= end)]
         if len(readings) > 1:
             trace = Trace("", readings.times, readings.values, _LOAD_COLOURS[role])
-            return [Plot(with_unit(tr(ROLE_LABELS[role]), load.unit), [trace], 0.75)]
+            return [Plot(with_unit(tr(ROLE_LABELS[role]), load.unit), [trace], height=0.75)]
     return []
 
 
 def _since(scope: Scope) -> date:
-    return max(scope.period[0], date(1900, 1, 1)) - _CONTEXT
+    return max(scope.period[0], _EARLIEST) - _CONTEXT
 
 
-def _history(scope: Scope, title: str, panels: list[Plot]) -> list[Chart]:
+def _over_period(scope: Scope, title: str, plots: list[Plot]) -> list[Chart]:
     """A chart with the period shaded, if there is anything to draw."""
-    ends = [end for panel in panels for trace in panel.traces if len(trace.x) for end in trace.x[[0, -1]]]
-    if not ends:
+    drawn = [trace for plot in plots for trace in plot.traces if len(trace.x)]
+    if not drawn:
         return []
+    first = min(trace.x[0] for trace in drawn)
+    last = max(trace.x[-1] for trace in drawn)
     start, end = np.array(scope.period, "datetime64[s]")
-    shaded = scope.options.kind == "periodic" and min(ends) < start <= max(ends)
-    return [Chart(title, panels, period=(start, end, tr("Period of this report")) if shaded else None)]
+    shaded = scope.options.kind == "periodic" and first < start <= last
+    return [Chart(title, plots, period=(start, end, tr("Period of this report")) if shaded else None)]
 
 
 def load_charts(scope: Scope) -> list[Chart]:
-    start, end = np.datetime64(_since(scope)), scope.last_moment
-    panels = [panel for role in _LOAD_COLOURS for panel in level_panel(scope.site, start, end, role)]
-    return _history(scope, tr("Loads"), panels)
+    start = np.datetime64(_since(scope))
+    plots = []
+    for role in _LOAD_COLOURS:
+        plots += level_panel(scope.site, start, scope.last_moment, role)
+    return _over_period(scope, tr("Loads"), plots)
 
 
 def history_charts(scope: Scope, points: Iterable[Point]) -> list[Chart]:
     """A few points of one quantity and unit to a figure, over the reservoir level."""
     alike: dict[str, list[tuple[Point, Readings]]] = {}
     for point in points:
-        if len(readings := scope.readings(point, _since(scope))):
+        readings = scope.readings(point, _since(scope))
+        if len(readings):
             alike.setdefault(axis_label(point), []).append((point, readings))
     charts = []
-    for label, members in alike.items():
-        for rows in np.array_split(np.arange(len(members)), -(-len(members) // len(palette.SERIES))):
-            traces = [
-                Trace(point.label, readings.times, readings.values, colour, "readings")
-                for (point, readings), colour in zip((members[i] for i in rows), palette.SERIES, strict=False)
-            ]
-            level = level_panel(scope.site, min(t.x[0] for t in traces), scope.last_moment)
-            names = [trace.label for trace in traces]
-            title = tr("History of {points}", points=listed(names, len(names) if len("".join(names)) <= 45 else 2))
-            charts += _history(scope, title, [Plot(label, traces, 1.7), *level])
+    for y_label, members in alike.items():
+        n_charts = math.ceil(len(members) / len(palette.SERIES))
+        for places in np.array_split(np.arange(len(members)), n_charts):
+            charts += _history_of(scope, y_label, [members[place] for place in places])
     return charts
 
 
-def _limit_rules(assessment: Assessment, datum: float) -> tuple[GuideLine, ...]:
+def _history_of(scope: Scope, y_label: str, members: list[tuple[Point, Readings]]) -> list[Chart]:
+    traces = [
+        Trace(point.label, readings.times, readings.values, colour, "readings")
+        for (point, readings), colour in zip(members, palette.SERIES, strict=False)
+    ]
+    level = level_panel(scope.site, min(trace.x[0] for trace in traces), scope.last_moment)
+    names = [trace.label for trace in traces]
+    most_names = len(names) if len("".join(names)) <= _LONGEST_NAMES else 2
+    title = tr("History of {points}", points=listed(names, most_names))
+    return _over_period(scope, title, [Plot(y_label, traces, height=1.7), *level])
+
+
+def _limit_lines(assessment: Assessment, datum: float) -> tuple[GuideLine, ...]:
     """A limit on size that holds both ways is drawn on the side to which the point has moved."""
     limits = assessment.limits or PointLimits()
-    negative = (assessment.cumulative or 0) < 0 if limits.adverse == "both" else limits.adverse == "negative"
-    values = [limits.lower, limits.upper, limits.size and (-limits.size if negative else limits.size)]
-    return tuple(
-        GuideLine(datum + value, palette.VERMILION, tr("Designer's limit")) for value in values if value is not None
-    )
+    moved_negative = (assessment.cumulative or 0) < 0
+    on_negative_side = moved_negative if limits.adverse == "both" else limits.adverse == "negative"
+    size = -limits.size if limits.size and on_negative_side else limits.size
+    bounds = [bound for bound in (limits.lower, limits.upper, size) if bound is not None]
+    return tuple(GuideLine(datum + bound, palette.VERMILION, tr("Designer's limit")) for bound in bounds)
+
+
+def _limit_charts(scope: Scope, point: Point, assessment: Assessment) -> list[Chart]:
+    readings = scope.readings(point, _since(scope))
+    initial = assessment.initial or 0.0
+    if scope.specification.has_reference:
+        y_label = axis_label(point)
+        values = readings.values
+        limit_lines = _limit_lines(assessment, datum=initial)
+    else:  # as the limits count it
+        y_label = with_unit(tr("Cumulative"), point.unit)
+        values = readings.values - initial
+        limit_lines = _limit_lines(assessment, datum=0)
+    trace = Trace(tr("Observed"), readings.times, values, palette.BLUE, "readings")
+    plot = Plot(y_label, [trace], height=1.65, rules=limit_lines)
+    return _over_period(scope, tr("{point}: readings and limits", point=point.label), [plot])
 
 
 def check_charts(scope: Scope, assessment: Assessment) -> list[Chart]:
     """A point beside what was expected of it or, with no model, beside its limits."""
-    point, trace, datum = scope.points[assessment.point_id], assessment.trace, assessment.initial or 0.0
-    if trace is None or not len(trace.times):
-        readings = scope.readings(point, _since(scope))
-        cumulative = not scope.specification.has_reference  # as the limits count it
-        values = readings.values - cumulative * datum
-        label = with_unit(tr("Cumulative"), point.unit) if cumulative else axis_label(point)
-        traces = [Trace(tr("Observed"), readings.times, values, palette.BLUE, "readings")]
-        panel = Plot(label, traces, 1.65, rules=_limit_rules(assessment, 0 if cumulative else datum))
-        return _history(scope, tr("{point}: readings and limits", point=point.label), [panel])
-    shown = trace.times >= min(trace.times[-1] - np.timedelta64(_CONTEXT), np.datetime64(scope.period[0]))
-    times = trace.times[shown]
+    point = scope.points[assessment.point_id]
+    expectation = assessment.trace
+    if expectation is None or not len(expectation.times):
+        return _limit_charts(scope, point, assessment)
+    since = min(expectation.times[-1] - np.timedelta64(_CONTEXT), np.datetime64(scope.period[0]))
+    shown = expectation.times >= since
+    times = expectation.times[shown]
     traces = [
-        observed_trace(times, trace.observed[shown]),
-        Trace(tr("Expected"), times, trace.expected[shown], palette.BLUE),
-        Trace(tr("95 % band"), times, trace.lower[shown], palette.BLUE, "band", trace.upper[shown]),
+        observed_trace(times, expectation.observed[shown]),
+        Trace(tr("Expected"), times, expectation.expected[shown], palette.BLUE),
+        Trace(tr("95 % band"), times, expectation.lower[shown], palette.BLUE, "band", expectation.upper[shown]),
     ]
-    reference = trace.times[max(trace.n_reference - 1, 0)]
-    return [
-        Chart(
-            tr("{point}: observed and expected", point=point.label),
-            [Plot(axis_label(point), traces, 1.65, rules=_limit_rules(assessment, datum))],
-            divider=(reference, tr("Reference period ends")) if reference >= times[0] else None,
-        )
-    ]
+    plot = Plot(axis_label(point), traces, height=1.65, rules=_limit_lines(assessment, datum=assessment.initial or 0.0))
+    reference_end = expectation.times[max(expectation.n_reference - 1, 0)]
+    divider = (reference_end, tr("Reference period ends")) if reference_end >= times[0] else None
+    return [Chart(tr("{point}: observed and expected", point=point.label), [plot], divider=divider)]
 
 
 def line_name(line: Alignment) -> str:
@@ -139,18 +162,18 @@ def line_name(line: Alignment) -> str:
 
 def profile_chart(site: Site, line: Alignment, days: Times) -> Chart:
     """The latest day always has the same colour."""
-    colours = [_PROFILE_COLOURS[back % len(_PROFILE_COLOURS)] for back in range(len(days))][::-1]
-    down, label = line.axis == "depth", axis_label(line.points[0])
+    colours = [_PROFILE_COLOURS[back % len(_PROFILE_COLOURS)] for back in reversed(range(len(days)))]
+    by_depth = line.axis == "depth"
     traces = []
     for day, values, colour in zip(days, profiles(site, line, days), colours, strict=True):
-        x, y = (values, line.positions) if down else (line.positions, values)
+        x, y = (values, line.positions) if by_depth else (line.positions, values)
         traces.append(Trace(moment(day.item()), x, y, colour, "readings"))
-    name = line_name(line)
-    if down:
-        return Chart(
-            tr("{group}: profile by depth", group=name), [Plot(tr("Depth (m)"), traces, 2.9, label, downward=True)]
-        )
-    return Chart(tr("{group}: profile by chainage", group=name), [Plot(label, traces, 1.7, tr("Chainage (m)"))])
+    quantity = axis_label(line.points[0])
+    if by_depth:
+        plot = Plot(tr("Depth (m)"), traces, height=2.9, x_label=quantity, downward=True)
+        return Chart(tr("{group}: profile by depth", group=line_name(line)), [plot])
+    plot = Plot(quantity, traces, height=1.7, x_label=tr("Chainage (m)"))
+    return Chart(tr("{group}: profile by chainage", group=line_name(line)), [plot])
 
 
 def profile_charts(scope: Scope, lines: Sequence[Alignment]) -> list[Chart]:
@@ -169,27 +192,31 @@ def against_level_charts(point: Point, readings: Readings, levels: Floats, level
     """The latest twelve months stand out, so that a shift of the whole loop shows."""
     if not len(readings):
         return []
-    recent, values = readings.times > readings.times[-1] - np.timedelta64(365, "D"), readings.values
+    recent = readings.times > readings.times[-1] - np.timedelta64(365, "D")
+    values = readings.values
     traces = [
         Trace(tr("Earlier"), levels[~recent], values[~recent], palette.GREY, "dots"),
         Trace(tr("Latest twelve months"), levels[recent], values[recent], palette.BLUE, "readings"),
         Trace(tr("Latest reading"), levels[-1:], values[-1:], palette.VERMILION, "crosses"),
     ]
-    panel = Plot(axis_label(point), traces, x_label=with_unit(tr(ROLE_LABELS[Role.LEVEL]), level_unit))
-    return [Chart(tr("{point}: against the reservoir level", point=point.label), [panel])]
+    plot = Plot(axis_label(point), traces, x_label=with_unit(tr(ROLE_LABELS[Role.LEVEL]), level_unit))
+    return [Chart(tr("{point}: against the reservoir level", point=point.label), [plot])]
 
 
 def forecast_charts(point: Point, forecast: Forecast) -> list[Chart]:
-    times, history = forecast.times, forecast.history
+    times = forecast.times
+    history = forecast.history
     if not len(times) or not len(history):
         return []
-    last, colour = history.times[-1], palette.MODEL_COLOURS[forecast.model]
-    history = history[history.times >= last - 4 * (times[-1] - last)]
+    last = history.times[-1]
+    history = history[history.times >= last - _HISTORY_PER_FORECAST * (times[-1] - last)]
+    colour = palette.MODEL_COLOURS[forecast.model]
     traces = [
         observed_trace(history.times, history.values),
         Trace(model_label(forecast.model), times, forecast.predicted, colour, "line" if len(times) > 1 else "dots"),
         Trace(tr("95 % band"), times, forecast.lower, colour, "band", forecast.upper),
         outside_trace(times, forecast.predicted, forecast.outside),
     ]
-    title, panels = tr("{point}: forecast", point=forecast.label), [Plot(axis_label(point), traces, 1.7)]
-    return [Chart(title, panels, divider=(last, tr("Last reading")), note=str(forecast.assumption))]
+    title = tr("{point}: forecast", point=forecast.label)
+    plot = Plot(axis_label(point), traces, height=1.7)
+    return [Chart(title, [plot], divider=(last, tr("Last reading")), note=str(forecast.assumption))]

@@ -1,6 +1,6 @@
-"""Statuses, characteristic values, alarms and forecasts, as tables."""
+"""Statuses, characteristic values and forecasts, as tables."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from datetime import date
 
@@ -10,7 +10,7 @@ from crestline.i18n import moment, tr
 from crestline.instruments.specification import Specification
 from crestline.monitoring.characteristic import Characteristic, Comparison, by_year, compare
 from crestline.monitoring.results import Assessment, Forecast, PointLimits, Reach, Status
-from crestline.presentation.formats import Cell, cell_text, fixed, model_label, precise, reading_digits, sentences, span
+from crestline.presentation.formats import cell_text, fixed, model_label, precise, reading_digits, sentences, span
 from crestline.presentation.table import Row, Table, columns
 from crestline.site import Point, Readings, Series, Site
 
@@ -21,21 +21,43 @@ def reach_text(reach: Reach | None) -> str:
     return span(reach.earliest, reach.latest) if reach.latest else tr("{date} or later", date=moment(reach.earliest))
 
 
-def _overview_row(specification: Specification, a: Assessment) -> Row:
-    digits = reading_digits(a.unit, max(abs(a.cumulative or 0), abs(a.change or 0)))
+def _expectation_cells(assessment: Assessment, digits: int) -> Row:
+    drift = assessment.drift
+    return (
+        fixed(assessment.value, digits),
+        fixed(assessment.expected, digits),
+        fixed(assessment.lower, digits),
+        fixed(assessment.upper, digits),
+        fixed(assessment.rate, digits + 1),
+        fixed(drift.per_year, digits) if drift else None,
+        fixed(drift.margin, digits) if drift else None,
+        precise(assessment.validation_rmse),
+        fixed(assessment.validation_r2),
+    )
 
-    def shown(*values: float | None, extra: int = 0) -> list[Cell]:
-        return [fixed(value, digits + extra) for value in values]
 
-    limits = a.limits or PointLimits()
-    if specification.has_reference:
-        drift = (a.drift.per_year, a.drift.margin) if a.drift else (None, None)
-        middle = [*shown(a.value, a.expected, a.lower, a.upper), *shown(a.rate, extra=1), *shown(*drift)]
-        middle += [precise(a.validation_rmse), fixed(a.validation_r2)]
-    else:
-        middle = shown(a.initial, a.value, a.change, a.cumulative, a.rate, limits.size, limits.rate)
-        middle += [*shown(limits.lower, limits.upper), "" if a.status == Status.NOT_ASSESSED else reach_text(a.reach)]
-    return (a.label, a.group, a.status, a.time, a.unit, *middle, sentences(finding.text for finding in a.findings))
+def _limit_cells(assessment: Assessment, digits: int) -> Row:
+    limits = assessment.limits or PointLimits()
+    return (
+        fixed(assessment.initial, digits),
+        fixed(assessment.value, digits),
+        fixed(assessment.change, digits),
+        fixed(assessment.cumulative, digits),
+        fixed(assessment.rate, digits),
+        fixed(limits.size, digits),
+        fixed(limits.rate, digits),
+        fixed(limits.lower, digits),
+        fixed(limits.upper, digits),
+        "" if assessment.status == Status.NOT_ASSESSED else reach_text(assessment.reach),
+    )
+
+
+def _overview_row(specification: Specification, assessment: Assessment) -> Row:
+    movement = max(abs(assessment.cumulative or 0), abs(assessment.change or 0))
+    digits = reading_digits(assessment.unit, movement)
+    middle = _expectation_cells(assessment, digits) if specification.has_reference else _limit_cells(assessment, digits)
+    reason = sentences(finding.text for finding in assessment.findings)
+    return (assessment.label, assessment.group, assessment.status, assessment.time, assessment.unit, *middle, reason)
 
 
 def overview_table(specification: Specification, assessments: Iterable[Assessment]) -> Table:
@@ -73,12 +95,17 @@ def overview_table(specification: Specification, assessments: Iterable[Assessmen
     return Table(tr("Status of each point"), (*first, *middle, *columns(reason=tr("Reason"))), rows)
 
 
-def _extremes(found: Characteristic | None, digits: int) -> Row:
-    if found is None:
-        return (0, *[None] * 6)
+def _extremes(values: Characteristic | None, digits: int) -> Row:
+    if values is None:
+        return (0, None, None, None, None, None, None)
     return (
-        *(found.n, fixed(found.maximum, digits), found.maximum_time, fixed(found.minimum, digits)),
-        *(found.minimum_time, fixed(found.mean, digits), fixed(found.range, digits)),
+        values.n,
+        fixed(values.maximum, digits),
+        values.maximum_time,
+        fixed(values.minimum, digits),
+        values.minimum_time,
+        fixed(values.mean, digits),
+        fixed(values.range, digits),
     )
 
 
@@ -98,24 +125,33 @@ def _digits(unit: str, readings: Readings) -> int:
     return reading_digits(unit, float(np.ptp(readings.values)) if len(readings) else 0)
 
 
-def _record(found: Comparison) -> str:
-    if found.new_maximum:
-        return tr("High and low") if found.new_minimum else tr("New high")
-    return tr("New low") if found.new_minimum else ""
+def _new_extreme(comparison: Comparison) -> str:
+    if comparison.new_maximum:
+        return tr("High and low") if comparison.new_minimum else tr("New high")
+    return tr("New low") if comparison.new_minimum else ""
+
+
+def _characteristic_row(site: Site, series: Series, start: date, end: date) -> Row:
+    readings = site.accepted(series)
+    digits = _digits(series.unit, readings)
+    comparison = compare(readings, start, end)
+    earlier = comparison.earlier
+    return (
+        series.label,
+        series.unit,
+        *_extremes(comparison.period, digits),
+        fixed(earlier.maximum, digits) if earlier else None,
+        fixed(earlier.minimum, digits) if earlier else None,
+        _new_extreme(comparison),
+    )
 
 
 def characteristic_table(site: Site, series: Sequence[Series], start: date, end: date) -> Table:
     """The accepted readings of a period, beside all those before it."""
-    rows: list[Row] = []
-    for one in series:
-        readings = site.accepted(one)
-        found, digits = compare(readings, start, end), _digits(one.unit, readings)
-        earlier = (found.earlier.maximum, found.earlier.minimum) if found.earlier else (None, None)
-        before = (fixed(value, digits) for value in earlier)
-        rows.append((one.label, one.unit, *_extremes(found.period, digits), *before, _record(found)))
+    rows = [_characteristic_row(site, member, start, end) for member in series]
     heads = columns(
         "unit earlier_maximum earlier_minimum record",
-        point=tr("Point") if all(isinstance(one, Point) for one in series) else tr("Series"),
+        point=tr("Point") if all(isinstance(member, Point) for member in series) else tr("Series"),
         unit=tr("Unit"),
         **_extreme_titles(),
         earlier_maximum=tr("Earlier maximum"),
@@ -127,29 +163,41 @@ def characteristic_table(site: Site, series: Sequence[Series], start: date, end:
 
 def yearly_table(site: Site, series: Iterable[Series], until: date = date.max) -> Table:
     rows: list[Row] = []
-    for one in series:
-        readings = site.accepted(one)
+    for member in series:
+        readings = site.accepted(member)
         readings = readings[readings.times < np.datetime64(until) + 1]
-        digits = _digits(one.unit, readings)
-        rows += [(one.label, one.unit, year, *_extremes(found, digits)) for year, found in by_year(readings).items()]
-    return Table(
-        tr("Year by year"),
-        columns("unit", point=tr("Point"), unit=tr("Unit"), year=tr("Year"), **_extreme_titles()),
-        rows,
-    )
+        digits = _digits(member.unit, readings)
+        for year, values in by_year(readings).items():
+            rows.append((member.label, member.unit, year, *_extremes(values, digits)))
+    heads = columns("unit", point=tr("Point"), unit=tr("Unit"), year=tr("Year"), **_extreme_titles())
+    return Table(tr("Year by year"), heads, rows)
+
+
+def _forecast_rows(forecast: Forecast, last_only: bool) -> Iterator[Row]:
+    assumption = str(forecast.assumption)
+    if not len(forecast.times):
+        yield (forecast.label, tr("No model"), None, forecast.unit, None, None, None, "", assumption)
+        return
+    digits = _digits(forecast.unit, forecast.history)
+    steps = [-1] if last_only else range(len(forecast.times))
+    for step in steps:
+        outside = forecast.outside.any() if last_only else forecast.outside[step]
+        yield (
+            forecast.label,
+            model_label(forecast.model),
+            forecast.times[step].item(),
+            forecast.unit,
+            fixed(float(forecast.predicted[step]), digits),
+            fixed(float(forecast.lower[step]), digits),
+            fixed(float(forecast.upper[step]), digits),
+            tr("Yes") if outside else "",
+            assumption,
+        )
 
 
 def forecast_table(forecasts: Sequence[Forecast], last_only: bool = False) -> Table:
     """Every forecast value, or each point's last. A point with no forecast keeps a row that says why."""
-    rows: list[Row] = []
-    for f in forecasts:
-        digits, assumption = _digits(f.unit, f.history), str(f.assumption)
-        for i in range(len(f.times))[-1 if last_only else 0 :]:
-            values = (fixed(float(curve[i]), digits) for curve in (f.predicted, f.lower, f.upper))
-            outside = tr("Yes") if (f.outside.any() if last_only else f.outside[i]) else ""
-            rows.append((f.label, model_label(f.model), f.times[i].item(), f.unit, *values, outside, assumption))
-        if not len(f.times):
-            rows.append((f.label, tr("No model"), None, f.unit, None, None, None, "", assumption))
+    rows = [row for forecast in forecasts for row in _forecast_rows(forecast, last_only)]
     heads = columns(
         "unit outside",
         point=tr("Point"),

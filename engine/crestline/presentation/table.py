@@ -32,23 +32,32 @@ class Table:
 
     def numeric(self) -> list[bool]:
         """Which columns hold numbers, or unknown ones."""
-        kinds = ({type(row[i]) for row in self.rows} - {NoneType} for i in range(len(self.columns)))
-        return [not found or any(issubclass(kind, int | float) for kind in found) for found in kinds]
+        return [_is_numeric(row[index] for row in self.rows) for index in range(len(self.columns))]
 
     def without(self, *keys: str) -> "Table":
-        kept = [i for i, column in enumerate(self.columns) if column.key not in keys]
-        rows = [tuple(row[i] for i in kept) for row in self.rows]
-        return replace(self, columns=tuple(self.columns[i] for i in kept), rows=rows)
+        kept = [index for index, column in enumerate(self.columns) if column.key not in keys]
+        rows = [tuple(row[index] for index in kept) for row in self.rows]
+        return replace(self, columns=tuple(self.columns[index] for index in kept), rows=rows)
 
     def compact(self) -> "Table":
-        empty = (c.key for c in self.columns if c.optional and all(cell in (None, "") for cell in self.cells(c.key)))
+        """Without the optional columns that are empty."""
+        optional = [column.key for column in self.columns if column.optional]
+        empty = [key for key in optional if all(cell in (None, "") for cell in self.cells(key))]
         return self.without(*empty)
 
     def unit_in_title(self) -> "Table":
         """Without the unit column, if all the rows agree on it."""
-        if all(column.key != "unit" for column in self.columns) or len(units := set(self.cells("unit"))) != 1:
+        if all(column.key != "unit" for column in self.columns):
+            return self
+        units = set(self.cells("unit"))
+        if len(units) != 1:
             return self
         return replace(self.without("unit"), title=tr("{title} (unit: {unit})", title=self.title, unit=units.pop()))
+
+
+def _is_numeric(cells: Iterable[Cell]) -> bool:
+    types = {type(cell) for cell in cells} - {NoneType}
+    return not types or any(issubclass(cell_type, int | float) for cell_type in types)
 
 
 def columns(optional: str = "", **titles: str) -> tuple[Column, ...]:
@@ -57,5 +66,5 @@ def columns(optional: str = "", **titles: str) -> tuple[Column, ...]:
 
 
 def facts(title: str, pairs: Iterable[tuple[str, Cell]]) -> Table:
-    rows: list[Row] = [pair for pair in pairs if pair[1] not in (None, "")]
+    rows: list[Row] = [(name, value) for name, value in pairs if value not in (None, "")]
     return Table(title, columns(name="", value=""), rows, headed=False)

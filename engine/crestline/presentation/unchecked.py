@@ -9,18 +9,15 @@ from crestline.site import ROLE_LABELS, Site
 
 def _unchecked(site: Site) -> list[tuple[str, str]]:
     """The name of each, and the reason."""
+    unchecked = []
+    for load in unchecked_series(site):
+        reason = tr("Its role is {role}. If it is a point, correct its role.", role=tr(ROLE_LABELS[load.role]))
+        unchecked.append((load.label, reason))
     outside = tr("It stands outside the tables of readings that were found.")
-    return [
-        *(
-            (load.label, tr("Its role is {role}. If it is a point, correct its role.", role=tr(ROLE_LABELS[load.role])))
-            for load in unchecked_series(site)
-        ),
-        *(
-            (tr("column {letter} of {source}", letter=letter, source=entry.source), outside)
-            for entry in site.unread_columns
-            for letter in entry.letters
-        ),
-    ]
+    for entry in site.unread_columns:
+        for letter in entry.letters:
+            unchecked.append((tr("column {letter} of {source}", letter=letter, source=entry.source), outside))
+    return unchecked
 
 
 def unchecked_notice(site: Site) -> str:
@@ -28,7 +25,8 @@ def unchecked_notice(site: Site) -> str:
     names = [name for name, _ in _unchecked(site)]
     if not names:
         return ""
-    return tr("Columns of numbers that were not checked: {count} ({names}).", count=len(names), names=listed(names, 3))
+    first_few = listed(names, most=3)
+    return tr("Columns of numbers that were not checked: {count} ({names}).", count=len(names), names=first_few)
 
 
 def unchecked_table(site: Site, most_names: int | None = None) -> Table:
@@ -43,6 +41,6 @@ def unchecked_table(site: Site, most_names: int | None = None) -> Table:
     return Table(tr("Columns of numbers that were not checked"), heads, rows)
 
 
-def unchecked_sheet(site: Site) -> Table:
+def unchecked_worksheet(site: Site) -> Table:
     """A row for each column."""
     return Table("", columns(name=tr("Columns"), reason=tr("Reason")), _unchecked(site))

@@ -43,7 +43,9 @@ def _fields(column: object, length: int) -> list[str]:
         return [quoted_field(str(column))] * length
     if np.issubdtype(column.dtype, np.datetime64):
         return list(np.datetime_as_string(column, "s").tolist())
-    return _numbers(column) if np.issubdtype(column.dtype, np.number) else list(column.tolist())
+    if np.issubdtype(column.dtype, np.number):
+        return _numbers(column)
+    return list(column.tolist())
 
 
 def _write_predictions(file: TextIO, result: PointResult) -> None:

@@ -1,5 +1,6 @@
-"""The one document model: pages for Word, PDF and the preview, slides, and sheets. All its texts are final."""
+"""The one document model: pages for Word, PDF and the preview, slides, and worksheets. Its texts are final."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -52,7 +53,7 @@ class Slide:
 class Worksheet:
     name: str
     titles: tuple[str, ...]
-    rows: Iterable[Row]  # a long sheet makes its rows only as they are written
+    rows: Iterable[Row]  # a long worksheet makes its rows only as they are written
     notes: tuple[str, ...] = ()
 
 
@@ -67,8 +68,13 @@ class Letterhead:
 
     def lines(self) -> list[tuple[str, str]]:
         """Each text with the name of its style."""
-        texts = (self.organisation, self.title, self.subtitle, self.byline)
-        return [line for line in zip(texts, ("Subtitle", "Title", "Subtitle", "Note"), strict=True) if line[0]]
+        lines = [
+            (self.organisation, "Subtitle"),
+            (self.title, "Title"),
+            (self.subtitle, "Subtitle"),
+            (self.byline, "Note"),
+        ]
+        return [(text, style) for text, style in lines if text]
 
 
 @dataclass(frozen=True)
@@ -82,31 +88,34 @@ class Document:
     head: Letterhead
     blocks: list[Block] = field(default_factory=list)
     slides: list[Slide] = field(default_factory=list)
-    sheets: list[Worksheet] = field(default_factory=list)  # the first is a list of facts under the letterhead
-    sheet_charts: list[Chart] = field(default_factory=list)
-    _numbers: dict[str, int] = field(default_factory=lambda: dict.fromkeys(("1", "2", "table", "figure"), 0))
-    _break: bool = False
+    worksheets: list[Worksheet] = field(default_factory=list)  # the first is a list of facts under the letterhead
+    worksheet_charts: list[Chart] = field(default_factory=list)
+    _numbers: Counter[str] = field(default_factory=Counter)  # of the latest chapter, section, table and figure
+    _page_ended: bool = False
 
     def charts(self, suffix: str) -> list[Chart]:
         """The charts that a file with this suffix shows as pictures."""
         if suffix == ".pptx":
             return [slide.exhibit for slide in self.slides if isinstance(slide.exhibit, Chart)]
-        return [] if suffix == ".xlsx" else [block.chart for block in self.blocks if isinstance(block, Figure)]
+        if suffix == ".xlsx":
+            return []
+        return [block.chart for block in self.blocks if isinstance(block, Figure)]
 
     def _next(self, counter: str) -> int:
         self._numbers[counter] += 1
         return self._numbers[counter]
 
     def end_page(self) -> None:
-        self._break = True
+        self._page_ended = True
 
     def heading(self, text: str, level: int = 1) -> None:
         if level == 1:
-            number, self._numbers["2"] = f"{self._next('1')}", 0
+            number = str(self._next("chapter"))
+            self._numbers["section"] = 0
         else:
-            number = f"{self._numbers['1']}.{self._next('2')}"
-        self.blocks.append(Heading(f"{number}  {printable(text)}", level, self._break))
-        self._break = False
+            number = f"{self._numbers['chapter']}.{self._next('section')}"
+        self.blocks.append(Heading(f"{number}  {printable(text)}", level, new_page=self._page_ended))
+        self._page_ended = False
 
     def text(self, text: str, small: bool = False) -> None:
         self.blocks += [Text(printable(line), small) for line in text.splitlines() if line.strip()]
@@ -125,7 +134,7 @@ class Document:
             caption = tr("Figure {number}  {title}", number=self._next("figure"), title=chart.title)
             self.blocks.append(Figure(chart, printable(caption)))
 
-    def sheet(self, table: Table, name: str = "") -> None:
+    def worksheet(self, table: Table, name: str = "") -> None:
         if table.rows:
             titles = tuple(column.title for column in table.columns)
-            self.sheets.append(Worksheet(name or table.title, titles, table.rows, table.notes))
+            self.worksheets.append(Worksheet(name or table.title, titles, table.rows, table.notes))

@@ -1,31 +1,63 @@
 """Draws a chart with matplotlib. Margins are reckoned from the labels, so that a figure is rendered only once."""
 
+import math
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import Any
 
-import matplotlib.dates
+import matplotlib
 import numpy as np
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.font_manager import fontManager
 from matplotlib.lines import Line2D
-from matplotlib.ticker import MultipleLocator
+from matplotlib.markers import TICKDOWN, TICKLEFT
 from matplotlib.transforms import offset_copy
 from PIL import Image
 
-from crestline.arrays import YEAR
 from crestline.presentation.chart import Chart, Plot, Trace
 from crestline.presentation.formats import printable, text_width
 from crestline.presentation.palette import INK, MUTED, SHADE
-from crestline.reports.layout import PAGE_WIDTH, wrapped
+from crestline.reports.date_ticks import mark_dates
+from crestline.reports.layout import PAGE_WIDTH, POINTS_PER_INCH, first_line, wrapped
 from crestline_resources import FONT, FONT_FAMILY
 
-WIDTH = PAGE_WIDTH / 72  # inches
-_SIZE, _TICK = 8, 2.5  # points
-_GRID = "#E3E7EB"
-_EM, _LINE = _SIZE / 72, 1.5 * _SIZE / 72
+# In points.
+_FONT_SIZE = 8
+_TICK_LENGTH = 2.5
+_NUMBER_GAP = 3.5  # from a tick to its number
+
+# In inches.
+_WIDTH = PAGE_WIDTH / POINTS_PER_INCH
+_EM = _FONT_SIZE / POINTS_PER_INCH
+_LINE = 1.5 * _EM
+_TEXT_INSET = 0.1  # of the title, legend and note, from either side
+_TEXT_WIDTH = _WIDTH - 2 * _TEXT_INSET
+_TITLE_INSET = 0.06  # from the top
+_EDGE = 0.04  # left of a y label, and below the note
+_PLOT_GAP = 0.14  # above each plot
+_X_NUMBERS = 0.26  # below the lowest plot
+_USUAL_MARGINS = 0.7  # beside a plot, as guessed before its numbers are known
+_RIGHT_OF_STACK = 0.36  # for half of the last date
+_RIGHT_OF_PLOT = 0.26  # when plots are side by side
+_X_LABEL_OVERHANG = 0.3  # by which a label may be longer than its axis
+_Y_LABEL_OVERHANG = 0.1
+
+# In ems.
+_TITLE_SIZE = 1.25
+_Y_LABEL_LINE = 1.25
+_Y_LABEL_GAPS = 1.4  # the ticks, and the spaces around the label and numbers
+_LEGEND_KEY = 3.6  # a label's sample and the spaces around it
+_LONGEST_LEGEND_LABEL = _WIDTH / _EM - 8
+
+_TITLE_LINE = 1.4 * _LINE
+_MOST_Y_LABEL_LINES = 3
+_MOST_VECTOR_READINGS = 5000  # a longer trace is a bitmap, even in a vector file
+_MOST_MARKED_READINGS = 100
+_GAPS_PER_RECORD = 25  # an unmarked line breaks where a wait exceeds 1/25 of its length
+_GRID_COLOUR = "#E3E7EB"
 _STYLES: dict[str, dict[str, Any]] = {
     "line": {"lw": 1.1},
     "dashed": {"lw": 0.9, "ls": "--"},
@@ -41,7 +73,7 @@ def _style() -> Any:
     fontManager.addfont(FONT)
     return {
         "font.family": [FONT_FAMILY, "DejaVu Sans"],
-        "font.size": _SIZE,
+        "font.size": _FONT_SIZE,
         "text.parse_math": False,  # a point may be named $x$
         "text.color": INK,
         "axes.edgecolor": MUTED,
@@ -55,153 +87,179 @@ def _style() -> Any:
     }
 
 
-def _plot(axes: Any, trace: Trace) -> Any:
-    many = len(trace.x) > 5000  # too many for a vector file
+def _draw_trace(axes: Any, trace: Trace) -> Any:
+    as_bitmap = len(trace.x) > _MOST_VECTOR_READINGS
     if trace.style == "band":
-        return axes.fill_between(trace.x, trace.y, trace.upper, color=trace.colour, alpha=0.2, lw=0, rasterized=many)
+        return axes.fill_between(
+            trace.x, trace.y, trace.upper, color=trace.colour, alpha=0.2, lw=0, rasterized=as_bitmap
+        )
     if trace.style == "bars":
         return axes.stairs(trace.y, trace.x, fill=True, color=trace.colour, alpha=0.75)
-    x: Any = trace.x
-    y, style = trace.y, _STYLES[trace.style]
-    if trace.style == "readings" and len(x) > 100:
-        # Too many to mark, so a line across a long gap would pass for readings: it breaks between two marks.
-        gaps = np.flatnonzero(np.diff(x) > (x[-1] - x[0]) / 25) + 1 if x.dtype.kind == "M" else np.zeros(0, int)
-        x, y, breaks = np.insert(x, gaps, x[gaps]), np.insert(y, gaps, np.nan), gaps + np.arange(len(gaps))
-        style = style | {"markevery": [*(breaks - 1), *(breaks + 1)]} if len(gaps) else _STYLES["line"]
-    return axes.plot(x, y, color=trace.colour, rasterized=many, **style)[0]
+    style = _STYLES[trace.style]
+    if trace.style == "readings" and len(trace.x) > _MOST_MARKED_READINGS:
+        trace, marked = _broken_at_gaps(trace)
+        style = style | {"markevery": marked} if marked else _STYLES["line"]
+    (line,) = axes.plot(trace.x, trace.y, color=trace.colour, rasterized=as_bitmap, **style)
+    return line
 
 
-def _fill(axes: Any, panel: Plot, chart: Chart, legend: dict[str, Any]) -> None:
-    for trace in panel.traces:
+def _broken_at_gaps(trace: Trace) -> tuple[Trace, list[int]]:
+    """With a NaN in each long gap, where a line would pass for readings, and the places of the readings beside them."""
+    times: Any = trace.x
+    if not np.issubdtype(times.dtype, np.datetime64):
+        return trace, []
+    longest_wait = (times[-1] - times[0]) / _GAPS_PER_RECORD
+    after_gap = np.flatnonzero(np.diff(times) > longest_wait) + 1
+    broken = replace(trace, x=np.insert(times, after_gap, times[after_gap]), y=np.insert(trace.y, after_gap, np.nan))
+    breaks = after_gap + np.arange(len(after_gap))  # each NaN moves the later ones on by a place
+    return broken, [*(breaks - 1), *(breaks + 1)]
+
+
+def _draw_plot(axes: Any, plot: Plot, chart: Chart, legend: dict[str, Any]) -> None:
+    """Also adds to `legend` the first artist of each label."""
+    for trace in plot.traces:
         if np.isfinite(trace.y).any():
-            legend.setdefault(trace.label, _plot(axes, trace))
-    for rule in panel.rules:
-        legend.setdefault(rule.label, axes.axhline(rule.value, color=rule.colour, lw=0.7, ls="--", zorder=1.8))
+            legend.setdefault(trace.label, _draw_trace(axes, trace))
+    for guide in plot.rules:
+        legend.setdefault(guide.label, axes.axhline(guide.value, color=guide.colour, lw=0.7, ls="--", zorder=1.8))
     if chart.divider:
-        legend.setdefault(chart.divider[1], axes.axvline(chart.divider[0], color=INK, lw=0.8, ls=":"))
+        time, label = chart.divider
+        legend.setdefault(label, axes.axvline(time, color=INK, lw=0.8, ls=":"))
     if chart.period:
-        legend.setdefault(chart.period[2], axes.axvspan(*chart.period[:2], color=SHADE, lw=0, zorder=0))
-    if panel.downward:
+        start, end, label = chart.period
+        legend.setdefault(label, axes.axvspan(start, end, color=SHADE, lw=0, zorder=0))
+    if plot.downward:
         axes.invert_yaxis()
-    axes.yaxis.get_major_locator().set_params(nbins=round(2 + 2 * panel.height))
-
-
-def _mark_dates(axes: Any) -> None:
-    """Evenly spaced: matplotlib's own choice crowds the last days of a month against the first of the next."""
-    dates: Any = matplotlib.dates  # it has no annotations
-    first, last = axes.get_xlim()
-    days = last - first
-    if days > 1500:
-        step = next(n for n in (1, 2, 5, 10, 20, 50, 2000) if days / YEAR / n < 11)
-        locator, pattern = dates.YearLocator(step), "%Y"
-    elif days > 110:
-        step = next(n for n in (1, 2, 3, 6) if days / 30 / n < 9)
-        locator, pattern = dates.MonthLocator(range(1, 13, step)), "%Y-%m"
-    elif days > 3:
-        locator, pattern = MultipleLocator(np.ceil(days / 6)), "%Y-%m-%d"
-    else:
-        step = next(n for n in (1, 2, 3, 6, 12, 24) if 24 * days / n < 5)
-        locator, pattern = MultipleLocator(step / 24), "%Y-%m-%d %H:%M"
-    axes.xaxis.set(major_locator=locator, major_formatter=dates.DateFormatter(pattern))
+    axes.yaxis.get_major_locator().set_params(nbins=round(2 + 2 * plot.height))  # two more to each inch
 
 
 def _ticks(axis: Any) -> dict[float, str]:
-    low, high = sorted(axis.get_view_interval())
-    places, formatter, slack = axis.get_majorticklocs(), axis.get_major_formatter(), 1e-9 * (high - low)
+    """The numbers that are in view, by their places."""
+    places = axis.get_majorticklocs()
+    formatter = axis.get_major_formatter()
     texts = formatter.format_ticks(places)
     if formatter.get_offset():  # a common power of ten, for which there is no room
         texts = [f"{place:.9g}" for place in places]
+    low, high = sorted(axis.get_view_interval())
+    slack = 1e-9 * (high - low)  # keeps a tick that rounding has put just outside
     return {place: text for place, text in zip(places, texts, strict=True) if low - slack <= place <= high + slack}
 
 
-def _scale(axes: Any, across: bool, numbered: bool = True) -> float:
-    """Grid, ticks and numbers of one axis, and the inches that the widest number takes.
+def _draw_scale(axes: Any, horizontal: bool, numbered: bool = True) -> float:
+    """Grid, ticks and numbers of one axis. Returns the inches that the widest number takes.
 
     The grid is one line and the ticks another: matplotlib's five artists to a tick take a third of a figure's time.
     """
-    axis, frame = (axes.xaxis, axes.get_xaxis_transform()) if across else (axes.yaxis, axes.get_yaxis_transform())
+
+    def xy(along: Any, across: Any) -> tuple[Any, Any]:
+        return (along, across) if horizontal else (across, along)
+
+    axis = axes.xaxis if horizontal else axes.yaxis
     axis.set_visible(False)
-    ticks, order = _ticks(axis), 1 if across else -1
-    grid = (np.repeat(list(ticks), 3), np.tile([0, 1, np.nan], len(ticks)))[::order]
-    axes.add_artist(Line2D(*grid, transform=frame, color=_GRID, lw=0.5, zorder=0.5))
-    feet = (list(ticks), np.zeros(len(ticks)))[::order]
-    look: dict[str, Any] = {"ls": "", "marker": 3 if across else 0, "ms": _TICK, "mew": 0.6, "clip_on": False}
+    ticks = _ticks(axis)
+    places = list(ticks)
+    # In this frame, places along the axis are values, and places across it run from 0 to 1.
+    frame = axes.get_xaxis_transform() if horizontal else axes.get_yaxis_transform()
+    grid = xy(np.repeat(places, 3), np.tile([0, 1, np.nan], len(places)))  # a NaN lifts the pen
+    axes.add_artist(Line2D(*grid, transform=frame, color=_GRID_COLOUR, lw=0.5, zorder=0.5))
+    feet = xy(places, np.zeros(len(places)))
+    marker = TICKDOWN if horizontal else TICKLEFT
+    look: dict[str, Any] = {"ls": "", "marker": marker, "ms": _TICK_LENGTH, "mew": 0.6, "clip_on": False}
     axes.add_artist(Line2D(*feet, transform=frame, color=MUTED, **look))
-    x, y = (0, -_TICK - 3.5)[::order]
-    beside = offset_copy(frame, axes.figure, x, y, "points")
-    align = {"ha": "center", "va": "top"} if across else {"ha": "right", "va": "center_baseline"}
-    for place, text in ticks.items() if numbered else ():
-        axes.text(*(place, 0)[::order], text, transform=beside, **align)
+    if numbered:
+        beside = offset_copy(frame, axes.figure, *xy(0, -_TICK_LENGTH - _NUMBER_GAP), units="points")
+        align = {"ha": "center", "va": "top"} if horizontal else {"ha": "right", "va": "center_baseline"}
+        for place, text in ticks.items():
+            axes.text(*xy(place, 0), text, transform=beside, **align)
     return _EM * max(map(text_width, ticks.values()), default=0)
 
 
-def _y_label(panel: Plot) -> list[str]:
-    return wrapped(printable(panel.y_label), (panel.height + 0.1) / _EM)[:3]
+def _y_label(plot: Plot) -> list[str]:
+    return wrapped(printable(plot.y_label), (plot.height + _Y_LABEL_OVERHANG) / _EM)[:_MOST_Y_LABEL_LINES]
 
 
-def _label(axes: Any, panel: Plot, width: float, numbered: bool) -> float:
+def _label_axes(axes: Any, plot: Plot, width: float, x_numbered: bool) -> float:
     """Number the axes, and return the inches that they need on their left."""
-    if panel.x_label:
-        whole = all((np.asarray(trace.x, float) % 1 == 0).all() for trace in panel.traces)
-        axes.xaxis.get_major_locator().set_params(nbins=round(0.6 + 1.4 * width), integer=whole)
-        below = offset_copy(axes.transAxes, axes.figure, y=-_TICK - 2 * _SIZE, units="points")
-        name = wrapped(printable(panel.x_label), (width + 0.3) / _EM)[0]
+    if plot.x_label:
+        whole = all((np.asarray(trace.x, float) % 1 == 0).all() for trace in plot.traces)
+        axes.xaxis.get_major_locator().set_params(nbins=round(0.6 + 1.4 * width), integer=whole)  # 1.4 to an inch
+        below = offset_copy(axes.transAxes, axes.figure, y=-_TICK_LENGTH - 2 * _FONT_SIZE, units="points")
+        name = first_line(printable(plot.x_label), (width + _X_LABEL_OVERHANG) / _EM)
         axes.text(0.5, 0, name, transform=below, ha="center", va="top")
     else:
-        _mark_dates(axes)
-    _scale(axes, True, numbered)
-    return _scale(axes, False) + _EM * (1.4 + 1.25 * len(_y_label(panel)))
+        mark_dates(axes)
+    _draw_scale(axes, horizontal=True, numbered=x_numbered)
+    numbers_width = _draw_scale(axes, horizontal=False)
+    return numbers_width + _EM * (_Y_LABEL_GAPS + _Y_LABEL_LINE * len(_y_label(plot)))
 
 
 def _legend_columns(labels: Sequence[str]) -> int:
     for count in range(len(labels), 1, -1):
-        stacks = np.array_split([text_width(label) + 3.6 for label in labels], count)
-        if sum(stack.max() for stack in stacks) * _EM < WIDTH - 0.2:
+        stacks = np.array_split([text_width(label) + _LEGEND_KEY for label in labels], count)
+        if sum(stack.max() for stack in stacks) * _EM < _TEXT_WIDTH:
             return count
     return 1
 
 
+def _place_plots(figure: Figure, chart: Chart, bottom: float) -> None:
+    """Label each plot and put it in its place, with the lowest edge `bottom` inches up the figure."""
+    figure_height = figure.get_figheight()
+    column_width = _WIDTH / len(chart.panels) if chart.side_by_side else _WIDTH
+    margins = []
+    for axes, plot in zip(figure.axes, chart.panels, strict=True):
+        x_numbered = chart.side_by_side or axes is figure.axes[-1]
+        margins.append(_label_axes(axes, plot, column_width - _USUAL_MARGINS, x_numbered))
+    for index, (axes, plot) in enumerate(zip(figure.axes, chart.panels, strict=True)):
+        if chart.side_by_side:
+            column_left = index * column_width
+            margin = margins[index]
+            width = column_width - margin - _RIGHT_OF_PLOT
+            foot = bottom
+        else:
+            column_left = 0
+            margin = max(margins)
+            width = column_width - margin - _RIGHT_OF_STACK
+            foot = bottom + sum(lower.height + _PLOT_GAP for lower in chart.panels[index + 1 :])
+        left = column_left + margin
+        axes.set_position((left / _WIDTH, foot / figure_height, width / _WIDTH, plot.height / figure_height))
+        label_x = (column_left + _EDGE) / _WIDTH
+        label_y = (foot + plot.height / 2) / figure_height
+        label = "\n".join(_y_label(plot))
+        figure.text(label_x, label_y, label, rotation=90, rotation_mode="anchor", ha="center", va="top")
+
+
 def _figure(chart: Chart, titled: bool) -> Figure:
+    """From the top: title, legend, plots and note."""
     figure = Figure()
     legend: dict[str, Any] = {}
-    grid: list[Any] = []
-    for panel in chart.panels:
-        grid.append(figure.add_axes((0, 0, 1, 1), sharex=grid[0] if grid and not chart.side_by_side else None))
-        _fill(grid[-1], panel, chart, legend)
+    for plot in chart.panels:
+        shared = figure.axes[0] if figure.axes and not chart.side_by_side else None
+        _draw_plot(figure.add_axes((0, 0, 1, 1), sharex=shared), plot, chart, legend)
     legend.pop("", None)
-    across = WIDTH / (len(grid) if chart.side_by_side else 1)
-    lefts = [
-        _label(axes, panel, across - 0.7, chart.side_by_side or axes is grid[-1])
-        for axes, panel in zip(grid, chart.panels, strict=True)
-    ]
 
-    labels = [wrapped(printable(label), WIDTH / _EM - 8)[0] for label in legend]
-    count = _legend_columns(labels)
-    title = wrapped(printable(chart.title), (WIDTH - 0.2) / _EM / 1.25) if titled else []
-    note = wrapped(printable(chart.note), (WIDTH - 0.2) / _EM) if chart.note else []
-    above = 1.4 * _LINE * len(title)
-    top = above + 0.14 + _LINE * -(-len(labels) // count)
-    bottom = 0.26 + _LINE * (len(note) + bool(chart.panels[-1].x_label))
-    heights = [panel.height + 0.14 for panel in chart.panels]
-    height = top + bottom - 0.14 + (max(heights) if chart.side_by_side else sum(heights))
-    figure.set_size_inches(WIDTH, height)
+    labels = [first_line(printable(label), _LONGEST_LEGEND_LABEL) for label in legend]
+    legend_columns = _legend_columns(labels)
+    title = wrapped(printable(chart.title), _TEXT_WIDTH / _EM / _TITLE_SIZE) if titled else []
+    note = wrapped(printable(chart.note), _TEXT_WIDTH / _EM) if chart.note else []
+    title_height = _TITLE_LINE * len(title)
+    top = title_height + _PLOT_GAP + _LINE * math.ceil(len(labels) / legend_columns)
+    lines_below = len(note) + 1 if chart.panels[-1].x_label else len(note)
+    bottom = _X_NUMBERS + _LINE * lines_below
+    with_gaps = [plot.height + _PLOT_GAP for plot in chart.panels]
+    plots_height = max(with_gaps) if chart.side_by_side else sum(with_gaps)
+    height = top + bottom - _PLOT_GAP + plots_height  # the first plot's gap is in `top` too
+    figure.set_size_inches(_WIDTH, height)
 
-    for i, (axes, panel) in enumerate(zip(grid, chart.panels, strict=True)):
-        if chart.side_by_side:
-            box = (i * across + lefts[i], bottom, across - lefts[i] - 0.26)
-        else:
-            box = (max(lefts), bottom + sum(heights[i + 1 :]), WIDTH - max(lefts) - 0.36)
-        middle = ((0.04 + i * across * chart.side_by_side) / WIDTH, (box[1] + panel.height / 2) / height)
-        figure.text(*middle, "\n".join(_y_label(panel)), rotation=90, rotation_mode="anchor", ha="center", va="top")
-        axes.set_position((box[0] / WIDTH, box[1] / height, box[2] / WIDTH, panel.height / height))
+    _place_plots(figure, chart, bottom)
     if labels:
-        place: dict[str, Any] = {"loc": "upper center", "bbox_to_anchor": (0.5, 1 - above / height)}
+        place: dict[str, Any] = {"loc": "upper center", "bbox_to_anchor": (0.5, 1 - title_height / height)}
         spacing: dict[str, Any] = {"handlelength": 1.6, "handletextpad": 0.5, "columnspacing": 1.4, "borderaxespad": 0}
-        figure.legend(list(legend.values()), labels, ncols=count, frameon=False, **place, **spacing)
+        figure.legend(list(legend.values()), labels, ncols=legend_columns, frameon=False, **place, **spacing)
     if title:
-        figure.text(0.5, 1 - 0.06 / height, "\n".join(title), ha="center", va="top", size=1.25 * _SIZE)
+        size = _TITLE_SIZE * _FONT_SIZE
+        figure.text(0.5, 1 - _TITLE_INSET / height, "\n".join(title), ha="center", va="top", size=size)
     if note:
-        figure.text(0.1 / WIDTH, 0.04 / height, "\n".join(note), va="bottom", color=MUTED)
+        figure.text(_TEXT_INSET / _WIDTH, _EDGE / height, "\n".join(note), va="bottom", color=MUTED)
     return figure
 
 

@@ -16,12 +16,20 @@ from crestline.presentation.table import Row, Table
 from crestline.reports import sections, status_page
 from crestline.reports.document import Document, Slide, Worksheet
 from crestline.reports.gaps import gap_table
-from crestline.reports.layout import fitted
+from crestline.reports.layout import MOST_NAMES, fitted
 from crestline.reports.provenance import add_corrections, add_sources
-from crestline.site import Point, Readings, Role
+from crestline.site import Point, Readings
 
-_FIRST_PAGE = 480.0  # points of it that the tables may fill
-_CAPTION = 40  # points that a caption and a note take
+# Heights on the first page, in points.
+_TABLE_ROOM = 480.0  # that its tables may fill, less the next three where they are present
+_LOGO_HEIGHT = 45
+_ORGANISATION_HEIGHT = 20
+_REMARKS_HEIGHT = 70
+_CAPTION_HEIGHT = 40  # with a note
+
+_MOST_FIRST_PAGE_ROWS = 30  # of one table
+_FIRST_PAGE_NAMES = 4  # in one list
+_MOST_FORECAST_CHARTS = 12
 
 
 @dataclass(frozen=True)
@@ -34,61 +42,99 @@ class _ReadingRows:
                 yield label, time, value, unit
 
 
-def _records(values: Table) -> Table:
+def _new_extremes(values: Table) -> Table:
     """The points beyond their earlier extremes, furthest first as a share of their earlier range."""
     keys = ("maximum", "minimum", "earlier_maximum", "earlier_minimum")
-    high, low, top, bottom = np.array([values.cells(key) for key in keys], float)
+    high, low, earlier_high, earlier_low = np.array([values.cells(key) for key in keys], float)
     with np.errstate(all="ignore"):
-        beyond = np.maximum(high - top, bottom - low) / (top - bottom)
-    return replace(values, rows=[values.rows[i] for i in np.argsort(-beyond, kind="stable") if values.rows[i][-1]])
+        beyond = np.maximum(high - earlier_high, earlier_low - low) / (earlier_high - earlier_low)
+    is_new = values.cells("record")
+    return replace(values, rows=[values.rows[index] for index in np.argsort(-beyond, kind="stable") if is_new[index]])
 
 
-def _opening(scope: Scope, records: Table) -> str:
-    overview, (start, end) = scope.overview, scope.period
-    texts = [tr("Statuses are as of {date}.", date=moment(overview.as_of if overview else end))]
+def _opening(scope: Scope, extremes: Table) -> str:
+    start, end = scope.period
+    as_of = scope.overview.as_of if scope.overview else end
+    texts = [tr("Statuses are as of {date}.", date=moment(as_of))]
     count = sum(len(scope.readings(point, start)) for point in scope.points.values())
     texts.append(tr("Readings in the period: {count}.", count=count))
-    if records.rows:
-        names = listed([str(name) for name in records.cells("point")], 4)
+    if extremes.rows:
+        names = listed([str(name) for name in extremes.cells("point")], _FIRST_PAGE_NAMES)
         texts.append(
-            tr("Points beyond their earlier extremes: {count} ({names}).", count=len(records.rows), names=names)
+            tr("Points beyond their earlier extremes: {count} ({names}).", count=len(extremes.rows), names=names)
         )
     if scope.episodes:
         texts.append(tr("{summary}.", summary=sections.episode_summary(scope)))
     return sentences(texts)
 
 
-def _height(table: Table, rows: int) -> float:
-    return _CAPTION + sum(fitted(replace(table, rows=table.rows[:rows]).compact()).heights())
+def _height(table: Table, n_rows: int) -> float:
+    first_rows = replace(table, rows=table.rows[:n_rows]).compact()
+    return _CAPTION_HEIGHT + sum(fitted(first_rows).heights())
+
+
+def _rows_that_fit(table: Table, room: float) -> int:
+    """At least one."""
+    n_rows = min(len(table.rows), _MOST_FIRST_PAGE_ROWS)
+    while n_rows > 1 and _height(table, n_rows) > room:
+        n_rows -= 1
+    return n_rows
+
+
+def _first_page_room(document: Document, scope: Scope) -> float:
+    room = _TABLE_ROOM
+    if document.head.logo:
+        room -= _LOGO_HEIGHT
+    if document.head.organisation:
+        room -= _ORGANISATION_HEIGHT
+    if scope.options.remarks:
+        room -= _REMARKS_HEIGHT
+    return room
 
 
 def _add_first_page(document: Document, scope: Scope, gaps: Table) -> list[Table]:
     """Returns, in full, what had to be shortened."""
-    pairs = [
+    versions = [
         (status_page.attention_table(scope, brief=True), status_page.attention_table(scope, brief=False)),
-        (status_page.unassessed_table(scope, 4), status_page.unassessed_table(scope, 60)),
-        (gap_table(scope, 4), gaps),
+        (status_page.unassessed_table(scope, _FIRST_PAGE_NAMES), status_page.unassessed_table(scope, MOST_NAMES)),
+        (gap_table(scope, _FIRST_PAGE_NAMES), gaps),
     ]
-    pairs = [pair for pair in pairs if pair[0].rows]
-    room = _FIRST_PAGE - 45 * bool(document.head.logo) - 20 * bool(document.head.organisation)
-    room -= 70 * bool(scope.options.remarks)
-    later = []
-    for i, (brief, full) in enumerate(pairs):
-        reserved = sum(_height(other, 2) for other, _ in pairs[i + 1 :])
-        counts = range(min(len(brief.rows), 30), 1, -1)
-        count = next((n for n in counts if _height(brief, n) <= room - reserved), 1)
-        room -= _height(brief, count)
-        more = [tr("{count} more are listed further on.", count=len(brief.rows) - count)] * (count < len(brief.rows))
-        document.table(replace(brief, rows=brief.rows[:count], notes=(*brief.notes, *more)))
-        later += [full] if brief.rows[:count] != full.rows else []
+    versions = [(brief, full) for brief, full in versions if brief.rows]
+    room = _first_page_room(document, scope)
+    shortened = []
+    for index, (brief, full) in enumerate(versions):
+        reserved = sum(_height(later, n_rows=2) for later, _ in versions[index + 1 :])
+        n_rows = _rows_that_fit(brief, room - reserved)
+        room -= _height(brief, n_rows)
+        notes = brief.notes
+        if n_rows < len(brief.rows):
+            notes += (tr("{count} more are listed further on.", count=len(brief.rows) - n_rows),)
+        document.table(replace(brief, rows=brief.rows[:n_rows], notes=notes))
+        if brief.rows[:n_rows] != full.rows:
+            shortened.append(full)
     if not gaps.rows:
         document.text(tr("There were no data gaps."))
-    return later
+    return shortened
 
 
-def _add_group(
-    document: Document, scope: Scope, name: str, members: Sequence[Point], shown: Sequence[Point]
-) -> list[Chart]:
+def _add_findings(document: Document, tables: list[Table], charts: list[Chart]) -> None:
+    if tables or charts:
+        document.heading(tr("Findings in detail"))
+        for table in tables:
+            document.table(replace(table, title=tr("{title}, in full", title=table.title)))
+        document.figures(charts)
+
+
+def _add_loads(document: Document, scope: Scope) -> None:
+    if scope.loads and (scope.wants("characteristic") or scope.wants("plots")):
+        document.heading(tr("Loads"))
+        if scope.wants("characteristic"):
+            document.table(characteristic_table(scope.site, scope.loads, *scope.period))
+        if scope.wants("plots"):
+            document.figures(site_charts.load_charts(scope))
+
+
+def _add_group(document: Document, scope: Scope, name: str, members: Sequence[Point], shown: Sequence[Point]) -> None:
     document.heading(name)
     if directions := list(dict.fromkeys(point.positive for point in members if point.positive)):
         document.text(tr("Positive direction: {direction}", direction=listed(directions)), small=True)
@@ -98,18 +144,24 @@ def _add_group(
         document.table(status_page.status_table(scope, shown))
     if scope.wants("characteristic"):
         document.table(characteristic_table(scope.site, shown, *scope.period))
-    charts = site_charts.history_charts(scope, shown) if scope.wants("plots") else []
-    charts += site_charts.profile_charts(scope, alignments(members)) if scope.wants("profiles") else []
+    charts = []
+    if scope.wants("plots"):
+        charts += site_charts.history_charts(scope, shown)
+    if scope.wants("profiles"):
+        charts += site_charts.profile_charts(scope, alignments(members))
     document.figures(charts)
-    return charts
+    document.worksheet_charts += charts
 
 
 def _add_groups(document: Document, scope: Scope, shown: Sequence[Point]) -> None:
-    groups, kept, unread = by_group(scope.points.values()), by_group(shown), []
+    start, _ = scope.period
+    groups = by_group(scope.points.values())
+    shown_by_group = by_group(shown)
+    unread = []
     for group, members in groups.items():
         name = group or (tr("Other points") if len(groups) > 1 else tr("All points"))
-        if any(len(scope.readings(point, scope.period[0])) for point in members):
-            document.sheet_charts += _add_group(document, scope, name, members, kept.get(group, []))
+        if any(len(scope.readings(point, start)) for point in members):
+            _add_group(document, scope, name, members, shown_by_group.get(group, []))
         else:
             unread.append(name)
     if unread:
@@ -117,47 +169,50 @@ def _add_groups(document: Document, scope: Scope, shown: Sequence[Point]) -> Non
         document.text(listed(unread))
 
 
-def periodic_report(scope: Scope) -> Document:
-    site, (start, end), points = scope.site, scope.period, list(scope.points.values())
-    loads = [load for load in site.loads if load.role != Role.OTHER]
-    values = characteristic_table(site, points, start, end)
-    records = _records(values)
-    gaps, document = gap_table(scope, 60), sections.begin(scope)
-    charts = status_page.add_status(document, scope, _opening(scope, records))
-    later = _add_first_page(document, scope, gaps)
-    sections.add_remarks(document, scope)
-    document.end_page()
-    charts = charts if scope.wants("plots") else []
-    if later or charts:
-        document.heading(tr("Findings in detail"))
-        for table in later:
-            document.table(replace(table, title=tr("{title}, in full", title=table.title)))
-        document.figures(charts)
-    sections.add_alarms(document, scope)
-    if loads and (scope.wants("characteristic") or scope.wants("plots")):
-        document.heading(tr("Loads"))
-        if scope.wants("characteristic"):
-            document.table(characteristic_table(site, loads, start, end))
-        document.figures(site_charts.load_charts(scope) if scope.wants("plots") else [])
-    shown = status_page.shown_points(scope)
-    if any(scope.wants(name) for name in ("statuses", "characteristic", "plots", "profiles")):
-        _add_groups(document, scope, shown)
-
-    if records.rows and scope.specification.cyclic:  # a pit being dug sets a record every day
-        message = tr("Points beyond their earlier extremes: {count}", count=len(records.rows))
-        document.slides.append(Slide(message, records.without("n", "mean", "range")))
+def _add_slides(document: Document, scope: Scope, extremes: Table, gaps: Table) -> None:
+    if extremes.rows and scope.specification.cyclic:  # a pit being dug sets a record every day
+        message = tr("Points beyond their earlier extremes: {count}", count=len(extremes.rows))
+        document.slides.append(Slide(message, extremes.without("n", "mean", "range")))
     if gaps.rows:
         message = tr("The longest data gap lasted {days} days", days=gaps.cells("days")[0])
-        document.slides.append(Slide(message, gap_table(scope, 5)))
+        document.slides.append(Slide(message, gap_table(scope, most_names=5)))
+
+
+def _add_worksheets(document: Document, scope: Scope, gaps: Table) -> None:
+    start, end = scope.period
+    all_series = [*scope.loads, *scope.points.values()]
     if scope.wants("characteristic"):
-        document.sheet(characteristic_table(site, [*loads, *points], start, end))
-        document.sheet(yearly_table(site, [*loads, *points], end))
-    document.sheet(gaps)
-    readings = _ReadingRows([(one.label, one.unit, scope.readings(one, start)) for one in (*loads, *points)])
-    document.sheets.append(Worksheet(tr("Observed"), (tr("Series"), tr("Date"), tr("Reading"), tr("Unit")), readings))
-    forecast = {point.id for point in shown} & {forecast.point_id for forecast in scope.forecasts}
-    worst_first = [scope.points[key] for key in scope.assessments if key in forecast]
-    sections.add_forecasts(document, scope, shown, worst_first[:12])
+        document.worksheet(characteristic_table(scope.site, all_series, start, end))
+        document.worksheet(yearly_table(scope.site, all_series, end))
+    document.worksheet(gaps)
+    readings = _ReadingRows([(series.label, series.unit, scope.readings(series, start)) for series in all_series])
+    titles = (tr("Series"), tr("Date"), tr("Reading"), tr("Unit"))
+    document.worksheets.append(Worksheet(tr("Observed"), titles, readings))
+
+
+def _add_forecasts(document: Document, scope: Scope, shown: Sequence[Point]) -> None:
+    forecast_ids = {point.id for point in shown} & {forecast.point_id for forecast in scope.forecasts}
+    worst_first = [scope.points[point_id] for point_id in scope.assessments if point_id in forecast_ids]
+    sections.add_forecasts(document, scope, shown, drawn=worst_first[:_MOST_FORECAST_CHARTS])
+
+
+def periodic_report(scope: Scope) -> Document:
+    extremes = _new_extremes(characteristic_table(scope.site, list(scope.points.values()), *scope.period))
+    gaps = gap_table(scope, MOST_NAMES)
+    shown = status_page.shown_points(scope)
+    document = sections.begin(scope)
+    charts = status_page.add_status(document, scope, _opening(scope, extremes))
+    shortened = _add_first_page(document, scope, gaps)
+    sections.add_remarks(document, scope)
+    document.end_page()
+    _add_findings(document, shortened, charts if scope.wants("plots") else [])
+    sections.add_alarms(document, scope)
+    _add_loads(document, scope)
+    if any(scope.wants(name) for name in ("statuses", "characteristic", "plots", "profiles")):
+        _add_groups(document, scope, shown)
+    _add_slides(document, scope, extremes, gaps)
+    _add_worksheets(document, scope, gaps)
+    _add_forecasts(document, scope, shown)
     add_corrections(document, scope)
     add_sources(document, scope)
     sections.add_signatures(document, scope)

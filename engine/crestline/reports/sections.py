@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import date
 
 from crestline.i18n import moment, tr
-from crestline.monitoring.results import Handling, Status
+from crestline.monitoring.results import Forecast, Handling, Status
 from crestline.presentation.chart import Chart
 from crestline.presentation.episode_tables import by_borehole, episode_table
 from crestline.presentation.formats import Cell, amount, listed, printable, sentences, span
@@ -22,6 +22,9 @@ from crestline.site import Point
 
 MOST_SLIDES = 5  # on single points
 MOST_EPISODES = 30  # beyond this, the depths of a borehole share a row
+_MOST_FORECAST_SLIDES = 2
+_LONGEST_SLIDE_REMARKS = 900  # letters
+_SEPARATOR = "  |  "
 
 
 def _line(text: str) -> str:
@@ -41,32 +44,33 @@ def _notices(scope: Scope) -> list[str]:
             )
         )
     if unknown := [point for point in scope.points.values() if not point.unit]:
-        some = tr("The source gives no unit for {points}.", points=listed(scope.names(unknown), 3))
+        some = tr("The source gives no unit for {points}.", points=listed(scope.names(unknown), most=3))
         notices.append(some if len(unknown) < len(scope.points) else tr("The source gives no units."))
     if changed := [point for point in scope.points.values() if point.id in scope.outdated]:
         text = tr(
             "The inputs of {points} have changed since training: these results are out of date.",
-            points=listed(scope.names(changed), 6),
+            points=listed(scope.names(changed), most=6),
         )
         notices.append(text)
     if scope.options.kind == "model":
         return [*notices, *_alarm_notices(scope)]
     if unchecked := unchecked_notice(scope.site):
         notices.append(unchecked)
-    overview = scope.overview
-    if overview and scope.options.end is None and (silence := overview.silence(date.today())):
-        notices.append(str(silence))
+    if scope.overview and scope.options.end is None:
+        silence = scope.overview.silence(date.today())
+        if silence:
+            notices.append(str(silence))
     return notices
 
 
 def _alarm_notices(scope: Scope) -> list[str]:
     """Good scores must not pass for an all-clear."""
-    overview = scope.overview
     ids = {episode.point_id for episode in scope.history if episode.handling == Handling.OPEN}
-    ids |= {a.point_id for a in (overview.assessments if overview else ()) if a.status == Status.ALARM}
+    if scope.overview:
+        ids |= {assessment.point_id for assessment in scope.overview.assessments if assessment.status == Status.ALARM}
     notices = [tr("This report scores models; it does not say whether the site is behaving normally.")]
     if alarming := [point for point in scope.site.points if point.id in ids]:
-        names = listed(scope.names(alarming), 8)
+        names = listed(scope.names(alarming), most=8)
         notices.append(
             tr("Points in alarm: {count} ({names}). See the periodic report.", count=len(alarming), names=names)
         )
@@ -74,17 +78,20 @@ def _alarm_notices(scope: Scope) -> list[str]:
 
 
 def begin(scope: Scope) -> Document:
-    options, kind = scope.options, tr(REPORT_LABELS[scope.options.kind])
-    named = tr("{name}: {value}", name=scope.site.name, value=kind) if scope.site.name else kind
+    options = scope.options
+    kind = tr(REPORT_LABELS[options.kind])
+    usual_title = tr("{name}: {value}", name=scope.site.name, value=kind) if scope.site.name else kind
+    own_title = _line(options.title)
+    period = span(*scope.period)
     people = (
         (tr("Prepared by"), options.author),
         (tr("Reviewed by"), options.reviewer),
         (tr("Issued"), moment(date.today())),
     )
     head = Letterhead(
-        title=_line(options.title) or _line(named),
-        subtitle=_line("  |  ".join([named] * bool(_line(options.title)) + [span(*scope.period)])),
-        byline=_line("  |  ".join(tr("{name}: {value}", name=role, value=name) for role, name in people if name)),
+        title=own_title or _line(usual_title),
+        subtitle=_line(usual_title + _SEPARATOR + period if own_title else period),
+        byline=_line(_SEPARATOR.join(tr("{name}: {value}", name=role, value=name) for role, name in people if name)),
         organisation=_line(options.organisation),
         author=_line(options.author),
         logo=as_logo(options.logo) if options.logo else b"",
@@ -93,23 +100,24 @@ def begin(scope: Scope) -> Document:
 
 
 def add_summary(document: Document, scope: Scope, text: str, *more: tuple[str, int]) -> None:
-    """The opening words, on the first page and the first sheet."""
+    """The opening words, on the first page and the first worksheet."""
     document.heading(tr("Summary"))
     text = sentences([text, *_notices(scope)])
     document.text(text)
     rows: list[tuple[str, Cell]] = [(tr("Summary"), text), *more, (tr("Remarks"), scope.options.remarks)]
-    document.sheets.append(Worksheet(tr("Summary"), (), facts("", [*rows, *source_facts(scope)]).rows))
+    rows += source_facts(scope)
+    document.worksheets.append(Worksheet(tr("Summary"), titles=(), rows=facts("", rows).rows))
 
 
 def add_remarks(document: Document, scope: Scope) -> None:
     if scope.options.remarks.strip():
-        document.heading(tr("Remarks"), 2)
+        document.heading(tr("Remarks"), level=2)
         document.text(scope.options.remarks)
 
 
 def closing_slides(scope: Scope) -> list[Slide]:
     remarks = scope.options.remarks.strip()
-    brief = remarks if len(remarks) <= 900 else f"{remarks[:900]}…"
+    brief = remarks if len(remarks) <= _LONGEST_SLIDE_REMARKS else f"{remarks[:_LONGEST_SLIDE_REMARKS]}…"
     sources = Slide(tr("Where these numbers come from"), facts("", source_facts(scope)), sentences(_notices(scope)))
     return [Slide(tr("Remarks"), text=brief), sources] if remarks else [sources]
 
@@ -133,16 +141,26 @@ def add_alarms(document: Document, scope: Scope) -> None:
     document.text(text, small=True)
     shown = scope.episodes
     if len(shown) > MOST_EPISODES:
-        shown = by_borehole(
-            shown, {point.id: point.group for point in scope.points.values() if point.depth is not None}
-        )
+        boreholes = {point.id: point.group for point in scope.points.values() if point.depth is not None}
+        shown = by_borehole(shown, boreholes)
     note = tr("Depths of a borehole that were in breach together are shown by the worst. The Excel report lists all.")
     notes = (note,) if len(shown) < len(scope.episodes) else ()
     document.table(replace(episode_table(shown), notes=notes).without("rule", "peak", "unit"))
-    document.sheet(episode_table(scope.episodes))
+    document.worksheet(episode_table(scope.episodes))
     pressing = sorted(shown, key=lambda episode: (episode.handling == Handling.OPEN, episode.end), reverse=True)
     slide = replace(episode_table(pressing), notes=notes).without("reason", "peak_time", "note")
     document.slides.append(Slide(episode_summary(scope), slide))
+
+
+def _forecast_message(point: Point, forecast: Forecast) -> str:
+    last = forecast_table([forecast], last_only=True)
+    return tr(
+        "{point} on {date}: forecast between {low} and {high} (95 % band)",
+        point=point.label,
+        low=amount(last.cells("lower")[0], unit=""),
+        high=amount(last.cells("upper")[0], point.unit),
+        date=amount(last.cells("time")[0], unit=""),
+    )
 
 
 def add_forecasts(document: Document, scope: Scope, points: Sequence[Point], drawn: Sequence[Point]) -> None:
@@ -151,25 +169,18 @@ def add_forecasts(document: Document, scope: Scope, points: Sequence[Point], dra
     if not (scope.wants("forecast") and forecasts):
         return
     document.heading(tr(SECTION_LABELS["forecast"]))
-    document.table(forecast_table([forecasts[p.id] for p in points if p.id in forecasts], last_only=True))
-    document.sheet(forecast_table(scope.forecasts))
+    document.table(forecast_table([forecasts[point.id] for point in points if point.id in forecasts], last_only=True))
+    document.worksheet(forecast_table(scope.forecasts))
     charts: list[Chart] = []
     for point in drawn:
-        for chart in forecast_charts(point, forecasts[point.id]) if point.id in forecasts else ():
+        if point.id not in forecasts:
+            continue
+        for chart in forecast_charts(point, forecasts[point.id]):
             charts.append(chart)
-            if len(charts) <= 2:
-                end = forecast_table([forecasts[point.id]], last_only=True)
-                when, low, high = (end.cells(key)[0] for key in ("time", "lower", "upper"))
-                message = tr(
-                    "{point} on {date}: forecast between {low} and {high} (95 % band)",
-                    point=point.label,
-                    low=amount(low, ""),
-                    high=amount(high, point.unit),
-                    date=amount(when, ""),
-                )
-                document.slides.append(Slide(message, chart))
+            if len(charts) <= _MOST_FORECAST_SLIDES:
+                document.slides.append(Slide(_forecast_message(point, forecasts[point.id]), chart))
     document.figures(charts)
-    document.sheet_charts += charts
+    document.worksheet_charts += charts
 
 
 def add_signatures(document: Document, scope: Scope) -> None:
@@ -182,4 +193,4 @@ def add_signatures(document: Document, scope: Scope) -> None:
         document.heading(tr(SECTION_LABELS["signatures"]))
         table = Table("", heads, rows, roomy=True)
         document.table(table)
-        document.sheet(table, tr(SECTION_LABELS["signatures"]))
+        document.worksheet(table, tr(SECTION_LABELS["signatures"]))

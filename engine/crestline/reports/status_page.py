@@ -1,7 +1,7 @@
 """The state of the site at a glance, which opens the periodic report and the daily sheet."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from crestline.i18n import Message, tr
@@ -17,17 +17,27 @@ from crestline.reports.document import Document, Slide, Tiles
 from crestline.site import Point
 
 ATTENTION = (Status.ALARM, Status.WATCH)
+_MOST_CHARTS = 20  # of the worst points
+
+
+def movement(assessment: Assessment) -> float:
+    return abs(assessment.cumulative or 0)
+
+
+def _severity(scope: Scope) -> Callable[[Point], float]:
+    """A measure that is largest for the point whose status is worst."""
+    places = {point_id: place for place, point_id in enumerate(scope.assessments)}
+    return lambda point: -places[point.id]
 
 
 def shown_points(scope: Scope) -> list[Point]:
     """Of each borehole: the depths with the worst status, the largest movement and the fastest rate."""
-    found = scope.assessments
-    rank = {key: -index for index, key in enumerate(found)}
+    assessments = scope.assessments
     return key_points(
-        [point for point in scope.points.values() if point.id in found],
-        lambda point: rank[point.id],
-        lambda point: abs(found[point.id].cumulative or 0),
-        lambda point: abs(found[point.id].rate or 0),
+        [point for point in scope.points.values() if point.id in assessments],
+        _severity(scope),
+        lambda point: movement(assessments[point.id]),
+        lambda point: abs(assessments[point.id].rate or 0),
     )
 
 
@@ -37,26 +47,26 @@ def borehole_note() -> str:
 
 def needing_attention(scope: Scope) -> list[Assessment]:
     """Worst first, a borehole once."""
-    found = [a for a in scope.assessments.values() if a.status in ATTENTION]
-    rank = {a.point_id: -index for index, a in enumerate(found)}
-    return [scope.assessments[p.id] for p in key_points([scope.points[key] for key in rank], lambda p: rank[p.id])]
+    points = [scope.points[key] for key, assessment in scope.assessments.items() if assessment.status in ATTENTION]
+    return [scope.assessments[point.id] for point in key_points(points, _severity(scope))]
 
 
 def why(assessment: Assessment) -> str:
-    return sentences([*(finding.text for finding in assessment.findings), assessment.neighbours])
+    findings = [finding.text for finding in assessment.findings]
+    return sentences([*findings, assessment.neighbours])
 
 
 def attention_table(scope: Scope, brief: bool) -> Table:
-    found = needing_attention(scope)
-    table = overview_table(scope.specification, found)
-    table = table.without(
-        *(c.key for c in table.columns if c.key not in ("point", "status", "time", "reach", "reason"))
-    )
-    rows: list[Row] = [
-        (*row[:-1], str(a.findings[0].text) if brief else why(a)) for row, a in zip(table.rows, found, strict=True)
-    ]
-    hidden = sum(a.status in ATTENTION for a in scope.assessments.values()) > len(found)
-    notes = (tr("A borehole is listed once, by its worst depth."),) if hidden else ()
+    assessments = needing_attention(scope)
+    table = overview_table(scope.specification, assessments)
+    kept = ("point", "status", "time", "reach", "reason")
+    table = table.without(*(column.key for column in table.columns if column.key not in kept))
+    rows: list[Row] = []
+    for (*cells, _), assessment in zip(table.rows, assessments, strict=True):
+        reason = str(assessment.findings[0].text) if brief else why(assessment)
+        rows.append((*cells, reason))
+    n_in_all = sum(assessment.status in ATTENTION for assessment in scope.assessments.values())
+    notes = (tr("A borehole is listed once, by its worst depth."),) if n_in_all > len(rows) else ()
     return replace(table, title=tr("Points that need attention"), rows=rows, notes=notes)
 
 
@@ -64,32 +74,31 @@ def _merged(texts: Sequence[Message]) -> str:
     """Messages of one template as one, with the range of each number in which they differ."""
     values = {}
     for name, _ in texts[0].values:
-        found = list(dict.fromkeys(str(dict(text.values)[name]) for text in texts))
-        if len(found) > 1 and all(map(str.isdecimal, found)):
-            found = [tr("{start} to {end}", start=min(found, key=int), end=max(found, key=int))]
-        values[name] = listed(found, 3)
+        each = [str(dict(text.values)[name]) for text in texts]
+        distinct = list(dict.fromkeys(each))
+        if len(distinct) > 1 and all(value.isdecimal() for value in distinct):
+            values[name] = tr("{start} to {end}", start=min(distinct, key=int), end=max(distinct, key=int))
+        else:
+            values[name] = listed(distinct, most=3)
     return tr(texts[0].template, **values)
 
 
 def unassessed_table(scope: Scope, most_names: int) -> Table:
     """A row for each reason, whatever the numbers in it."""
-    alike: dict[object, list[Assessment]] = {}
-    for a in scope.assessments.values():
-        if a.status == Status.NOT_ASSESSED:
-            cause = a.unread and (a.unread.source, a.unread.reason)  # so that each row can name its cells
-            alike.setdefault((a.findings[0].text.template, cause), []).append(a)
-    rows: list[Row] = [
-        (
-            listed(scope.names(p for p in scope.points.values() if p.id in ids), most_names),
-            len(found),
-            _merged([a.findings[0].text for a in found]),
-        )
-        for found in sorted(alike.values(), key=len, reverse=True)
-        if (ids := {a.point_id for a in found})
-    ]
-    return Table(
-        tr("Points that were not assessed"), columns(points=tr("Points"), n=tr("Count"), reason=tr("Reason")), rows
-    )
+    by_reason: dict[object, list[Assessment]] = {}
+    for assessment in scope.assessments.values():
+        if assessment.status == Status.NOT_ASSESSED:
+            unread = assessment.unread
+            cause = (unread.source, unread.reason) if unread else None  # so that each row can name its cells
+            by_reason.setdefault((assessment.findings[0].text.template, cause), []).append(assessment)
+    rows: list[Row] = []
+    for alike in sorted(by_reason.values(), key=len, reverse=True):
+        ids = {assessment.point_id for assessment in alike}
+        names = scope.names(point for point in scope.points.values() if point.id in ids)
+        reason = _merged([assessment.findings[0].text for assessment in alike])
+        rows.append((listed(names, most_names), len(alike), reason))
+    heads = columns(points=tr("Points"), n=tr("Count"), reason=tr("Reason"))
+    return Table(tr("Points that were not assessed"), heads, rows)
 
 
 def _headline(counts: Counter[Status]) -> str:
@@ -103,20 +112,17 @@ def _headline(counts: Counter[Status]) -> str:
         Status.NOT_ASSESSED: tr("{count} not assessed", count=counts[Status.NOT_ASSESSED]),
         Status.NORMAL: tr("{count} normal", count=counts[Status.NORMAL]),
     }
-    return tr(
-        "Of {total} points: {counts}", total=counts.total(), counts=listed([parts[s] for s in Status if counts[s]])
-    )
+    present = [parts[status] for status in Status if counts[status]]
+    return tr("Of {total} points: {counts}", total=counts.total(), counts=listed(present))
 
 
 def _basis(scope: Scope) -> str:
     """What the statuses mean, for a reader who has only this page."""
-    overview = scope.overview
+    reference_until = scope.overview.checks.reference_until if scope.overview else None
     limited = sum(assessment.limits is not None for assessment in scope.assessments.values())
     texts = []
-    if scope.specification.has_reference and overview and overview.checks.reference_until:
-        texts.append(
-            tr("Each point is compared with how it behaved up to {date}.", date=overview.checks.reference_until)
-        )
+    if scope.specification.has_reference and reference_until:
+        texts.append(tr("Each point is compared with how it behaved up to {date}.", date=reference_until))
     if not limited:
         texts.append(tr("No designer's limits apply."))
     elif limited == len(scope.assessments):
@@ -126,40 +132,47 @@ def _basis(scope: Scope) -> str:
     return sentences([*texts, tr("Not assessed does not mean normal.")])
 
 
+def _point_slide(assessment: Assessment, chart: Chart) -> Slide:
+    if assessment.status == Status.ALARM:
+        message = tr("{point} is in alarm", point=assessment.label)
+    else:
+        message = tr("{point} needs watching", point=assessment.label)
+    return Slide(message, chart, why(assessment))
+
+
 def add_status(document: Document, scope: Scope, text: str) -> list[Chart]:
     """The counts, and the slides on what needs attention. Returns the charts of the worst points."""
-    counts = Counter(a.status for a in scope.assessments.values())
-    tiles, headline = Tiles({status: counts[status] for status in Status}), _headline(counts)
+    counts = Counter(assessment.status for assessment in scope.assessments.values())
+    tiles = Tiles({status: counts[status] for status in Status})
+    headline = _headline(counts)
     numbers = ((cell_text(status), counts[status]) for status in Status)
     sections.add_summary(document, scope, tr("{headline}. {text}", headline=headline, text=text), *numbers)
     document.blocks.append(tiles)
     document.text(_basis(scope), small=True)
     document.slides.append(Slide(headline, tiles, text))
-    found = needing_attention(scope)
-    if len(found) > 1:
+    worst_first = needing_attention(scope)
+    if len(worst_first) > 1:
         message = tr(
             "{count} points need attention, {point} most of all",
             count=counts[Status.ALARM] + counts[Status.WATCH],
-            point=found[0].label,
+            point=worst_first[0].label,
         )
         document.slides.append(Slide(message, attention_table(scope, brief=True)))
-    charts = [(a, chart) for a in found[:20] for chart in check_charts(scope, a)]
-    for a, chart in charts[: sections.MOST_SLIDES]:
-        message = (
-            tr("{point} is in alarm", point=a.label)
-            if a.status == Status.ALARM
-            else tr("{point} needs watching", point=a.label)
-        )
-        document.slides.append(Slide(message, chart, why(a)))
+    charts = []
+    for assessment in worst_first[:_MOST_CHARTS]:
+        for chart in check_charts(scope, assessment):
+            charts.append(chart)
+            if len(charts) <= sections.MOST_SLIDES:
+                document.slides.append(_point_slide(assessment, chart))
     if counts[Status.NOT_ASSESSED]:
         message = tr("Points that could not be assessed: {count}", count=counts[Status.NOT_ASSESSED])
-        document.slides.append(Slide(message, unassessed_table(scope, 5)))
-    document.sheet(overview_table(scope.specification, scope.assessments.values()).compact(), tr("Status"))
-    document.sheet_charts += [chart for _, chart in charts]
-    return [chart for _, chart in charts]
+        document.slides.append(Slide(message, unassessed_table(scope, most_names=5)))
+    document.worksheet(overview_table(scope.specification, scope.assessments.values()).compact(), tr("Status"))
+    document.worksheet_charts += charts
+    return charts
 
 
 def status_table(scope: Scope, points: Sequence[Point]) -> Table:
     """The overview's numbers for these points, as wide as a page allows."""
-    table = overview_table(scope.specification, [scope.assessments[p.id] for p in points if p.id in scope.assessments])
-    return table.without("group", "reason", "r2", "reach")
+    assessments = [scope.assessments[point.id] for point in points if point.id in scope.assessments]
+    return overview_table(scope.specification, assessments).without("group", "reason", "r2", "reach")

@@ -44,7 +44,7 @@ def test_groups_no_longer_read_take_a_row_each_and_share_a_reason():
     ]
     assert table(document, "Table 2").cells("point") == ["C1"]
     assert table(document, "not read on this day").cells("point") == ["A2", "B1"]
-    assert len(next(sheet for sheet in document.sheets if sheet.name == "Status").rows) == 4
+    assert len(next(sheet for sheet in document.worksheets if sheet.name == "Status").rows) == 4
 
 
 def texts(document):
@@ -58,7 +58,7 @@ def test_a_report_lists_every_episode_of_its_period_and_a_borehole_shares_its_ro
     material = Material(site, overview=checking.check(site, Checks(limits={"*": Limits(size=30)})))
     document = composed(material, kind="periodic", start=date(2024, 5, 7))
     assert Counter(table(document, "Alarm history").cells("point")) == {"CX-4m": 8, "DB": 8}
-    assert len(next(sheet for sheet in document.sheets if sheet.name == "Alarm history").rows) == 40
+    assert len(next(sheet for sheet in document.worksheets if sheet.name == "Alarm history").rows) == 40
 
 
 def test_page_1_says_what_was_not_judged_and_cites_no_limit_that_is_not_set():
@@ -82,7 +82,7 @@ def test_chapters_are_limited_unless_the_points_are_chosen(pit, monkeypatch):
 
     largest = max(pit.run.results, key=lambda result: abs(result.observed[-1] - result.observed[0]))
     assert chapters(document := composed(material)) == [largest.label]
-    assert [row[0] for row in next(sheet for sheet in document.sheets if sheet.name == "Verdicts").rows] == labels
+    assert [row[0] for row in next(sheet for sheet in document.worksheets if sheet.name == "Verdicts").rows] == labels
     assert chapters(composed(material, points=tuple(labels))) == labels
 
 

@@ -3,14 +3,24 @@
 from collections.abc import Iterator
 from html import escape
 
+from crestline.monitoring.results import Status
 from crestline.presentation.formats import cell_text
-from crestline.presentation.palette import RULE, STATUS_TINTS
+from crestline.presentation.palette import BORDER, PAPER, STATUS_TINTS
 from crestline.presentation.table import Table
 from crestline.reports.document import Document, Figure, Heading, Images, PagePreview, Text, Tiles
-from crestline.reports.layout import FIGURE_WIDTH, PAGE_WIDTH, STYLES, fitted
+from crestline.reports.layout import (
+    FIGURE_WIDTH,
+    PAGE_WIDTH,
+    PIXELS_PER_INCH,
+    POINTS_PER_INCH,
+    STYLES,
+    TILE_COUNT_SIZE,
+    fitted,
+)
 from crestline.reports.writers.pictures import LOGO_BOX, within
 
-_PIXELS = 96 / 72  # to a point
+_PIXELS_PER_POINT = PIXELS_PER_INCH / POINTS_PER_INCH
+_CELL_PADDING = 3  # pixels
 
 
 def _paragraph(text: str, style: str, tag: str = "p", align: str = "left") -> str:
@@ -20,20 +30,32 @@ def _paragraph(text: str, style: str, tag: str = "p", align: str = "left") -> st
 
 
 def _table(table: Table) -> Iterator[str]:
-    grid = fitted(table)
+    fit = fitted(table)
     if table.title:
         yield _paragraph(table.title, "Caption")
-    yield f'<table width="100%" cellspacing="0" cellpadding="3" style="font-size:{grid.size}pt; margin-bottom:8px">'
-    for i, texts in enumerate(grid.texts):
+    style = f"font-size:{fit.size}pt; margin-bottom:8px"
+    yield f'<table width="100%" cellspacing="0" cellpadding="{_CELL_PADDING}" style="{style}">'
+    for row, texts in enumerate(fit.texts):
         yield "<tr>"
-        for j, text in enumerate(texts):
-            width = f' width="{100 * grid.widths[j] / PAGE_WIDTH:.0f}%"' * (i == 0)
-            look = f'align="{grid.align(j)}" bgcolor="{grid.fills.get((i, j), "#FFFFFF")}"'
-            look += f' style="padding-left:{3 + grid.insets[j]:.0f}px"'
-            yield f'<td{width} {look} valign="middle">{escape(text).replace(chr(10), "<br>")}</td>'
+        for column, text in enumerate(texts):
+            width = f' width="{fit.widths[column] / PAGE_WIDTH:.0%}"' if row == 0 else ""
+            look = f'align="{fit.align(column)}" bgcolor="{fit.fills.get((row, column), PAPER)}"'
+            look += f' style="padding-left:{_CELL_PADDING + fit.insets[column]:.0f}px"'
+            lines = escape(text).replace("\n", "<br>")
+            yield f'<td{width} {look} valign="middle">{lines}</td>'
         yield "</tr>"
     yield "</table>"
-    yield from (_paragraph(note, "Note") for note in table.notes)
+    for note in table.notes:
+        yield _paragraph(note, "Note")
+
+
+def _tiles(counts: dict[Status, int]) -> str:
+    cells = "".join(
+        f'<td width="25%" align="center" bgcolor="{STATUS_TINTS[status]}">'
+        f'<span style="font-size:{TILE_COUNT_SIZE}pt">{count}</span><br>{escape(cell_text(status))}</td>'
+        for status, count in counts.items()
+    )
+    return f'<table width="100%" cellspacing="4" cellpadding="6"><tr>{cells}</tr></table>'
 
 
 def preview(document: Document, images: Images) -> PagePreview:
@@ -41,17 +63,17 @@ def preview(document: Document, images: Images) -> PagePreview:
     pictures: dict[str, bytes] = {}
 
     def picture(png: bytes, align: str, *box: float) -> str:
-        name, (width, height) = f"picture-{len(pictures)}.png", within(png, *box)
+        name = f"picture-{len(pictures)}.png"
         pictures[name] = png
-        return (
-            f'<p align="{align}"><img src="{name}" width="{width * _PIXELS:.0f}" height="{height * _PIXELS:.0f}"></p>'
-        )
+        width, height = (length * _PIXELS_PER_POINT for length in within(png, *box))
+        return f'<p align="{align}"><img src="{name}" width="{width:.0f}" height="{height:.0f}"></p>'
 
-    colour = STYLES["Normal"][1]
-    parts = [f'<style>td {{border-bottom:1px solid {RULE}}}</style><body bgcolor="#FFFFFF" style="color:{colour}">']
+    colour = STYLES["Normal"].colour
+    parts = [f'<style>td {{border-bottom:1px solid {BORDER}}}</style><body bgcolor="{PAPER}" style="color:{colour}">']
     if head.logo:
         parts.append(picture(head.logo, "left", *LOGO_BOX))
-    parts += [*(_paragraph(text, style) for text, style in head.lines()), "<hr>"]
+    parts += [_paragraph(text, style) for text, style in head.lines()]
+    parts.append("<hr>")
     for block in document.blocks:
         match block:
             case Heading():
@@ -62,12 +84,7 @@ def preview(document: Document, images: Images) -> PagePreview:
                 parts.append(picture(images[block.chart].read_bytes(), "center", FIGURE_WIDTH))
                 parts.append(_paragraph(block.caption, "Caption", align="center"))
             case Tiles():
-                tiles = "".join(
-                    f'<td width="25%" align="center" bgcolor="{STATUS_TINTS[status]}">'
-                    f'<span style="font-size:22pt">{count}</span><br>{escape(cell_text(status))}</td>'
-                    for status, count in block.counts.items()
-                )
-                parts.append(f'<table width="100%" cellspacing="4" cellpadding="6"><tr>{tiles}</tr></table>')
+                parts.append(_tiles(block.counts))
             case Table():
                 parts += _table(block)
     return PagePreview("".join([*parts, "</body>"]), pictures)

@@ -8,23 +8,31 @@ from typing import Any
 
 from reportlab import platypus, rl_config
 from reportlab.lib.colors import HexColor
+from reportlab.lib.enums import TA_CENTER
 from reportlab.lib.styles import ParagraphStyle
 from reportlab.pdfbase import pdfdoc, pdfmetrics
 from reportlab.pdfbase.ttfonts import TTFont
 
 from crestline.monitoring.results import Status
 from crestline.presentation.formats import cell_text
-from crestline.presentation.palette import ACCENT, INK, MUTED, RULE, STATUS_TINTS
+from crestline.presentation.palette import ACCENT, BORDER, INK, MUTED, PAPER, STATUS_TINTS
 from crestline.presentation.table import Table
 from crestline.reports.document import Document, Figure, Heading, Images, Letterhead, Text, Tiles
 from crestline.reports.layout import (
     A4,
+    FIGURE_SPACE_AFTER,
     FIGURE_WIDTH,
+    FOOTER_WIDTH,
+    LINE_HEIGHT,
     MARGIN,
     PADDING,
     PAGE_WIDTH,
     STYLES,
+    TILE_COUNT_SIZE,
+    TILE_LABEL_SIZE,
     UNBROKEN_ROWS,
+    FittedTable,
+    first_line,
     fitted,
     wrapped,
 )
@@ -33,6 +41,17 @@ from crestline_resources import FONT
 
 _FACE = "Crestline"
 _MOST_LINES = 40  # of one row; a longer cell goes on in the next
+_LEADING = 1.4  # ems from one line of a paragraph to the next
+_PNG_PREDICTOR = 15  # PDF's code for rows that are filtered as in a PNG file
+# In points.
+_ROW_PADDING = 2.5  # above and below
+_ROOMY_ROW_PADDING = 8
+_THIN_BORDER = 0.3
+_THICK_BORDER = 0.75
+_TILE_GAP = 4.5
+_LONG_TABLE_ROOM = 150  # with less left on a page, a long table starts on the next
+_FOOTER_BASELINE = 30
+_BOOKMARK_RISE = 40  # from below a heading to where its bookmark leads
 
 
 class _Picture(platypus.Flowable):  # type: ignore[misc]
@@ -40,14 +59,16 @@ class _Picture(platypus.Flowable):  # type: ignore[misc]
 
     def __init__(self, path: Path) -> None:
         super().__init__()
-        self.path, self.hAlign = path, "CENTER"
+        self.path = path
+        self.hAlign = "CENTER"
         self.width, self.height = within(path, FIGURE_WIDTH)
 
     def draw(self) -> None:
-        name, (across, down) = self.path.stem, pixels(self.path)
+        name = self.path.stem
         if not self.canv.hasForm(name):
+            across, down = pixels(self.path)
             kind = {"Type": "/XObject", "Subtype": "/Image", "ColorSpace": "/DeviceRGB", "BitsPerComponent": 8}
-            rows = pdfdoc.PDFDictionary({"Predictor": 15, "Colors": 3, "Columns": across})
+            rows = pdfdoc.PDFDictionary({"Predictor": _PNG_PREDICTOR, "Colors": 3, "Columns": across})
             about = kind | {"Width": across, "Height": down, "Filter": "/FlateDecode", "DecodeParms": rows}
             self.canv._doc.addForm(name, pdfdoc.PDFStream(pdfdoc.PDFDictionary(about), compressed_rows(self.path)))
         self.canv.scale(self.width, self.height)
@@ -56,52 +77,72 @@ class _Picture(platypus.Flowable):  # type: ignore[misc]
 
 def _paragraph(text: str, name: str, **more: Any) -> Any:
     size, colour, before, after = STYLES[name]
-    spacing = {"leading": 1.4 * size, "spaceBefore": before, "spaceAfter": after} | more
+    spacing = {"leading": _LEADING * size, "spaceBefore": before, "spaceAfter": after} | more
     chinese = any("\u2e80" <= letter <= "\u9fff" for letter in text)
     style = ParagraphStyle(name, fontName=_FACE, fontSize=size, textColor=colour, **spacing)
     lines = wrapped(text, PAGE_WIDTH / size) if chinese else [text]  # reportlab would start lines with punctuation
     return platypus.Paragraph("<br/>".join(map(escape, lines)).replace("  ", "&nbsp; "), style)
 
 
-def _table(table: Table) -> Iterator[Any]:
-    grid = fitted(table)
+def _table_style(fit: FittedTable, roomy: bool) -> list[tuple[Any, ...]]:
+    """In reportlab's commands, a range of cells runs from one (column, row) to another, and -1 is the last."""
+    every_cell = ((0, 0), (-1, -1))
+    first_row = ((0, 0), (-1, 0))
+    later_rows = ((0, 1), (-1, -1))
+    last_row = ((0, -1), (-1, -1))
+    side_padding = PADDING * fit.size
     style: list[tuple[Any, ...]] = [
-        ("FONT", (0, 0), (-1, -1), _FACE, grid.size, 1.3 * grid.size),
-        ("TEXTCOLOR", (0, 0), (-1, -1), HexColor(INK)),
-        ("VALIGN", (0, 0), (-1, -1), "MIDDLE"),
-        *((side, (0, 0), (-1, -1), PADDING * grid.size) for side in ("LEFTPADDING", "RIGHTPADDING")),
-        *((side, (0, 0), (-1, -1), 2.5) for side in ("TOPPADDING", "BOTTOMPADDING")),
-        *((side, (0, 1), (-1, -1), 8) for side in ("TOPPADDING", "BOTTOMPADDING") if table.roomy),
-        *(("LEFTPADDING", (j, 0), (j, -1), PADDING * grid.size + inset) for j, inset in enumerate(grid.insets)),
-        ("LINEBELOW", (0, 0), (-1, -1), 0.3, HexColor(RULE)),
-        ("LINEABOVE", (0, 0), (-1, 0), 0.75, ACCENT),
-        ("LINEBELOW", (0, -1), (-1, -1), 0.75, ACCENT),
-        *(("ALIGN", (j, 0), (j, -1), "RIGHT") for j, numeric in enumerate(grid.numeric) if numeric),
+        ("FONT", *every_cell, _FACE, fit.size, LINE_HEIGHT * fit.size),
+        ("TEXTCOLOR", *every_cell, HexColor(INK)),
+        ("VALIGN", *every_cell, "MIDDLE"),
+        ("RIGHTPADDING", *every_cell, side_padding),
+        ("TOPPADDING", *every_cell, _ROW_PADDING),
+        ("BOTTOMPADDING", *every_cell, _ROW_PADDING),
+        ("LINEBELOW", *every_cell, _THIN_BORDER, HexColor(BORDER)),
+        ("LINEABOVE", *first_row, _THICK_BORDER, ACCENT),
+        ("LINEBELOW", *last_row, _THICK_BORDER, ACCENT),
     ]
-    rows: list[list[str]] = []
-    for i, texts in enumerate(grid.texts):
-        cells = [grid.lines(text, j) for j, text in enumerate(texts)]
+    if roomy:
+        style.append(("TOPPADDING", *later_rows, _ROOMY_ROW_PADDING))
+        style.append(("BOTTOMPADDING", *later_rows, _ROOMY_ROW_PADDING))
+    for column, inset in enumerate(fit.insets):
+        whole_column = ((column, 0), (column, -1))
+        style.append(("LEFTPADDING", *whole_column, side_padding + inset))
+        if fit.numeric[column]:
+            style.append(("ALIGN", *whole_column, "RIGHT"))
+    return style
+
+
+def _table(table: Table) -> Iterator[Any]:
+    fit = fitted(table)
+    style = _table_style(fit, table.roomy)
+    printed_rows: list[list[str]] = []
+    for row, texts in enumerate(fit.texts):
+        cells = [fit.lines(text, column) for column, text in enumerate(texts)]
         for start in range(0, max(map(len, cells)), _MOST_LINES):
-            at = len(rows)
-            style += [
-                ("BACKGROUND", (j, at), (j, at), grid.fills[i, j]) for j in range(len(texts)) if (i, j) in grid.fills
-            ]
-            rows.append(["\n".join(lines[start : start + _MOST_LINES]) for lines in cells])
-    body = platypus.LongTable(rows, grid.widths, style=style, repeatRows=int(table.headed), spaceAfter=6)
+            for column in range(len(texts)):
+                if fill := fit.fills.get((row, column)):
+                    place = (column, len(printed_rows))
+                    style.append(("BACKGROUND", place, place, fill))
+            printed_rows.append(["\n".join(lines[start : start + _MOST_LINES]) for lines in cells])
     if table.title:
         yield _paragraph(table.title, "Caption")
-    yield body
-    yield from (_paragraph(note, "Note") for note in table.notes)
+    yield platypus.LongTable(printed_rows, fit.widths, style=style, repeatRows=int(table.headed), spaceAfter=6)
+    for note in table.notes:
+        yield _paragraph(note, "Note")
 
 
 def _tiles(counts: dict[Status, int]) -> Any:
-    style = [
-        ("FONT", (0, 0), (-1, 0), _FACE, 22, 26),
-        ("FONT", (0, 1), (-1, 1), _FACE, 10, 15),
+    count_leading = TILE_COUNT_SIZE + 4
+    label_leading = TILE_LABEL_SIZE + 5
+    style: list[tuple[Any, ...]] = [
+        ("FONT", (0, 0), (-1, 0), _FACE, TILE_COUNT_SIZE, count_leading),
+        ("FONT", (0, 1), (-1, 1), _FACE, TILE_LABEL_SIZE, label_leading),
         ("ALIGN", (0, 0), (-1, -1), "CENTER"),
-        ("LINEBEFORE", (1, 0), (-1, -1), 4.5, "#FFFFFF"),
-        *(("BACKGROUND", (j, 0), (j, 1), STATUS_TINTS[status]) for j, status in enumerate(counts)),
+        ("LINEBEFORE", (1, 0), (-1, -1), _TILE_GAP, PAPER),
     ]
+    for column, status in enumerate(counts):
+        style.append(("BACKGROUND", (column, 0), (column, 1), STATUS_TINTS[status]))
     rows = [[str(count) for count in counts.values()], [cell_text(status) for status in counts]]
     return platypus.Table(rows, PAGE_WIDTH / len(counts), style=style, spaceBefore=2, spaceAfter=8)
 
@@ -109,9 +150,9 @@ def _tiles(counts: dict[Status, int]) -> Any:
 def _letterhead(head: Letterhead) -> Iterator[Any]:
     if head.logo:
         yield platypus.Image(io.BytesIO(head.logo), *within(head.logo, *LOGO_BOX), hAlign="LEFT")
-        yield platypus.Spacer(0, 5)
+        yield platypus.Spacer(width=0, height=5)
     yield from (_paragraph(text, style) for text, style in head.lines())
-    yield platypus.HRFlowable("100%", 1.2, color=HexColor(ACCENT))
+    yield platypus.HRFlowable(width="100%", thickness=1.2, color=HexColor(ACCENT))
 
 
 def _story(document: Document, images: Images) -> Iterator[Any]:
@@ -128,16 +169,19 @@ def _story(document: Document, images: Images) -> Iterator[Any]:
             case Text():
                 parts = [_paragraph(block.text, "Note" if block.small else "Normal")]
             case Figure():
-                picture = _Picture(images[block.chart])
-                parts = [picture, _paragraph(block.caption, "Caption", alignment=1, spaceBefore=0, spaceAfter=9)]
+                caption = _paragraph(
+                    block.caption, "Caption", alignment=TA_CENTER, spaceBefore=0, spaceAfter=FIGURE_SPACE_AFTER
+                )
+                parts = [_Picture(images[block.chart]), caption]
             case Tiles():
                 parts = [_tiles(block.counts)]
             case Table():
                 parts = list(_table(block))
         if isinstance(block, Table) and len(block.rows) > UNBROKEN_ROWS:
-            yield from (platypus.CondPageBreak(150), *titles, *parts)
+            yield platypus.CondPageBreak(_LONG_TABLE_ROOM)
+            yield from titles + parts
         else:
-            yield platypus.KeepTogether([*titles, *parts])
+            yield platypus.KeepTogether(titles + parts)
         titles = []
     yield from titles
 
@@ -150,18 +194,19 @@ def write(document: Document, images: Images, path: Path) -> None:
     file = platypus.BaseDocTemplate(str(path), pagesize=A4, title=head.title, author=head.author, creator="Crestline")
 
     def footer(canvas: Any, _: Any) -> None:
-        canvas.setFont(_FACE, 8)
+        canvas.setFont(_FACE, STYLES["Note"].size)
         canvas.setFillColor(MUTED)
-        canvas.drawString(MARGIN, 30, wrapped(head.title, 50)[0])
-        canvas.drawRightString(MARGIN + PAGE_WIDTH, 30, str(file.page))
+        canvas.drawString(MARGIN, _FOOTER_BASELINE, first_line(head.title, FOOTER_WIDTH))
+        canvas.drawRightString(MARGIN + PAGE_WIDTH, _FOOTER_BASELINE, str(file.page))
 
     def bookmark(flowable: Any) -> None:
         if heading := getattr(flowable, "heading", None):
             key = heading.text.split()[0]
-            file.canv.bookmarkHorizontalAbsolute(key, file.frame._y + 40)
+            file.canv.bookmarkHorizontalAbsolute(key, file.frame._y + _BOOKMARK_RISE)
             file.canv.addOutlineEntry(heading.text, key, heading.level - 1)
 
-    frame = platypus.Frame(MARGIN, MARGIN, PAGE_WIDTH, A4[1] - 2 * MARGIN, 0, 0, 0, 0)
+    no_padding = {"leftPadding": 0, "bottomPadding": 0, "rightPadding": 0, "topPadding": 0}
+    frame = platypus.Frame(MARGIN, MARGIN, width=PAGE_WIDTH, height=A4[1] - 2 * MARGIN, **no_padding)
     file.addPageTemplates(platypus.PageTemplate(frames=[frame], onPage=footer))
     file.afterFlowable = bookmark
     file.build(list(_story(document, images)))

@@ -11,6 +11,9 @@ from crestline.i18n import msg
 
 LOGO_BOX = (130.0, 38.0)  # points
 _FORMATS = ("PNG", "JPEG", "BMP", "GIF")
+_LOGO_PIXELS = (800, 800)  # a larger logo is shrunk
+_TALLEST = 640  # points; leaves room on the page for a caption
+_PNG_SIGNATURE = 8  # bytes before the first chunk
 
 
 def _opened(picture: Path | bytes) -> Image.Image:
@@ -22,7 +25,7 @@ def pixels(picture: Path | bytes) -> tuple[int, int]:
         return image.size
 
 
-def within(picture: Path | bytes, width: float, height: float = 640) -> tuple[float, float]:
+def within(picture: Path | bytes, width: float, height: float = _TALLEST) -> tuple[float, float]:
     """The largest size at which a picture fits into a box."""
     across, down = pixels(picture)
     scale = min(width / across, height / down)
@@ -31,12 +34,14 @@ def within(picture: Path | bytes, width: float, height: float = 640) -> tuple[fl
 
 def compressed_rows(png: Path) -> bytes:
     """The pixels of a PNG file as it stores them, which is also a way that PDF knows."""
-    data, at, parts = png.read_bytes(), 8, []
-    while at < len(data):
-        length = int.from_bytes(data[at : at + 4])
-        if data[at + 4 : at + 8] == b"IDAT":
-            parts.append(data[at + 8 : at + 8 + length])
-        at += length + 12
+    chunks = io.BytesIO(png.read_bytes()[_PNG_SIGNATURE:])
+    parts = []
+    while length := chunks.read(4):  # a chunk's length, type and checksum take four bytes each
+        chunk_type = chunks.read(4)
+        content = chunks.read(int.from_bytes(length))
+        chunks.read(4)
+        if chunk_type == b"IDAT":
+            parts.append(content)
     return b"".join(parts)
 
 
@@ -45,7 +50,7 @@ def as_logo(picture: Path | str) -> bytes:
     png = io.BytesIO()
     try:
         with _opened(base64.b64decode(picture) if isinstance(picture, str) else picture) as image:
-            image.thumbnail((800, 800))
+            image.thumbnail(_LOGO_PIXELS)
             ImageOps.exif_transpose(image).convert("RGBA").save(png, "PNG")
     except (OSError, ValueError, SyntaxError, Image.DecompressionBombError):
         raise CrestlineError(msg("The logo cannot be read. Choose a PNG, JPEG, BMP or GIF picture.")) from None

@@ -16,16 +16,39 @@ from crestline.i18n import tr
 from crestline.monitoring.results import Status
 from crestline.presentation.chart import Chart
 from crestline.presentation.formats import cell_text, printable, sentences
-from crestline.presentation.palette import ACCENT, INK, MUTED, STATUS_TINTS
+from crestline.presentation.palette import ACCENT, INK, MUTED, PAPER, STATUS_TINTS
 from crestline.presentation.table import Table
 from crestline.reports.document import Document, Images, Letterhead, Slide, Tiles
-from crestline.reports.layout import PADDING, fitted, wrapped
+from crestline.reports.layout import PADDING, FittedTable, first_line, fitted, wrapped
+from crestline.reports.writers.office import CHINESE_FONT, LATIN_FONT, describe
 from crestline.reports.writers.pictures import within
 
-_WIDTH, _HEIGHT, _SIDE = 960, 540, 48  # points
-_INNER = _WIDTH - 2 * _SIDE
-_TOP, _BOTTOM = 96, 500
-_TITLE_LAYOUT, _MESSAGE_LAYOUT = 0, 5
+# In points.
+_WIDTH = 960
+_HEIGHT = 540
+_MARGIN = 48
+_INNER_WIDTH = _WIDTH - 2 * _MARGIN
+_TOP = 96  # of the exhibit and its text
+_BOTTOM = 500
+_LOGO_BOX = (240, 70)
+_SMALLEST_SIZE = 9  # of a font that shrinks to fit
+_TEXT_SIZE = 16  # below an exhibit
+_TEXT_PADDING = 8
+_TEXT_GAP = 6  # from the exhibit
+_TALLEST_TEXT = 100
+_TABLE_SIZES = (16, 14, 12)  # that a room can read
+_ROW_PADDING = 10
+_NOTE_HEIGHT = 20  # below a table
+_TILE_GAP = 16
+_TILE_COUNT_SIZE = 72
+
+_LINE_HEIGHT = 1.25  # ems
+_BOLD_WIDTH = 1.1  # times that of plain letters
+_FOOTER_WIDTH = 70  # ems of the title that a footer shows
+_MOST_ROWS = 10
+_STRIPE = "#F6F8FA"  # of every other row
+_TITLE_LAYOUT = 0  # places in python-pptx's template
+_MESSAGE_LAYOUT = 5
 _PLAIN_TABLE = "{2D5ABB26-0587-4C30-8999-92F81FD0307C}"  # PowerPoint's "No Style, No Grid"
 
 
@@ -39,24 +62,40 @@ def _paint(shape: Any, colour: str) -> None:
 
 
 def _put(frame: Any, text: str, size: float, colour: str = INK, bold: bool = False, align: Any = PP_ALIGN.LEFT) -> None:
-    frame.text, frame.word_wrap = printable(text), True
+    frame.text = printable(text)
+    frame.word_wrap = True
     for paragraph in frame.paragraphs:
-        paragraph.alignment, paragraph.font.size = align, Pt(size)
+        paragraph.alignment = align
+        paragraph.font.size = Pt(size)
         for run in paragraph.runs:
             font = run.font
-            font.name, font.size, font.bold, font.color.rgb = "Arial", Pt(size), bold, _colour(colour)
-            font._rPr.append(font._rPr.makeelement(qn("a:ea"), typeface="Microsoft YaHei"))
+            font.name = LATIN_FONT
+            font.size = Pt(size)
+            font.bold = bold
+            font.color.rgb = _colour(colour)
+            font._rPr.append(font._rPr.makeelement(qn("a:ea"), typeface=CHINESE_FONT))
+
+
+def _text_height(text: str, size: float, bold: bool = False) -> float:
+    ems = _INNER_WIDTH / size
+    if bold:
+        ems /= _BOLD_WIDTH
+    return len(wrapped(text, ems)) * _LINE_HEIGHT * size
 
 
 def _place(
     shape: Any, text: str, top: float, height: float, size: float, colour: str = INK, bold: bool = False
 ) -> None:
     """Fill a box across the slide, in smaller letters if the text would overflow it."""
-    while size > 9 and len(wrapped(text, _INNER / size / (1.1 if bold else 1))) * 1.25 * size > height:
+    while size > _SMALLEST_SIZE and _text_height(text, size, bold) > height:
         size -= 1
-    shape.left, shape.top, shape.width, shape.height = map(Pt, (_SIDE, top, _INNER, height))
+    shape.left = Pt(_MARGIN)
+    shape.top = Pt(top)
+    shape.width = Pt(_INNER_WIDTH)
+    shape.height = Pt(height)
     frame = shape.text_frame
-    frame.auto_size, frame.margin_left, frame.margin_right = MSO_AUTO_SIZE.NONE, 0, 0
+    frame.auto_size = MSO_AUTO_SIZE.NONE
+    frame.margin_left = frame.margin_right = 0
     _put(frame, text, size, colour, bold)
 
 
@@ -64,91 +103,124 @@ def _add_text(slide: Any, text: str, top: float, height: float, size: float, col
     _place(slide.shapes.add_textbox(0, 0, 0, 0), text, top, height, size, colour)
 
 
-def _add_box(slide: Any, colour: str, *box: float) -> Any:
-    shape = slide.shapes.add_shape(MSO_SHAPE.RECTANGLE, *map(Pt, box))
+def _add_box(slide: Any, colour: str, left: float, top: float, width: float, height: float) -> Any:
+    shape = slide.shapes.add_shape(MSO_SHAPE.RECTANGLE, Pt(left), Pt(top), Pt(width), Pt(height))
     _paint(shape, colour)
     shape.line.fill.background()
     shape._element.remove(shape._element.find(qn("p:style")))  # the theme's shadow
     return shape
 
 
+def _fitted_to_slide(table: Table, height: float) -> FittedTable:
+    """The first rows in the largest letters at which they fit, or else in the smallest."""
+    first_rows = replace(table, rows=table.rows[:_MOST_ROWS]).compact()
+    for size in _TABLE_SIZES:
+        fit = fitted(first_rows, _INNER_WIDTH, size)
+        if sum(fit.heights(_ROW_PADDING)) <= height:
+            break
+    return fit
+
+
+def _fill_cell(cell: Any, fit: FittedTable, row: int, column: int) -> None:
+    align = PP_ALIGN.RIGHT if fit.numeric[column] else PP_ALIGN.LEFT
+    _put(cell.text_frame, fit.texts[row][column], fit.size, align=align)
+    _paint(cell, fit.fills.get((row, column), PAPER if row % 2 else _STRIPE))
+    cell.vertical_anchor = MSO_ANCHOR.MIDDLE
+    cell.margin_left = Pt(PADDING * fit.size + fit.insets[column])
+    cell.margin_right = Pt(PADDING * fit.size)
+
+
 def _add_table(slide: Any, table: Table, height: float) -> None:
-    """The rows that fit at a size that a room can read; the report has the rest."""
-    first = replace(table, rows=table.rows[:10]).compact()
-    grids = [fitted(first, _INNER, size) for size in (16, 14, 12)]
-    grid = next((grid for grid in grids if sum(grid.heights(10)) <= height - 20), grids[-1])
-    heights = grid.heights(10)
-    while len(heights) > 2 and sum(heights) > height - 20:
+    """The rows that fit, and at least two; the report has the rest."""
+    room = height - _NOTE_HEIGHT
+    fit = _fitted_to_slide(table, room)
+    heights = fit.heights(_ROW_PADDING)
+    while len(heights) > 2 and sum(heights) > room:
         heights.pop()
-    shown = slide.shapes.add_table(len(heights), len(grid.widths), *map(Pt, (_SIDE, _TOP, _INNER, sum(heights)))).table
-    shown._tbl.tblPr[0].text, shown.first_row = _PLAIN_TABLE, table.headed
-    for column, width in zip(shown.columns, grid.widths, strict=True):
-        column.width = Pt(width)
-    for i, row in enumerate(shown.rows):
-        row.height = Pt(heights[i])
-        for j, cell in enumerate(row.cells):
-            _put(
-                cell.text_frame, grid.texts[i][j], grid.size, align=PP_ALIGN.RIGHT if grid.numeric[j] else PP_ALIGN.LEFT
-            )
-            _paint(cell, grid.fills.get((i, j), "#FFFFFF" if i % 2 else "#F6F8FA"))
-            cell.vertical_anchor = MSO_ANCHOR.MIDDLE
-            cell.margin_left, cell.margin_right = Pt(PADDING * grid.size + grid.insets[j]), Pt(PADDING * grid.size)
-    more = len(table.rows) + table.headed - len(heights)
-    if notes := [*table.notes, *[tr("The report lists {count} more.", count=more)] * bool(more)]:
-        _add_text(slide, sentences(notes), _TOP + height - 20, 20, 12, MUTED)
+    box = (Pt(_MARGIN), Pt(_TOP), Pt(_INNER_WIDTH), Pt(sum(heights)))
+    shown = slide.shapes.add_table(len(heights), len(fit.widths), *box).table
+    shown._tbl.tblPr[0].text = _PLAIN_TABLE
+    shown.first_row = table.headed
+    for shown_column, width in zip(shown.columns, fit.widths, strict=True):
+        shown_column.width = Pt(width)
+    for row, shown_row in enumerate(shown.rows):
+        shown_row.height = Pt(heights[row])
+        for column, cell in enumerate(shown_row.cells):
+            _fill_cell(cell, fit, row, column)
+    n_shown = len(heights) - 1 if table.headed else len(heights)
+    notes = list(table.notes)
+    if n_shown < len(table.rows):
+        notes.append(tr("The report lists {count} more.", count=len(table.rows) - n_shown))
+    if notes:
+        _add_text(slide, sentences(notes), top=_TOP + room, height=_NOTE_HEIGHT, size=12, colour=MUTED)
 
 
 def _add_tiles(slide: Any, counts: dict[Status, int]) -> None:
-    step = (_INNER + 16) / len(counts)
-    for i, (status, count) in enumerate(counts.items()):
-        frame = _add_box(slide, STATUS_TINTS[status], _SIDE + i * step, 160, step - 16, 190).text_frame
-        _put(frame, f"{count}\n{cell_text(status)}", 22, align=PP_ALIGN.CENTER)
-        frame.paragraphs[0].runs[0].font.size = Pt(72)
+    step = (_INNER_WIDTH + _TILE_GAP) / len(counts)
+    for index, (status, count) in enumerate(counts.items()):
+        left = _MARGIN + index * step
+        frame = _add_box(slide, STATUS_TINTS[status], left, top=160, width=step - _TILE_GAP, height=190).text_frame
+        _put(frame, f"{count}\n{cell_text(status)}", size=22, align=PP_ALIGN.CENTER)
+        frame.paragraphs[0].runs[0].font.size = Pt(_TILE_COUNT_SIZE)
+
+
+def _add_picture(slide: Any, picture: Path, room: float) -> None:
+    """In the middle of the height that there is room for."""
+    width, height = within(picture, _INNER_WIDTH, room)
+    left = (_WIDTH - width) / 2
+    top = _TOP + (room - height) / 2
+    slide.shapes.add_picture(str(picture), Pt(left), Pt(top), Pt(width), Pt(height))
 
 
 def _add_title(slide: Any, head: Letterhead) -> None:
-    _place(slide.shapes.title, head.title, 170, 120, 40, ACCENT, bold=True)
+    _place(slide.shapes.title, head.title, top=170, height=120, size=40, colour=ACCENT, bold=True)
     slide.shapes.title.text_frame.vertical_anchor = MSO_ANCHOR.BOTTOM
-    _add_box(slide, ACCENT, _SIDE, 300, _INNER, 3)
+    _add_box(slide, ACCENT, left=_MARGIN, top=300, width=_INNER_WIDTH, height=3)
     lines = "\n".join(filter(None, (head.subtitle, head.organisation, head.byline)))
-    _place(slide.placeholders[1], lines, 316, 140, 20, MUTED)
+    _place(slide.placeholders[1], lines, top=316, height=140, size=20, colour=MUTED)
     if head.logo:
-        slide.shapes.add_picture(io.BytesIO(head.logo), *map(Pt, (_SIDE, _SIDE, *within(head.logo, 240, 70))))
+        width, height = within(head.logo, *_LOGO_BOX)
+        slide.shapes.add_picture(io.BytesIO(head.logo), Pt(_MARGIN), Pt(_MARGIN), Pt(width), Pt(height))
 
 
 def _add_message(slide: Any, content: Slide, images: Images) -> None:
-    _place(slide.shapes.title, content.message, 18, 66, 26, ACCENT, bold=True)
-    exhibit, height = content.exhibit, float(_BOTTOM - _TOP)
+    _place(slide.shapes.title, content.message, top=18, height=66, size=26, colour=ACCENT, bold=True)
+    exhibit = content.exhibit
+    room: float = _BOTTOM - _TOP
     if content.text and exhibit:
-        below = min(100, 8 + 20 * len(wrapped(content.text, _INNER / 16)))
-        _add_text(slide, content.text, _BOTTOM - below, below, 16)
-        height -= below + 6
+        text_height = min(_TALLEST_TEXT, _TEXT_PADDING + _text_height(content.text, _TEXT_SIZE))
+        _add_text(slide, content.text, top=_BOTTOM - text_height, height=text_height, size=_TEXT_SIZE)
+        room -= text_height + _TEXT_GAP
     elif content.text:
-        _add_text(slide, content.text, _TOP, height, 20)
+        _add_text(slide, content.text, top=_TOP, height=room, size=20)
     match exhibit:
         case Chart():
-            size = within(images[exhibit], _INNER, height)
-            slide.shapes.add_picture(
-                str(images[exhibit]), *map(Pt, ((_WIDTH - size[0]) / 2, _TOP + (height - size[1]) / 2, *size))
-            )
+            _add_picture(slide, images[exhibit], room)
         case Table():
-            _add_table(slide, exhibit, height)
+            _add_table(slide, exhibit, room)
         case Tiles():
             _add_tiles(slide, exhibit.counts)
 
 
-def write(document: Document, images: Images, path: Path) -> None:
-    deck, head = Presentation(), document.head
-    stretch = Pt(_WIDTH) / (deck.slide_width or 1)
-    deck.slide_width, deck.slide_height = Pt(_WIDTH), Pt(_HEIGHT)
-    for layout in (deck.slide_master, *deck.slide_layouts):  # the template is 4:3
+def _widen(deck: Any) -> None:
+    """The template is 4:3."""
+    stretch = Pt(_WIDTH) / deck.slide_width
+    deck.slide_width = Pt(_WIDTH)
+    deck.slide_height = Pt(_HEIGHT)
+    for layout in (deck.slide_master, *deck.slide_layouts):
         for box in layout._element.xpath(".//p:spPr/a:xfrm"):
-            box.x, box.cx = round(box.x * stretch), round(box.cx * stretch)
-    about = deck.core_properties
-    about.title, about.author, about.last_modified_by, about.comments = head.title[:255], head.author, "", ""
-    _add_title(deck.slides.add_slide(deck.slide_layouts[_TITLE_LAYOUT]), head)
-    for number, content in enumerate(document.slides, 2):
+            box.x = round(box.x * stretch)
+            box.cx = round(box.cx * stretch)
+
+
+def write(document: Document, images: Images, path: Path) -> None:
+    deck = Presentation()
+    _widen(deck)
+    describe(deck.core_properties, document.head)
+    _add_title(deck.slides.add_slide(deck.slide_layouts[_TITLE_LAYOUT]), document.head)
+    short_title = first_line(document.head.title, _FOOTER_WIDTH)
+    for number, content in enumerate(document.slides, start=2):
         slide = deck.slides.add_slide(deck.slide_layouts[_MESSAGE_LAYOUT])
         _add_message(slide, content, images)
-        _add_text(slide, f"{number}  |  {wrapped(head.title, 70)[0]}", 508, 22, 10, MUTED)
+        _add_text(slide, f"{number}  |  {short_title}", top=508, height=22, size=10, colour=MUTED)
     deck.save(str(path))
