@@ -13,6 +13,8 @@ from threadpoolctl import threadpool_limits
 
 T = TypeVar("T")
 
+_NICENESS = 5  # a lower priority, so that the window comes first
+
 
 def core_count() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
@@ -22,12 +24,12 @@ def _start_worker(lifeline: Any) -> None:
     os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", MKL_NUM_THREADS="1")
     threadpool_limits(1)  # for libraries that the main script has loaded already
     if hasattr(os, "nice"):
-        os.nice(5)  # the window comes first
+        os.nice(_NICENESS)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
     def watch() -> None:
         with suppress(OSError, EOFError):
-            lifeline.recv()
+            lifeline.recv()  # nothing is ever sent: this ends when the parent closes the pipe, or dies
         os._exit(0)
 
     threading.Thread(target=watch, daemon=True).start()
@@ -42,7 +44,7 @@ class Workers:
         self.count = min(count or core_count(), self.MOST)
         self._lock = threading.Lock()
         self._pool: Executor | None = None
-        self._lifeline: tuple[Any, ...] = ()
+        self._lifeline: tuple[Any, ...] = ()  # the two ends of the pipe that the workers watch
 
     def submit(self, function: Callable[..., T], *args: Any) -> Future[T]:
         with self._lock:
@@ -55,7 +57,7 @@ class Workers:
 
     def spare(self) -> "Workers":
         """A worker apart from these, on which a task that was lost with its pool can do no more harm."""
-        return Workers(1)
+        return Workers(count=1)
 
     def stop(self) -> None:
         """End every worker now, and wait until they are gone."""
@@ -65,7 +67,8 @@ class Workers:
     def _open(self) -> Executor:
         context = multiprocessing.get_context("spawn")
         self._lifeline = context.Pipe(duplex=False)
-        return ProcessPoolExecutor(self.count, context, _start_worker, self._lifeline[:1])
+        receiving_end, _ = self._lifeline
+        return ProcessPoolExecutor(self.count, context, initializer=_start_worker, initargs=(receiving_end,))
 
     def _close(self) -> None:
         for end in self._lifeline:
@@ -75,7 +78,8 @@ class Workers:
             # until every writing end is closed, and it offers no public way to close its own.
             cast(Any, self._pool)._result_queue._writer.close()
             self._pool.shutdown()
-        self._pool, self._lifeline = None, ()
+        self._pool = None
+        self._lifeline = ()
 
     def __enter__(self) -> Self:
         return self

@@ -53,9 +53,11 @@ def open_steps(site: Site, points: Sequence[str] = ()) -> list[Step]:
     from crestline.analysis.batch import cases_of, chosen_points
     from crestline.cleaning.shifts import find_steps
 
-    decided, steps = {*site.movements, *((reset.series_id, reset.time) for reset in site.resets)}, []
+    decided = set(site.movements) | {(reset.series_id, reset.time) for reset in site.resets}
+    steps = []
     for case in cases_of(site, chosen_points(site, points)):
         covered = case.record.covered()
-        record = case.record[covered] if 2 * covered.sum() > len(covered) else case.record
+        mostly_covered = 2 * covered.sum() > len(covered)
+        record = case.record[covered] if mostly_covered else case.record
         steps += [Step(case.point_id, record.readings.times[row].item(), size) for row, size in find_steps(record)]
     return [step for step in steps if (step.point_id, step.time) not in decided]

@@ -14,8 +14,9 @@ def usual_kind(project: Project) -> ReportKind:
 def material_of(project: Project, run_id: str = "") -> Material:
     """With the named run or, failing that, the latest that holds the report's points."""
     wanted = {project.site.point(key).id for key in project.report.points}
-    runs = [run for run in project.runs if run.results and wanted <= {result.point_id for result in run.results}]
-    run = next((run for run in runs if run.id == run_id), runs[-1] if runs else None)
+    suitable = [run for run in project.runs if run.results and wanted <= {result.point_id for result in run.results}]
+    latest = suitable[-1] if suitable else None
+    run = next((run for run in suitable if run.id == run_id), latest)
     return Material(project.site, run, project.overview, project.forecasts, project.episodes)
 
 
@@ -29,6 +30,7 @@ def completed(project: Project, job: Job = QUIET) -> Project:
     of_models = project.report.kind == "model"
     if of_models and material_of(project).run is None:
         project = project.with_run(training.run(project.site, project.recipe, project.report.points, job))
-    if (project.overview is None or project.overview.is_outdated) and (project.is_monitored or not of_models):
+    needs_check = project.is_monitored or not of_models
+    if needs_check and (project.overview is None or project.overview.is_outdated):
         project = project.with_overview(checking.check(project.site, project.checks, job=job))
     return project

@@ -27,7 +27,11 @@ from crestline.site import Site
 FIGURE_FORMATS = ("png", "svg", "pdf")
 REPORT_DPI = 240
 EXPORT_DPI = 300
-PREVIEW_DPI = 177
+PREVIEW_DPI = 177  # two pixels to each of the preview's, for a dense screen
+# The shares of a report's progress at which its steps end.
+_COMPOSED = 0.15
+_DRAWN = 0.75
+_COMPOSED_FOR_EXPORT = 0.05
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,16 +69,23 @@ def _language(options: ReportOptions) -> Language:
     return i18n.language() if options.language == "auto" else options.language
 
 
+def _is_checked(material: Material, options: ReportOptions) -> bool:
+    """Whether the material's check is up to date, of the period's last day, and of all the report's points."""
+    overview = material.overview
+    if overview is None or overview.is_outdated or options.end not in (None, overview.as_of.date()):
+        return False
+    assessed = {assessment.point_id for assessment in overview.assessments}
+    return assessed.issuperset(material.scope(options).points)
+
+
 def _checked(material: Material, options: ReportOptions, job: Job) -> Material:
     """With the statuses as they stood when the period ended: those of another day would not be the period's."""
-    overview, end = material.overview, options.end
-    assessed = {assessment.point_id for assessment in overview.assessments} if overview else set()
-    on_the_day = overview and end in (None, overview.as_of.date()) and not overview.is_outdated
-    if on_the_day and assessed >= material.scope(options).points.keys():
+    if _is_checked(material, options):
         return material
     from crestline.analysis.checking import check
 
-    checks = overview.checks if overview else Checks()
+    end = options.end
+    checks = material.overview.checks if material.overview else Checks()
     if end and checks.reference_until and checks.reference_until >= end:
         checks = checks.changed({"reference_until": None})
     overview, episodes = followed_up(check(material.site, checks, end, job), material.episodes)
@@ -103,14 +114,14 @@ def _compose(material: Material, options: ReportOptions, job: Job) -> Document:
 
 def _draw(charts: dict[Chart, list[Path]], dpi: int, titled: bool, job: Job) -> None:
     calls = ((chart, paths, dpi, titled) for chart, paths in charts.items())
-    for done, _ in enumerate(job.map(publishing.draw, calls), 1):
+    for done, _ in enumerate(job.map(publishing.draw, calls), start=1):
         job.tell(done / len(charts), msg("Drawing figure {done} of {total}", done=done, total=len(charts)))
 
 
 def _pictures(document: Document, suffixes: Sequence[str], folder: str, dpi: int, job: Job) -> dict[Chart, Path]:
     charts = dict.fromkeys(chart for suffix in suffixes for chart in document.charts(suffix))
     images = {chart: Path(folder, f"figure{number}.png") for number, chart in enumerate(charts)}
-    _draw({chart: [path] for chart, path in images.items()}, dpi, False, job)
+    _draw({chart: [path] for chart, path in images.items()}, dpi, titled=False, job=job)
     return images
 
 
@@ -131,13 +142,13 @@ def write_report(material: Material, options: ReportOptions, paths: Sequence[Pat
                 msg("The name {name} must end in one of {suffixes}.", name=path.name, suffixes=", ".join(FORMATS))
             )
         check_writable(path)
-    document = _compose(material, options, job.part(0, 0.15))
+    document = _compose(material, options, job.part(0, _COMPOSED))
     with _scratch(paths[0]) as scratch:
-        images = _pictures(document, suffixes, scratch, REPORT_DPI, job.part(0.15, 0.75))
+        images = _pictures(document, suffixes, scratch, REPORT_DPI, job.part(_COMPOSED, _DRAWN))
         made = [Path(scratch, f"report{number}{suffix}") for number, suffix in enumerate(suffixes)]
         written = job.map(publishing.write, ((document, images, file, _language(options)) for file in made))
         for done, path in enumerate(paths):
-            job.tell(0.75 + 0.25 * done / len(paths), msg("Writing {name}", name=path.name))
+            job.tell(_DRAWN + (1 - _DRAWN) * done / len(paths), msg("Writing {name}", name=path.name))
             next(written)
         job.tell(1, msg("Writing {name}", name=paths[-1].name))
         _deliver(made, paths)
@@ -145,9 +156,9 @@ def write_report(material: Material, options: ReportOptions, paths: Sequence[Pat
 
 def preview(material: Material, options: ReportOptions, job: Job = QUIET) -> PagePreview:
     """The pages of the report, for a QTextBrowser that is given the images as resources."""
-    document = _compose(material, options, job.part(0, 0.15))
+    document = _compose(material, options, job.part(0, _COMPOSED))
     with _scratch(Path(gettempdir())) as scratch:
-        images = _pictures(document, [".pdf"], scratch, PREVIEW_DPI, job.part(0.15, 1))
+        images = _pictures(document, [".pdf"], scratch, PREVIEW_DPI, job.part(_COMPOSED, 1))
         return job.call(publishing.show, document, images, _language(options))
 
 
@@ -168,11 +179,13 @@ def export_figures(
     options = ReportOptions(
         kind="model" if material.run else "periodic", points=tuple(points), language=language or "auto"
     )
-    charts = _compose(material, options, job.part(0, 0.05)).charts(".pdf")
+    charts = _compose(material, options, job.part(0, _COMPOSED_FOR_EXPORT)).charts(".pdf")
     names = safe_names(chart.title.replace(": ", " - ") for chart in charts)
     with _scratch(folder) as scratch:
-        made = {chart: [Path(scratch, f"{i}.{suffix}") for suffix in formats] for i, chart in enumerate(charts)}
-        _draw(made, EXPORT_DPI, True, job.part(0.05, 1))
+        made = {}
+        for number, chart in enumerate(charts):
+            made[chart] = [Path(scratch, f"{number}.{suffix}") for suffix in formats]
+        _draw(made, EXPORT_DPI, titled=True, job=job.part(_COMPOSED_FOR_EXPORT, 1))
         paths = [folder / f"{name}.{suffix}" for name in names for suffix in formats]
         _deliver([file for files in made.values() for file in files], paths)
     return paths

@@ -13,6 +13,7 @@ from crestline.i18n import msg, set_language, speaking, tr
 from crestline.monitoring.history import with_unraised
 from crestline.monitoring.results import Episode, Handling
 from crestline.presentation.formats import sentences
+from crestline.site import Site
 
 ProjectPath = Annotated[Path, Argument(help="The project file.")]
 _HEADER = (
@@ -37,13 +38,30 @@ def _opened(project: Path) -> Session:
 
 
 def _row(episode: Episode) -> tuple[object, ...]:
-    last = episode.signatures[-1] if episode.signatures else None
+    signature = episode.signatures[-1] if episode.signatures else None
     return (
-        *(episode.label, episode.rule.value, episode.start, episode.peak_time, episode.peak, episode.unit),
-        *(episode.end, int(episode.ongoing), episode.handling.value),
-        *((last.name, last.note) if last else ("", "")),
+        episode.label,
+        episode.rule.value,
+        episode.start,
+        episode.peak_time,
+        episode.peak,
+        episode.unit,
+        episode.end,
+        int(episode.ongoing),
+        episode.handling.value,
+        signature.name if signature else "",
+        signature.note if signature else "",
         sentences(episode.reasons),
     )
+
+
+def _point_ids(site: Site, names: list[str]) -> set[str]:
+    """A name is that of a group or, failing that, of a point."""
+    ids = set()
+    for name in names:
+        members = {point.id for point in site.points if point.group == name}
+        ids |= members or {site.point(name).id}
+    return ids
 
 
 def alarms(project: ProjectPath, lang: Lang = "en") -> None:
@@ -69,10 +87,7 @@ def acknowledge(
     if bool(point) == every:
         raise CrestlineError(msg("Give either --point or --all."))
     opened = _opened(project)
-    site = opened.project.site
-    ids = set()
-    for key in point or ():
-        ids |= {one.id for one in site.points if one.group == key} or {site.point(key).id}
+    ids = _point_ids(opened.project.site, point or [])
     waiting = (Handling.OPEN, Handling.ACKNOWLEDGED) if close else (Handling.OPEN,)
     chosen = [
         episode
@@ -85,12 +100,6 @@ def acknowledge(
         raise CrestlineError(msg("No such episode is waiting. crestline alarms lists those that a check has found."))
     opened.keep(opened.project.acknowledged(chosen, name, note, close))
     for episode in chosen:
-        print(
-            tr(
-                "{point}, from {date}: {reason}",
-                point=episode.label,
-                date=episode.start,
-                reason=sentences(episode.reasons),
-            )
-        )
+        reason = sentences(episode.reasons)
+        print(tr("{point}, from {date}: {reason}", point=episode.label, date=episode.start, reason=reason))
     print(tr("Episodes closed: {n}.", n=len(chosen)) if close else tr("Episodes acknowledged: {n}.", n=len(chosen)))

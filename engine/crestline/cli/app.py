@@ -9,6 +9,7 @@ import typer
 
 from crestline import __version__
 from crestline.cli import alarm_commands, data_commands, model_commands, self_test, site_commands, updating
+from crestline.cli.output import ExitCode
 from crestline.errors import Cancelled, CrestlineError
 from crestline.i18n import tr
 from crestline.logs import start_log
@@ -45,10 +46,10 @@ def launch(arguments: list[str] | None = None) -> None:
         app(arguments, prog_name="crestline")
     except CrestlineError as error:
         print(error.message, file=sys.stderr)
-        sys.exit(2)
+        sys.exit(ExitCode.BAD_INPUT)
     except Cancelled:
-        sys.exit(130)
+        sys.exit(ExitCode.CANCELLED)
     except Exception as error:
         logging.getLogger(__name__).exception("Unexpected error")
         print(tr("Unexpected error: {error}. The details are in {log}.", error=repr(error), log=log), file=sys.stderr)
-        sys.exit(70)
+        sys.exit(ExitCode.UNEXPECTED_ERROR)

@@ -20,6 +20,7 @@ LimitOptions = Annotated[
         help="Repeatable: the designer's limits for a point, a group or all. A rate is per day.",
     ),
 ]
+# A number, which gives up none of its digits or its exponent to the unit, and then a unit.
 _WITH_UNIT = re.compile(r"((?>[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?))\s*([^\d\s.].*)")
 
 
@@ -29,20 +30,28 @@ def with_limits(limits: dict[str, Limits], site: Site, texts: list[str] | None) 
         target, _, values = text.rpartition(":")
         if target not in ("", "*", *(point.group for point in site.points)):
             target = site.point(target).label
-        limits[target or "*"] = _changed(limits.get(target or "*", Limits()), pairs(values.split(",")))
+        target = target or "*"
+        limits[target] = _changed(limits.get(target, Limits()), pairs(values.split(",")))
     return limits
 
 
 def _changed(limits: Limits, changes: dict[str, Any]) -> Limits:
     """A bound that is written with a unit is converted to the unit that these limits have, or else gives them one."""
-    unit = changes.setdefault("unit", limits.unit)
-    for name in [name for name in changes if name in BOUNDS]:
-        if written := _WITH_UNIT.fullmatch(changes[name]):
-            own = re.sub("/(?:d|day|天|日)$", "", written[2]) if name == "rate" else written[2]
-            if "/" in own and units.is_length(own.partition("/")[0]):
-                raise CrestlineError(msg("Give {limit} as a rate per day.", limit=f"{name}={changes[name]}"))
-            changes["unit"] = unit = unit or own
-            if (factor := units.factor(own, unit)) is None:
-                raise CrestlineError(msg("A limit in {own} cannot be converted to {unit}.", own=own, unit=unit))
-            changes[name] = written[1] if factor == 1 else float(written[1]) * factor
-    return limits.changed(changes)
+    unit = changes.get("unit", limits.unit)
+    converted = {}
+    for name, text in changes.items():
+        written = _WITH_UNIT.fullmatch(text) if name in BOUNDS else None
+        if written is None:
+            continue
+        number, own_unit = written.groups()
+        if name == "rate":
+            own_unit = re.sub("/(?:d|day|天|日)$", "", own_unit)
+        numerator, per, _ = own_unit.partition("/")
+        if per and units.is_length(numerator):
+            raise CrestlineError(msg("Give {limit} as a rate per day.", limit=f"{name}={text}"))
+        unit = unit or own_unit
+        factor = units.factor(own_unit, unit)
+        if factor is None:
+            raise CrestlineError(msg("A limit in {own} cannot be converted to {unit}.", own=own_unit, unit=unit))
+        converted[name] = number if factor == 1 else float(number) * factor
+    return limits.changed(changes | converted | {"unit": unit})

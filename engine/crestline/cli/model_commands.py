@@ -1,6 +1,7 @@
 """`run` and `forecast`."""
 
 import sys
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Literal
@@ -30,6 +31,8 @@ from crestline.cli.options import (
     UnitsOption,
     YearFirst,
     mapping_changes,
+    named_points,
+    only_given,
     pairs,
     running,
     session,
@@ -44,6 +47,12 @@ from crestline.monitoring.results import FORECAST_COLUMNS
 from crestline.settings.recipe import PRESETS, Recipe
 
 FEW_READINGS = 3000  # the fast models finish these before workers could start
+
+
+def _model_names(given: list[str] | None) -> Sequence[str] | None:
+    if given is None:
+        return None
+    return MODEL_NAMES if "all" in given else [name.lower() for name in given]
 
 
 def run(
@@ -92,20 +101,20 @@ def run(
     if not set(formats) <= set(reporting.FIGURE_FORMATS):
         raise CrestlineError(msg("--figures takes png, svg or pdf, not {formats}.", formats=figures))
     opened = session(files, mapping, kind, save)
-    site, recipe = opened.project.site, Recipe().changed(PRESETS[preset]) if preset else opened.project.recipe
-    models = model and (MODEL_NAMES if "all" in model else [name.lower() for name in model])
+    site = opened.project.site
+    recipe = Recipe().changed(PRESETS[preset]) if preset else opened.project.recipe
     given = {
-        "models": models,
+        "models": _model_names(model),
         "train_fraction": train_fraction,
         "ahead": ahead,
         "seed": seed,
         "flock.search_points": search_points,
     }
-    recipe = recipe.changed({name: value for name, value in given.items() if value is not None} | pairs(changes))
+    recipe = recipe.changed(only_given(given) | pairs(changes))
     if resume and not opened.project.runs:
         raise CrestlineError(msg("--resume needs a project that holds a run."))
-    size = sum(len(p.readings) for p in (map(site.point, point) if point else site.points))
-    site.chosen_kind()
+    n_readings = sum(len(chosen.readings) for chosen in named_points(site, point))
+    site.chosen_kind()  # a site of unknown kind is refused before the folder is made
     make_folder(out)
     for path in (out / "predictions.csv", out / "metrics.csv", *reports):
         check_writable(path)
@@ -113,9 +122,9 @@ def run(
     def keep(so_far: Run) -> None:
         opened.keep(opened.project.with_run(so_far))
 
-    with running(
-        jobs, cluster, light=size <= FEW_READINGS and not resume and not set(NETWORKS) & set(recipe.models)
-    ) as job:
+    has_network = any(name in NETWORKS for name in recipe.models)
+    light = n_readings <= FEW_READINGS and not (resume or has_network)
+    with running(jobs, cluster, light=light) as job:
         if resume:
             done = training.resume(site, opened.project.runs[-1], job, keep)
         else:
@@ -166,14 +175,15 @@ def forecast(
     set_language(lang)
     mapping = mapping_changes(context)
     opened = session(files, mapping, kind, save)
-    project, levels = opened.project, list(pairs(level).items())
+    project = opened.project
+    levels = list(pairs(level).items())
     given = {"model": model, "days": days, "loads": "levels" if levels else loads, "levels": levels or None}
-    scenario = project.scenario.changed({name: value for name, value in given.items() if value is not None})
+    scenario = project.scenario.changed(only_given(given))
     with running(jobs, cluster) as job:
-        found = forecasting.forecast(project.site, scenario, project.recipe, point or (), job, project.latest_run)
-    for one in found:
-        print(f"{one.label}: {one.assumption}", file=sys.stderr)
-    if not any(len(one.times) for one in found):
+        forecasts = forecasting.forecast(project.site, scenario, project.recipe, point or (), job, project.latest_run)
+    for ahead in forecasts:
+        print(f"{ahead.label}: {ahead.assumption}", file=sys.stderr)
+    if not any(len(ahead.times) for ahead in forecasts):
         raise CrestlineError(msg("No point could be forecast."))
-    print_csv(FORECAST_COLUMNS, (row for one in found for row in one.rows()))
-    opened.keep(replace(project, forecasts=found))
+    print_csv(FORECAST_COLUMNS, (row for ahead in forecasts for row in ahead.rows()))
+    opened.keep(replace(project, forecasts=forecasts))

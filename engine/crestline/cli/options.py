@@ -21,10 +21,11 @@ from crestline.project.contents import Project
 from crestline.project.store import SUFFIX, ProjectFile
 from crestline.settings.mapping import Mapping
 from crestline.settings.mapping_file import load_mapping
-from crestline.site import Kind
+from crestline.site import Kind, Point, Site
 from crestline.workers import Workers
 
 MOST_NOTICES = 20
+_PROGRESS_INTERVAL = 1  # seconds between lines of progress
 _READING = "Reading the files"
 
 
@@ -84,13 +85,18 @@ def day(moment: datetime | None) -> date | None:
 
 
 def pairs(texts: Sequence[str] | None) -> dict[str, Any]:
-    found: dict[str, Any] = {}
+    values: dict[str, Any] = {}
     for text in texts or ():
         name, equals, value = text.rpartition("=")
         if not equals or not name:
             raise CrestlineError(msg("Write {text} as NAME=VALUE.", text=text))
-        found[name] = value
-    return found
+        values[name] = value
+    return values
+
+
+def only_given(options: dict[str, Any]) -> dict[str, Any]:
+    """Without the options that were left out. False and 0 are answers too."""
+    return {name: value for name, value in options.items() if value is not None}
 
 
 def mapping_changes(context: Context) -> dict[str, Any]:
@@ -101,7 +107,7 @@ def mapping_changes(context: Context) -> dict[str, Any]:
     given = context.params
     file = given["mapping_file"]
     filed = load_mapping(Path(file)).model_dump(exclude_defaults=True) if file is not None else {}
-    answers = {  # False is an answer too
+    answers = {
         "day_first": given["day_first"],
         "year_first": given["year_first"],
         "decimal_comma": given["decimal_comma"],
@@ -117,9 +123,8 @@ def mapping_changes(context: Context) -> dict[str, Any]:
         "encoding": given["encoding"],
         "separator": given["separator"],
     }
-    answered = {name: value for name, value in answers.items() if value is not None}
     added = {name: value for name, value in additions.items() if value}
-    return filed | answered | added
+    return filed | only_given(answers) | added
 
 
 @dataclass
@@ -135,11 +140,16 @@ class Session:
             self.file.save(project)
 
 
+def named_points(site: Site, names: list[str] | None) -> Sequence[Point]:
+    """Those of `--point`, or all."""
+    return [site.point(name) for name in names] if names else site.points
+
+
 def mention_skipped(read: Project | Imported) -> None:
     if read.skipped or read.notices:
         text = msg(
             "Cells skipped: {cells}; notes: {notes}. crestline inspect lists them.",
-            cells=sum(s.count for s in read.skipped),
+            cells=sum(entry.count for entry in read.skipped),
             notes=len(read.notices),
         )
         print(text, file=sys.stderr)
@@ -159,7 +169,8 @@ def session(files: list[Path], mapping: dict[str, Any], kind: Kind | None = None
     if file and mapping:
         raise CrestlineError(msg("Options for reading files do not apply to a project, which is read already."))
     if kind and kind != project.site.kind:
-        project = project.with_site(edits.set_kind(project.site, kind) if file else replace(project.site, kind=kind))
+        site = edits.set_kind(project.site, kind) if file else replace(project.site, kind=kind)
+        project = project.with_site(site)
     if not file:
         mention_skipped(project)
     opened = Session(project, ProjectFile(save) if save else file)
@@ -171,15 +182,16 @@ def session(files: list[Path], mapping: dict[str, Any], kind: Kind | None = None
 @contextmanager
 def running(jobs: int | None, cluster: str | None = None, *, light: bool = False) -> Iterator[Job]:
     """A job that reports on stderr. A `light` one is done before workers could start."""
-    shown = monotonic()
+    last_shown = monotonic()
 
     def show(progress: Progress) -> None:
-        nonlocal shown
-        if monotonic() - shown > 1:
-            shown = monotonic()
+        nonlocal last_shown
+        if monotonic() - last_shown > _PROGRESS_INTERVAL:
+            last_shown = monotonic()
             print(f"{progress.fraction:4.0%} {progress.text}", file=sys.stderr, flush=True)
 
-    if not cluster and (jobs == 1 or (light and jobs is None)):
+    in_this_process = jobs == 1 or (light and jobs is None)
+    if in_this_process and not cluster:
         yield Job(show)
         return
     from crestline.cluster import Cluster

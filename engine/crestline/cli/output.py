@@ -3,12 +3,21 @@
 import csv
 import sys
 from collections.abc import Iterable, Sequence
+from enum import IntEnum
 from pathlib import Path
 
 from crestline.errors import CrestlineError
 from crestline.i18n import msg
 from crestline.reports.csv_files import csv_field
 from crestline.settings.report import FORMATS
+
+
+class ExitCode(IntEnum):
+    ALARM = 1
+    BAD_INPUT = 2
+    NOT_ASSESSED = 3
+    UNEXPECTED_ERROR = 70  # EX_SOFTWARE of sysexits.h
+    CANCELLED = 130  # as a shell reports Ctrl+C
 
 
 def print_csv(header: Iterable[str], rows: Iterable[Sequence[object]]) -> None:

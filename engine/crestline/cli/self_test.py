@@ -11,6 +11,7 @@ from crestline.project.store import ProjectFile
 from crestline.settings.report import FORMATS, ReportOptions
 from crestline_resources import DEMOS
 
+_SMALLEST_FILE = 1000  # bytes; a smaller report or figure is empty
 _QUICK = {
     "models": "auto,ssa-lstm,mpso-bp",
     "flock.size": 4,
@@ -33,22 +34,20 @@ def self_test(lang: Lang = "en") -> None:
     set_language(lang)
     with running(jobs=2) as job, TemporaryDirectory() as folder:
         project, _ = open_project([DEMOS["dam"]], job=job)
-        site, first = project.site, project.site.points[0].id
+        site = project.site
         _passed(len(site.points) > 1, msg("importing the synthetic dam"))
-        run = training.run(site, project.recipe.changed(_QUICK), [first], job)
-        scores = [curve.test.r2 or 0 for model in run.results[0].models.values() for curve in model.curves.values()]
-        _passed("ssa-lstm" in run.results[0].models and min(scores) > 0, msg("training SSA-LSTM and MPSO-BP"))
+        run = training.run(site, project.recipe.changed(_QUICK), [site.points[0].id], job)
+        models = run.results[0].models
+        scores = [curve.test.r2 or 0 for model in models.values() for curve in model.curves.values()]
+        _passed("ssa-lstm" in models and min(scores) > 0, msg("training SSA-LSTM and MPSO-BP"))
         overview = checking.check(site, job=job)
         _passed(all(assessment.trace for assessment in overview.assessments), msg("checking every point"))
         path = Path(folder, "self-test.crestline")
         ProjectFile(path).save(project.with_run(run).with_overview(overview))
         _passed(ProjectFile(path).load().runs[0].id == run.id, msg("saving and opening a project"))
-        material, paths = (
-            reporting.Material(site, run, overview),
-            [Path(folder, f"report{suffix}") for suffix in FORMATS],
-        )
+        material = reporting.Material(site, run, overview)
+        paths = [Path(folder, f"report{suffix}") for suffix in FORMATS]
         reporting.write_report(material, ReportOptions(language="zh"), paths, job)
         paths += reporting.export_figures(material, Path(folder), ("svg",), job=job)
-        _passed(
-            all(file.stat().st_size > 1000 for file in paths), msg("writing Word, PDF, PowerPoint, Excel and figures")
-        )
+        written = all(file.stat().st_size > _SMALLEST_FILE for file in paths)
+        _passed(written, msg("writing Word, PDF, PowerPoint, Excel and figures"))

@@ -1,6 +1,7 @@
 """`check`, `values` and `report`."""
 
 import sys
+from collections.abc import Mapping
 from dataclasses import astuple, replace
 from datetime import date, datetime
 from pathlib import Path
@@ -34,11 +35,12 @@ from crestline.cli.options import (
     day,
     day_option,
     mapping_changes,
+    named_points,
     pairs,
     running,
     session,
 )
-from crestline.cli.output import print_csv
+from crestline.cli.output import ExitCode, print_csv
 from crestline.errors import CrestlineError
 from crestline.files import make_folder
 from crestline.i18n import msg, set_language, tr
@@ -50,6 +52,7 @@ from crestline.project.contents import Project
 from crestline.settings.checks import Checks
 
 FEW_POINTS = 12  # are checked sooner than worker processes start
+_PREPARED = 0.3  # the share of a report's progress that its run and check take
 
 ReferenceUntil = Annotated[
     datetime | None, day_option("By default the project's, else a year before the latest reading.")
@@ -106,7 +109,8 @@ def check(
     with running(jobs, cluster, light=not fits_models or len(project.site.points) < FEW_POINTS) as job:
         overview = checking.check(project.site, checks, day(as_of), job)
     # A project keeps its own settings' check. One with other options is a trial, unless it starts the project.
-    project = replace(project, checks=checks) if save else project
+    if save:
+        project = replace(project, checks=checks)
     checked = project.with_overview(overview)
     overview = checked.overview or overview
     print_csv(CHECK_COLUMNS, (assessment.row() for assessment in overview.assessments))
@@ -116,18 +120,22 @@ def check(
     silence = None if as_of else overview.silence(date.today())
     if silence:
         print(silence, file=sys.stderr)
-    if checks == project.checks and overview.is_current and (save or _is_news(project, checked)):
+    is_trial = checks != project.checks or not overview.is_current
+    if not is_trial and (save or _is_news(project, checked)):
         try:
             opened.keep(checked)
         except CrestlineError as error:  # a scheduler must still get the exit code of an alarm
             print(error.message, file=sys.stderr)
-    raise Exit(1 if overview.counts[Status.ALARM] else 3 if overview.counts[Status.NOT_ASSESSED] or silence else 0)
+    if overview.counts[Status.ALARM]:
+        raise Exit(ExitCode.ALARM)
+    if overview.counts[Status.NOT_ASSESSED] or silence:
+        raise Exit(ExitCode.NOT_ASSESSED)
 
 
 def _is_news(before: Project, after: Project) -> bool:
     """Whether a check is worth saving. One that only repeats the last would disturb a window that has the file open."""
     unchecked = before.overview is None or before.overview.is_outdated
-    return unchecked or (before.checks, before.episodes) != (after.checks, after.episodes)
+    return unchecked or before.checks != after.checks or before.episodes != after.episodes
 
 
 def values(
@@ -156,13 +164,19 @@ def values(
     mapping = mapping_changes(context)
     if (start is None) != (end is None):
         raise CrestlineError(msg("Give both --start and --end, or neither."))
-    site, rows = session(files, mapping).project.site, []
-    for one in map(site.point, point) if point else site.points:
-        periods: dict[Any, characteristic.Characteristic | None] = {**characteristic.by_year(site.accepted(one))}
+    site = session(files, mapping).project.site
+    rows = []
+    for chosen in named_points(site, point):
+        readings = site.accepted(chosen)
+        periods: Mapping[Any, characteristic.Characteristic | None]
         if start and end:
-            both = characteristic.compare(site.accepted(one), start.date(), end.date())
-            periods = {"period": both.period, "earlier": both.earlier}
-        rows += [(one.label, name, *astuple(found), found.range) for name, found in periods.items() if found]
+            comparison = characteristic.compare(readings, start.date(), end.date())
+            periods = {"period": comparison.period, "earlier": comparison.earlier}
+        else:
+            periods = characteristic.by_year(readings)
+        for period, extremes in periods.items():
+            if extremes:
+                rows.append((chosen.label, period, *astuple(extremes), extremes.range))
     print_csv(("point", "period", "n", "maximum", "maximum_time", "minimum", "minimum_time", "mean", "range"), rows)
 
 
@@ -213,11 +227,11 @@ def report(
         "points": point,
         "start": day(start),
         "end": day(end),
-        "logo": logo and reporting.read_logo(logo),
+        "logo": reporting.read_logo(logo) if logo else None,
     }
     options = project.report.undated().changed({name: value for name, value in given.items() if value} | pairs(changes))
     for path in out:
         make_folder(path.absolute().parent)
     with running(jobs, cluster) as job:
-        project = publishing.completed(replace(project, report=options), job.part(0, 0.3))
-        reporting.write_report(publishing.material_of(project), options, out, job.part(0.3, 1))
+        project = publishing.completed(replace(project, report=options), job.part(0, _PREPARED))
+        reporting.write_report(publishing.material_of(project), options, out, job.part(_PREPARED, 1))

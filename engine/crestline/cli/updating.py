@@ -31,11 +31,12 @@ from crestline.cli.options import (
 )
 from crestline.errors import CrestlineError
 from crestline.i18n import msg, set_language, tr
-from crestline.presentation.formats import listed
+from crestline.presentation.formats import listed, with_unit
 from crestline.project.questions import Answer, Question
-from crestline.project.update import Update, apply, changed_text, compare, redated_text
+from crestline.project.update import Addition, Update, apply, changed_text, compare, redated_text
 
 MOST_SHOWN = 12  # new readings of one series that are printed; queried ones always are
+MOST_NAMED = 20  # series that are new, or absent
 EVERY = ("all", "*")
 
 
@@ -74,14 +75,18 @@ def update(
     mapping = mapping_changes(context)
     require_project(project)
     if not project.exists():
-        points = session(files, mapping, kind, project).project.site.points
+        points = session(files, mapping, kind, save=project).project.site.points
         print(tr("Made {name}. Points: {points}.", name=project.name, points=len(points)))
         return
     opened = session([project], {}, kind)
     current = replace(opened.project, mapping=opened.project.mapping.extended(mapping))
     plan = plan_update(current, files)
     given = {Answer.APPEND: append or [], Answer.SEPARATE: separate or [], Answer.LEAVE_OUT: leave_out or []}
-    if answers := {q.series_id: answer for q in plan.questions if (answer := _answer(q, given))}:
+    answers = {}
+    for question in plan.questions:
+        if answer := _answer(question, given):
+            answers[question.series_id] = answer
+    if answers:
         plan = compare(current.site, plan.incoming, answers)
     mention_skipped(plan.incoming)
     for question in plan.questions:
@@ -114,32 +119,36 @@ def _answer(question: Question, given: dict[Answer, list[str]]) -> Answer | None
     return None
 
 
+def _addition_text(addition: Addition) -> str:
+    shown = addition.readings[-MOST_SHOWN:]
+    texts = []
+    if len(shown) < len(addition.readings):
+        texts.append(tr("{count} earlier ones", count=len(addition.readings) - len(shown)))
+    for time, value in zip(shown.times.tolist(), shown.values.tolist(), strict=True):
+        texts.append(tr("{value} on {date}", value=value, date=time))
+    return tr("{name}: {value}", name=with_unit(addition.series, addition.unit), value=listed(texts))
+
+
 def _print_outcome(plan: Update, changed: int) -> None:
     for addition in plan.additions:
-        shown = addition.readings[-MOST_SHOWN:]
-        pairs = zip(shown.times.tolist(), shown.values.tolist(), strict=True)
-        texts = [tr("{value} on {date}", value=value, date=time) for time, value in pairs]
-        earlier = len(addition.readings) - len(shown)
-        texts = [tr("{count} earlier ones", count=earlier), *texts] if earlier else texts
-        name = f"{addition.series} ({addition.unit})" if addition.unit else addition.series
-        print(tr("{name}: {value}", name=name, value=listed(texts)))
+        print(_addition_text(addition))
     for addition in plan.additions:
-        for at, query in addition.queries.items():
-            values = {"date": addition.readings.times[at].item(), "value": float(addition.readings.values[at])}
-            print(
-                tr(
-                    "Queried, but taken: {series}, {date}, {value}. {query}",
-                    series=addition.series,
-                    query=query,
-                    **values,
-                )
+        for row, query in addition.queries.items():
+            text = tr(
+                "Queried, but taken: {series}, {date}, {value}. {query}",
+                series=addition.series,
+                date=addition.readings.times[row].item(),
+                value=float(addition.readings.values[row]),
+                query=query,
             )
-    for moved in (moved for own in plan.redated.values() for moved in own):
-        print(redated_text(moved))
+            print(text)
+    for redatings in plan.redated.values():
+        for redating in redatings:
+            print(redated_text(redating))
     for label, entry in plan.unread.items():
         print(tr("{name}: {value}", name=label, value=entry.message))
     print(tr("Readings added: {added}; changed: {changed}.", added=plan.added, changed=changed))
     if plan.new_series:
-        print(tr("New: {names}", names=listed(plan.new_series, 20)))
+        print(tr("New: {names}", names=listed(plan.new_series, MOST_NAMED)))
     if plan.absent:
-        print(tr("Not in this workbook: {names}", names=listed(plan.absent, 20)))
+        print(tr("Not in this workbook: {names}", names=listed(plan.absent, MOST_NAMED)))
