@@ -20,8 +20,8 @@ LONGEST_COMPARED = 4 * YEAR  # in place of a third of a long record
 LAST_SPAN = [1, -1, 0]
 SPAN_BEFORE = [0, 1, -1]
 CHANGE_OF_RATE = [1, -2, 1]
-# A part's margin takes the variances as known and the terms as exact. On synthetic dams, where neither is so, the errors
-# of the temperature and ageing parts are this much larger than that.
+# A part's margin takes the variances as known and the terms as exact. On synthetic dams, where neither is so, the
+# errors of the temperature and ageing parts are this much larger than that.
 PART_WIDENING = 1.25
 RESPONSE_LEVELS = 40
 RESPONSE_DAYS = np.arange(1.0, 366.0, 7)  # of the year

@@ -11,7 +11,7 @@ from crestline.site import Source
 from crestline_gui.panels.series import SeriesTable
 from crestline_gui.widgets.basics import Choice, label
 from crestline_gui.widgets.doubts import Doubts
-from crestline_gui.widgets.sheet import SheetTable, sheet_names
+from crestline_gui.widgets.sheet import CellTable, sheet_names
 from crestline_gui.widgets.table import TableView
 
 
@@ -26,7 +26,7 @@ class SheetBrowser(QObject):
         self.sheets = Choice(chosen=self._show_sheet)
         self.layout_text = label(muted=True)
         self.layout_text.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self.cells = SheetTable(for_marking)
+        self.cells = CellTable(for_marking)
         self.series = SeriesTable()
         self.doubts = TableView()
         self._views: Sequence[SheetView] = ()

@@ -11,7 +11,7 @@ from crestline.importing.layout.pointing import POINTED, reference
 from crestline.settings.marking import Marking
 from crestline_gui.widgets.basics import Choice, button, column, label, row
 from crestline_gui.widgets.form import Form
-from crestline_gui.widgets.sheet import SheetTable
+from crestline_gui.widgets.sheet import CellTable
 
 _FIELDS = ("range", "headings", "date", "name", "keys", "unit", "values", "date_format", "alike", "skip")
 _FOR_ALL_TABLES = ("alike", "skip")
@@ -20,7 +20,7 @@ _FOR_ALL_TABLES = ("alike", "skip")
 class MarkingEditor(QWidget):
     edited = Signal(object)  # all the markings of the sheet; none to have it read automatically
 
-    def __init__(self, sheet: SheetTable) -> None:
+    def __init__(self, sheet: CellTable) -> None:
         super().__init__()
         self.sheet = sheet
         self.markings = [Marking()]

@@ -103,7 +103,7 @@ class _Model(QAbstractTableModel):
         return letters(section) if orientation == Qt.Orientation.Horizontal else str(section + 1)
 
 
-class SheetTable(QTableView):
+class CellTable(QTableView):
     def __init__(self, for_marking: bool = False) -> None:
         super().__init__(wordWrap=False)
         self.source = _Model()
