@@ -32,6 +32,11 @@ def _sources(point: Point, checks: Checks) -> dict[str, str]:
     return sources
 
 
+def usual_unit(counts: Counter[str]) -> str:
+    """That in which a limit without one is meant, given how many of its points have each."""
+    return "mm" if "mm" in counts else counts.most_common(1)[0][0]
+
+
 def applied_limits(site: Site, checks: Checks) -> dict[str, Applied]:
     """By point id."""
     sources = {point.id: _sources(point, checks) for point in site.points}
@@ -39,7 +44,7 @@ def applied_limits(site: Site, checks: Checks) -> dict[str, Applied]:
     for point in site.points:
         for key in {key for name, key in sources[point.id].items() if name in BOUNDS and point.unit}:
             served[key][point.unit] += 1
-    implied = {key: "mm" if "mm" in counts else counts.most_common(1)[0][0] for key, counts in served.items()}
+    implied = {key: usual_unit(counts) for key, counts in served.items()}
     return {point.id: _applied(point, checks, sources[point.id], implied) for point in site.points}
 
 

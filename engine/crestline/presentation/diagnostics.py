@@ -8,12 +8,12 @@ import numpy as np
 from crestline.arrays import Floats, Times, to_days, to_times
 from crestline.evaluation.results import Mode, PointResult
 from crestline.monitoring.results import Assessment
+from crestline.statistics.metrics import Z95
 
 _FEWEST_BINS = 5
 _MOST_BINS = 40
 _ROUNDING = 1e-9  # residuals whose range is a smaller share of their size are all the same
 _FEWEST_TO_CORRELATE = 4  # readings
-_Z_95 = 1.96  # the autocorrelation of n independent readings lies within ±1.96/√n at 95 %
 
 
 def residuals(result: PointResult, model: str, mode: Mode) -> Floats:
@@ -39,7 +39,7 @@ def autocorrelation(errors: Floats, most: int = 30) -> tuple[Floats, float]:
         return np.empty(0), 1.0
     centred = np.where(known, errors - errors[known].mean(), 0)  # missing readings keep their place
     sums = [centred[lag:] @ centred[:-lag] for lag in range(1, min(most, n // 2) + 1)]
-    return np.array(sums) / (centred @ centred), float(_Z_95 / np.sqrt(n))
+    return np.array(sums) / (centred @ centred), float(Z95 / np.sqrt(n))
 
 
 @dataclass(frozen=True, eq=False)

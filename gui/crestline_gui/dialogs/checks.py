@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from crestline.i18n import tr
 from crestline.instruments.registry import usual_specification
+from crestline.monitoring.limits import usual_unit
 from crestline.monitoring.results import PointLimits
 from crestline.presentation.formats import listed
 from crestline.settings.checks import BOUNDS, CHOICE_LABELS, Checks, Limits
@@ -52,11 +53,7 @@ def _targets(state: State) -> dict[str, str]:
 
 def _usual_unit(points: list[Point]) -> str:
     units = Counter(point.unit for point in points)
-    if "" in units:
-        return ""
-    if "mm" in units:
-        return "mm"
-    return max(units, key=lambda unit: units[unit])
+    return "" if "" in units else usual_unit(units)
 
 
 class LimitsDialog(Dialog):
