@@ -1,5 +1,7 @@
 """Array types, the one conversion between times and days, and runs in a mask."""
 
+from datetime import datetime
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -18,6 +20,11 @@ def to_days(times: Times | np.datetime64) -> Floats:
 
 def to_times(days: Floats) -> Times:
     return np.round(np.asarray(days) * 86400.0).astype(np.int64).astype("datetime64[s]")
+
+
+def time_of(days: Floats, row: int) -> datetime:
+    time: datetime = to_times(days[[row]])[0].item()
+    return time
 
 
 def spread_over(values: Floats, rows: Mask) -> Floats:

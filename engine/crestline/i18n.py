@@ -57,7 +57,7 @@ def moment(when: date) -> str:
     return when.strftime("%Y-%m-%d %H:%M" if timed(when) else "%Y-%m-%d")
 
 
-def _written(value: object) -> str:
+def written(value: object) -> str:
     if isinstance(value, date):
         return moment(value)
     return f"{value:.12g}" if type(value) is float else str(value)
@@ -66,7 +66,7 @@ def _written(value: object) -> str:
 def tr(template: str, /, **values: object) -> str:
     """Translate now and fill the plain `{name}` placeholders."""
     text = _chinese().get(template, template) if language() == "zh" else template
-    return _PLACEHOLDER.sub(lambda placeholder: _written(values.get(placeholder[1], placeholder.group())), text)
+    return _PLACEHOLDER.sub(lambda placeholder: written(values.get(placeholder[1], placeholder.group())), text)
 
 
 def N_(template: str) -> str:

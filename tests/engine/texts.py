@@ -27,7 +27,7 @@ def storable(root=ROOT):
     from crestline.models.registry import MODELS
 
     texts = {model.label for model in MODELS.values()} & in_source(root)
-    texts |= {specification.normal for specification in SPECIFICATIONS}
+    texts |= {text for specification in SPECIFICATIONS for text in (specification.normal, specification.inspection)}
     for place in (*STORING, *STORING_BUT_NOT_ERRORS):
         for tree in trees(root / "engine/crestline" / place):
             for node in ast.walk(tree) if place in STORING_BUT_NOT_ERRORS else ():

@@ -12,9 +12,15 @@ def test_one_click_finds_the_planted_faults_and_an_alarm_is_acknowledged(dam):
     table = panel.table.source.table
     assert set(table.cells("point")[:2]) == {planted.drifting, planted.stepped}
     assert table.cells("status").count(Status.ALARM) == 2
+    assert panel.lists.currentWidget() is panel.event_table
+    for place, event in enumerate(dam.state.project.overview.events):
+        panel.event_table.selectRow(place)
+        assert panel.finding.chart.chart.title == f"Event {event.id}: {dam.state.point.label}"
+        assert str(event.actions[0]) in panel.finding.details.text()
+    panel.lists.setCurrentWidget(panel.table)
     panel.table.selectRow(5)
     assert dam.state.point.label == table.cells("point")[5]
-    assert panel.chart.chart.title.startswith(dam.state.point.label)
+    assert panel.finding.chart.chart.title.startswith(dam.state.point.label)
     panel.group.setCurrentIndex(1)
     dam.wait()
     assert 0 < panel.table.source.rowCount() < len(dam.state.site.points)
@@ -45,6 +51,18 @@ def test_one_click_finds_the_planted_faults_and_an_alarm_is_acknowledged(dam):
     latest = plots.profile.chart.panels[0].traces[-1]
     assert latest.x.tolist() == [point.chainage for point in line.points]
     assert latest.y.tolist() == [point.readings.values[-1] for point in line.points]
+
+
+def test_a_point_is_given_its_own_reference_period(dam):
+    dam.do("check")
+    point = dam.state.point
+    dam.click("Options…")
+    dam.type(dam.dialog.own.editors["start"].widget, "2021-03-01")
+    dam.click("Check site", dam.dialog)
+    starts = {
+        one.point_id: one.trace.times[one.trace.first_reference] for one in dam.state.project.overview.assessments
+    }
+    assert str(starts.pop(point.id)).startswith("2021-03") and max(starts.values()) < np.datetime64("2020")
 
 
 def test_a_pit_is_not_assessed_until_limits_are_typed(pit):

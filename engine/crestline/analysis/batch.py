@@ -4,7 +4,7 @@ import logging
 import math
 import threading
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from typing import TypeVar
@@ -39,16 +39,16 @@ def refuse_unsuited(site: Site, models: tuple[str, ...]) -> None:
 
 
 def cases_of(
-    site: Site, points: Sequence[Point], before: float = math.inf, reference_end: float | None = None
+    site: Site, points: Sequence[Point], before: float = math.inf, reference_ends: Mapping[str, float] | None = None
 ) -> list[Case]:
     """With the readings before the day `before`."""
     loads, load_notes = site_loads(site)
     resets = Counter(reset.series_id for reset in site.resets)
     cases = []
     for point in points:
-        record, notes = record_of(site, point, loads, before, reference_end)
+        record, notes = record_of(site, point, loads, before, (reference_ends or {}).get(point.id))
         excluded = int(site.excluded(point).sum())
-        notes += load_notes if record.loads else ()
+        notes += tuple(note for role in record.loads for note in load_notes[role])
         cases.append(Case(point.id, point.label, point.unit, record, excluded, resets[point.id], notes))
     return cases
 

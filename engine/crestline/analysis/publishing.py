@@ -32,5 +32,5 @@ def completed(project: Project, job: Job = QUIET) -> Project:
         project = project.with_run(training.run(project.site, project.recipe, project.report.points, job))
     needs_check = project.is_monitored or not of_models
     if needs_check and (project.overview is None or project.overview.is_outdated):
-        project = project.with_overview(checking.check(project.site, project.checks, job=job))
+        project = project.with_overview(checking.check(project.site, project.checks, job=job, frozen=project.frozen))
     return project

@@ -86,9 +86,10 @@ def _checked(material: Material, options: ReportOptions, job: Job) -> Material:
 
     end = options.end
     checks = material.overview.checks if material.overview else Checks()
-    if end and checks.reference_until and checks.reference_until >= end:
-        checks = checks.changed({"reference_until": None})
-    overview, episodes = followed_up(check(material.site, checks, end, job), material.episodes)
+    if end:
+        checks = checks.before(end)
+    frozen = material.overview.frozen if material.overview else ()
+    overview, episodes = followed_up(check(material.site, checks, end, job, frozen), material.episodes)
     return replace(material, overview=overview, episodes=episodes)
 
 

@@ -41,12 +41,14 @@ from crestline.cli.options import (
     session,
 )
 from crestline.cli.output import ExitCode, print_csv
+from crestline.cli.references import ReferenceFrom, ReferenceOptions, ReferenceUntil, with_references
 from crestline.errors import CrestlineError
 from crestline.files import make_folder
 from crestline.i18n import msg, set_language, tr
 from crestline.instruments.registry import usual_specification
 from crestline.monitoring import characteristic
 from crestline.monitoring.results import CHECK_COLUMNS, Status
+from crestline.presentation.formats import sentences
 from crestline.presentation.unchecked import unchecked_table
 from crestline.project.contents import Project
 from crestline.settings.checks import Checks
@@ -54,15 +56,19 @@ from crestline.settings.checks import Checks
 FEW_POINTS = 12  # are checked sooner than worker processes start
 _PREPARED = 0.3  # the share of a report's progress that its run and check take
 
-ReferenceUntil = Annotated[
-    datetime | None, day_option("By default the project's, else a year before the latest reading.")
-]
 
-
-def _checks(project: Project, until: datetime | None, limits: list[str] | None, changes: dict[str, Any]) -> Checks:
-    checks = project.checks.changed(changes)
+def _with_options(
+    project: Project,
+    start: datetime | None,
+    until: datetime | None,
+    references: list[str] | None,
+    limits: list[str] | None,
+) -> Checks:
+    checks = project.checks
     given = {
         "limits": with_limits(checks.limits, project.site, limits),
+        "references": with_references(checks.references, project.site, references),
+        "reference_from": day(start) or checks.reference_from,
         "reference_until": day(until) or checks.reference_until,
     }
     return checks.model_copy(update=given)
@@ -72,7 +78,9 @@ def check(
     context: Context,
     files: FilesArgument,
     kind: KindOption = None,
+    reference_from: ReferenceFrom = None,
     reference_until: ReferenceUntil = None,
+    references: ReferenceOptions = None,
     as_of: Annotated[datetime | None, day_option("By default the date of the latest reading.")] = None,
     limits: LimitOptions = None,
     changes: Changes = None,
@@ -104,10 +112,12 @@ def check(
     mapping = mapping_changes(context)
     opened = session(files, mapping, kind, save)
     project = opened.project
-    checks = _checks(project, reference_until, limits, pairs(changes))
-    fits_models = usual_specification(project.site.kind).has_reference
+    changed = replace(project, checks=project.checks.changed(pairs(changes)))
+    checks = _with_options(changed, reference_from, reference_until, references, limits)
+    is_frozen = project.frozen and checks == project.checks
+    fits_models = usual_specification(project.site.kind).has_reference and not is_frozen
     with running(jobs, cluster, light=not fits_models or len(project.site.points) < FEW_POINTS) as job:
-        overview = checking.check(project.site, checks, day(as_of), job)
+        overview = checking.check(project.site, checks, day(as_of), job, project.frozen)
     # A project keeps its own settings' check. One with other options is a trial, unless it starts the project.
     if save:
         project = replace(project, checks=checks)
@@ -117,6 +127,8 @@ def check(
     unchecked = unchecked_table(project.site)
     for names, _, reason in unchecked.rows:
         print(tr("Not checked: {names}. {reason}", names=names, reason=reason), file=sys.stderr)
+    for event in overview.events:
+        print(event.id, sentences(event.sentences), file=sys.stderr)
     silence = None if as_of else overview.silence(date.today())
     if silence:
         print(silence, file=sys.stderr)
@@ -135,7 +147,8 @@ def check(
 def _is_news(before: Project, after: Project) -> bool:
     """Whether a check is worth saving. One that only repeats the last would disturb a window that has the file open."""
     unchecked = before.overview is None or before.overview.is_outdated
-    return unchecked or before.checks != after.checks or before.episodes != after.episodes
+    refitted = [model.fingerprint for model in before.frozen] != [model.fingerprint for model in after.frozen]
+    return unchecked or refitted or before.checks != after.checks or before.episodes != after.episodes
 
 
 def values(
@@ -192,7 +205,9 @@ def report(
     start: Annotated[datetime | None, day_option("The period's first day.")] = None,
     end: Annotated[datetime | None, day_option("The period's last day, or the day of a daily sheet.")] = None,
     logo: Annotated[Path | None, Option(metavar="FILE", help="A picture for the first page.")] = None,
+    reference_from: ReferenceFrom = None,
     reference_until: ReferenceUntil = None,
+    references: ReferenceOptions = None,
     limits: LimitOptions = None,
     changes: Changes = None,
     lang: Lang = "en",
@@ -219,7 +234,7 @@ def report(
     mapping = mapping_changes(context)
     opened = session(files, mapping, kind)
     project = opened.project
-    checks = _checks(project, reference_until, limits, {})
+    checks = _with_options(project, reference_from, reference_until, references, limits)
     if checks != project.checks:
         project = replace(project, checks=checks, overview=None)
     given = {

@@ -127,10 +127,11 @@ def _curve(record: Record, n_train: int, part: TrainingPart, entry: Entry, struc
     covered = record.covered()
     predicted = spread_over(entry.final[mode], covered)
     half = spread_over(half_width(part, entry, structural, mode), covered)
-    columns = (record.values, predicted, predicted - half, predicted + half)
+    lower = np.maximum(predicted - half, part.record.lowest)
+    columns = (record.values, predicted, lower, predicted + half)
     curve = Curve(
         predicted=predicted,
-        lower=predicted - half,
+        lower=lower,
         upper=predicted + half,
         train=score(*(column[:n_train] for column in columns)),
         test=score(*(column[n_train:] for column in columns)),

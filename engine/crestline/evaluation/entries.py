@@ -3,6 +3,8 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from crestline.arrays import Floats
 from crestline.evaluation.blend import blend
 from crestline.evaluation.entry import Entry, Spreads
@@ -29,9 +31,10 @@ def enter(name: str, group: Group, records: Sequence[Record], keep: bool = False
 def _entry(trained: Trained, part: TrainingPart, record: Record, keep: bool) -> Entry:
     known = [*(part.record[: fold.n_end] for fold in part.validation_folds), record]
     predictions = [fit.predict(rows, part.recipe.ahead) for fit, rows in zip(trained.fits, known, strict=True)]
+    lowest = part.record.lowest
     by_mode = {
-        Mode.LONG_RANGE: [prediction.long_range for prediction in predictions],
-        Mode.ROLLING: [prediction.rolling for prediction in predictions],
+        Mode.LONG_RANGE: [np.maximum(prediction.long_range, lowest) for prediction in predictions],
+        Mode.ROLLING: [np.maximum(prediction.rolling, lowest) for prediction in predictions],
     }
     spreads = [prediction for prediction in predictions if isinstance(prediction, Spread)]
     sd_by_mode = {

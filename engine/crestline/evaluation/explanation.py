@@ -1,25 +1,19 @@
-"""A point taken apart by the structural model: its parts, its drift, and its responses to the loads."""
+"""A point taken apart by the structural model: its parts, and its responses to the loads."""
 
-from dataclasses import replace
 from datetime import datetime
 
 import numpy as np
 
 from crestline.arrays import YEAR, Floats, spread_over, to_times
-from crestline.evaluation.results import PART_LABELS, Drift, Equation, Estimate, Explanation
+from crestline.evaluation.drift import drift_of
+from crestline.evaluation.results import PART_LABELS, Equation, Estimate, Explanation
 from crestline.models.baselines.hst import Hst
 from crestline.models.structural.model import Structural
-from crestline.models.structural.terms import load_inputs
 from crestline.statistics.factors import FACTORS
+from crestline.statistics.inputs import load_inputs
 from crestline.statistics.metrics import Z95
 from crestline.statistics.record import Record
 
-SLOWING = 0.75  # a drift slows if its rate over the record's last third is below this share of that over the middle one
-LONGEST_COMPARED = 4 * YEAR  # in place of a third of a long record
-# Weights on the ageing part at the last reading, and at one and two spans before it.
-LAST_SPAN = [1, -1, 0]
-SPAN_BEFORE = [0, 1, -1]
-CHANGE_OF_RATE = [1, -2, 1]
 # A part's margin takes the variances as known and the terms as exact. On synthetic dams, where neither is so, the
 # errors of the temperature and ageing parts are this much larger than that.
 PART_WIDENING = 1.25
@@ -44,26 +38,6 @@ def _at_knots(fit: Structural, days: Floats) -> Floats:
     """The weights that give the slow drift on these days from that at the knots."""
     fading = np.exp(-np.maximum(days - fit.knots[-1], 0) / fit.prior.lifetimes[0])
     return np.column_stack([np.interp(days, fit.knots, unit) * fading for unit in np.eye(len(fit.knots))])
-
-
-def drift(fit: Structural) -> Drift:
-    """From the ageing part at the end of the fitted readings, and one and two years (or halves of them) before."""
-    length = float(np.ptp(fit.fold.cleaned.days))
-    yearly = _rates(fit, min(YEAR, length / 2), [LAST_SPAN, CHANGE_OF_RATE])
-    rate, change = yearly.values.tolist()
-    margin, change_margin = yearly.margin.tolist()
-    by_thirds = _rates(fit, min(LONGEST_COMPARED, length / 3), [LAST_SPAN, SPAN_BEFORE])
-    lately, earlier = np.sign(rate) * by_thirds.values
-    return Drift(rate, margin, change, change_margin, slowing=bool(lately < SLOWING * earlier and abs(rate) < earlier))
-
-
-def _rates(fit: Structural, span: float, weights: list[list[int]]) -> Estimate:
-    """Per year, for each row of `weights`."""
-    seen = fit.fold.cleaned
-    contrasts = np.array(weights) * YEAR / span
-    days = seen.days[-1] - span * np.arange(3)
-    columns = fit.design(replace(seen, days=days, values=days)) * (fit.design.parts == "ageing")
-    return _estimate(fit, contrasts @ columns, contrasts @ _at_knots(fit, days))
 
 
 def _parts(fit: Structural, record: Record) -> dict[str, Estimate]:
@@ -122,7 +96,7 @@ def explain(fit: Structural, whole: Record) -> Explanation:
         },
         shares={name: variance / total for name, variance in variances.items()},
         corrected=spread_over(record.values - reversible, covered),
-        drift=drift(fit),
+        drift=drift_of(record),
         levels=levels,
         level_response=level_response,
         days_of_year=RESPONSE_DAYS,

@@ -1,4 +1,4 @@
-"""One model, fitted up to a date and carried on from there: the ground of every check and forecast."""
+"""One model, fitted to all of a point's readings and carried on from there: the ground of every forecast."""
 
 from dataclasses import replace
 
@@ -9,64 +9,50 @@ from crestline.errors import CrestlineError
 from crestline.evaluation.bands import half_width
 from crestline.evaluation.entries import entries_for
 from crestline.evaluation.entry import Entry
-from crestline.evaluation.explanation import drift
 from crestline.evaluation.fitness import obstacle
 from crestline.evaluation.results import Mode, Projection
 from crestline.jobs import QUIET, Job
-from crestline.models.contract import Fitted, Fold
+from crestline.models.contract import Fitted
 from crestline.models.group import TrainingPart
 from crestline.models.registry import FEWEST_FOR_NETWORKS, NETWORKS
-from crestline.models.structural.model import Structural, fit
 from crestline.settings.recipe import Lstm, Recipe
 from crestline.statistics.record import Record
 
 
 def project(
-    record: Record, n_fit: int, future: Floats, model: str, recipe: Recipe, tuned: Lstm | None = None, job: Job = QUIET
+    record: Record, future: Floats, model: str, recipe: Recipe, tuned: Lstm | None = None, job: Job = QUIET
 ) -> Projection:
-    """Fit the first `n_fit` readings; predict the rest, and the days in `future`."""
+    n_fit = len(record)
     if reason := obstacle(record, n_fit):
         raise CrestlineError(reason)
     long_range = record.specification.long_range
     whole = replace(record, days=np.r_[record.days, future], values=np.pad(record.values, (0, len(future)), "edge"))
     covered = whole.covered()
-    part = TrainingPart.of(record[:n_fit].with_known_loads(), recipe.model_copy(update={"ahead": 1}))
+    part = TrainingPart.of(record.with_known_loads(), recipe.model_copy(update={"ahead": 1}))
     if model in NETWORKS and len(part.record) < FEWEST_FOR_NETWORKS:
         model = "auto"
     entries = entries_for({model}, part, whole[covered], tuned, job, keep=not long_range)
     entry = entries[model]
     structural = entries["structural"]
-    rolling_half = half_width(part, entry, structural, Mode.ROLLING)
     if long_range:
         expected = entry.final[Mode.LONG_RANGE]
         half = half_width(part, entry, structural, Mode.LONG_RANGE)
     else:
         expected = _carried_on(entries, model, whole, n_fit)
         # Lead times beyond one reading are validated for the structural model; another's band grows in step.
+        rolling_half = half_width(part, entry, structural, Mode.ROLLING)
         widening = np.median(rolling_half / half_width(part, structural, structural, Mode.ROLLING))
         half = half_width(part, structural, structural, Mode.LONG_RANGE) * max(1.0, float(widening))
-    rolling = np.where(np.flatnonzero(covered) < len(record), entry.final[Mode.ROLLING], np.nan)
+    expected = spread_over(expected, covered)[n_fit:]
+    half = spread_over(half, covered)[n_fit:]
     return Projection(
         model=model,
-        times=to_times(whole.days),
-        observed=np.r_[record.values, np.full(len(future), np.nan)],
-        n_fitted=n_fit,
-        flagged=part.folds[-1].flagged_in(whole),
-        outside=whole.outside(n_fit),
-        expected=spread_over(expected, covered),
-        half_width=spread_over(half, covered),
-        rolling=spread_over(rolling, covered),
-        rolling_half_width=spread_over(rolling_half, covered),
-        held_out=tuple(entry.errors(part, Mode.LONG_RANGE if long_range else Mode.ROLLING)),
-        drift=drift(_refitted(part.base[-1], record.with_known_loads())) if long_range else None,
+        times=to_times(future),
+        outside=whole.outside(n_fit)[n_fit:],
+        expected=expected,
+        lower=np.maximum(expected - half, part.record.lowest),
+        upper=expected + half,
     )
-
-
-def _refitted(earlier: Structural, record: Record) -> Structural:
-    """The structural model on every reading, for the drift as it is now."""
-    if len(record) == earlier.fold.n_fit:
-        return earlier
-    return fit(Fold.whole(record, earlier.fold.flagged_in(record)), earlier)
 
 
 def _carried_on(entries: dict[str, Entry], model: str, whole: Record, n_fit: int) -> Floats:

@@ -92,13 +92,16 @@ class Estimate:
 
 @dataclass(frozen=True)
 class Drift:
-    """Irreversible movement over the last year of the fitted readings, with the half-width of its 95 % interval."""
+    """Irreversible movement over the last year of all the readings, with the half-width of its 95 % interval."""
 
     per_year: float
     margin: float
     change: float  # this year's drift less that of the year before
     change_margin: float
     slowing: bool = False  # judged over several years, because `change` is mostly noise
+    lasting: float = 0.0  # per year, over the last third of the record
+    start: datetime | None = None  # of that year. Format 1 has none, and a run's drift is then of its training part.
+    end: datetime | None = None
 
 
 @dataclass(frozen=True)
@@ -191,20 +194,11 @@ class Run:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Projection:
-    """One model fitted on a point's readings up to a date and carried on from there.
-
-    Arrays run over `times`: the accepted readings, then any future times. Half-widths are those of 95 % bands.
-    """
+    """One model fitted on all of a point's readings, at some future times."""
 
     model: str
     times: Times
-    observed: Floats  # NaN at future times
-    n_fitted: int
-    flagged: Mask
     outside: Mask
-    expected: Floats  # knows no reading after the fitted ones; NaN where a load is missing
-    half_width: Floats
-    rolling: Floats  # one reading ahead; NaN at future times
-    rolling_half_width: Floats
-    held_out: tuple[Floats, ...]  # errors on each validation stretch: long-range on a dam, rolling on a pit
-    drift: Drift | None  # of a dam, from all its readings
+    expected: Floats  # NaN where a load is missing
+    lower: Floats  # of the 95 % band
+    upper: Floats

@@ -3,6 +3,7 @@
 from crestline.i18n import N_
 from crestline.instruments.specification import BandRule, RuleSet, Specification
 from crestline.site import Kind, Role
+from crestline.units import Amount
 
 WATER_TERMS = (
     "level",
@@ -26,16 +27,18 @@ CONCRETE_DISPLACEMENT = Specification(
     long_range=True,
     cyclic=True,
     terms=(*WATER_TERMS, *HEAT_TERMS, *RAIN_TERMS),
-    ageing=("θ", "ln θ"),
+    ageing=("θ", "ln θ", "settling"),
     residuals="drifting",
     baselines=("hst", "last-value"),
     blended=("structural", "trees", "hst"),
     tree_rounds=120,
     band=BandRule(memory=0.5, prior_errors=2.0, extra_freedom=1),
     rules=(RuleSet.LIMITS, RuleSet.REFERENCE),
+    widest_band=Amount(3, "mm"),
     look_back_days=31,
     forecast_days=365,
     label=N_("Dam displacement"),
     normal=N_("The latest reading behaves as in the reference period."),
+    inspection=N_("Look for new cracks, offset joints and leakage there."),
     usual_report="periodic",
 )

@@ -3,7 +3,23 @@
 from dataclasses import replace
 
 from crestline.i18n import N_
-from crestline.instruments.concrete import CONCRETE_DISPLACEMENT
-from crestline.site import Quantity
+from crestline.instruments.concrete import CONCRETE_DISPLACEMENT, RAIN_TERMS
+from crestline.site import Quantity, Role
+from crestline.units import Amount
 
-PIEZOMETER = replace(CONCRETE_DISPLACEMENT, name="piezometer", quantity=Quantity.PRESSURE, label=N_("Piezometer"))
+PIEZOMETER = replace(
+    CONCRETE_DISPLACEMENT,
+    name="piezometer",
+    quantity=Quantity.PRESSURE,
+    loads=(Role.LEVEL, Role.TAILWATER, Role.TEMPERATURE, Role.RAINFALL),
+    terms=(
+        *("level", "cubic", "smooth level", "past level", "lag by level", "smooth past", "fine past", "tailwater"),
+        *("year", "half-year", "year by level", "heat", "heat by level"),
+        *RAIN_TERMS,
+    ),
+    ageing=("settling",),  # a head cannot rise for ever
+    runs_dry=True,
+    widest_band=Amount(3, "m"),
+    label=N_("Piezometer"),
+    inspection=N_("Look for wet patches, boils and blocked drains there, and compare with the seepage."),
+)

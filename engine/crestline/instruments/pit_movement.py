@@ -24,5 +24,6 @@ PIT_MOVEMENT = Specification(
     forecast_days=14,
     label=N_("Pit movement"),
     normal=N_("The latest reading is within its limits."),
+    inspection=N_("Inspect the wall, the struts and the ground there."),
     usual_report="daily",
 )

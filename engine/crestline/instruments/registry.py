@@ -40,6 +40,11 @@ def usual_specification(kind: Kind | None) -> Specification:
     return next(one for one in reversed(SPECIFICATIONS) if one.site == (kind or Kind.PIT))
 
 
+def specification_named(name: str) -> Specification:
+    """A project may hold a check that has no name for it, or one that is no longer in use."""
+    return next((one for one in SPECIFICATIONS if one.name == name), CONCRETE_DISPLACEMENT)
+
+
 def with_provisional_kind(site: Site) -> Site:
     """For looking at readings before the kind of site is chosen."""
     return replace(site, kind=usual_specification(site.kind).site)

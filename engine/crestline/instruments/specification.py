@@ -6,6 +6,7 @@ from enum import StrEnum
 from typing import Literal
 
 from crestline.site import Kind, Quantity, Role
+from crestline.units import Amount
 
 
 class RuleSet(StrEnum):
@@ -37,6 +38,9 @@ class Specification:
     long_range: bool  # the loads alone predict it; otherwise only its own recent readings do
     cyclic: bool  # it comes back each year, so that a new extreme is news
 
+    lowest: float | None = None  # nothing below this is predicted
+    runs_dry: bool = False  # it may rest at its lowest value without being stuck
+
     # Its models.
     terms: tuple[str, ...]  # by their names in `models.structural.terms`
     ageing: tuple[str, ...]  # likewise
@@ -48,12 +52,14 @@ class Specification:
 
     # Its checks and forecasts.
     rules: tuple[RuleSet, ...]
+    widest_band: Amount | None = None  # half-width; a wider one hides a fault, unless the loads move it far more
     look_back_days: int  # an episode that ended this lately is still raised
     forecast_days: int
 
     # Its words.
     label: str
     normal: str  # what a normal status means
+    inspection: str  # what to look for on site when it has moved
     usual_report: Literal["periodic", "daily"]
 
     @property

@@ -8,8 +8,8 @@ from crestline.models.contract import Prediction, Trained
 from crestline.models.group import TrainingPart, point_by_point
 from crestline.models.history import change_history
 from crestline.models.structural.model import Structural
-from crestline.models.structural.terms import AGE_INPUTS, load_inputs
 from crestline.statistics.factors import Scaler, least_squares
+from crestline.statistics.inputs import AGE_INPUTS, load_inputs
 from crestline.statistics.metrics import persistence
 from crestline.statistics.record import Record
 

@@ -1,17 +1,10 @@
 """From the readings that break a rule to episodes: stretches of them, each with a start, a peak and an end."""
 
-from datetime import datetime
-
 import numpy as np
 
-from crestline.arrays import Floats, Mask, stretches, to_times
+from crestline.arrays import Floats, Mask, stretches
 
 Span = tuple[int, int]  # the first and the last reading
-
-
-def time_of(days: Floats, row: int) -> datetime:
-    time: datetime = to_times(days[[row]])[0].item()
-    return time
 
 
 def breaches(broken: Mask, unsettled: Mask) -> list[Span]:

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from crestline.i18n import Message, msg
-from crestline.monitoring.results import Assessment, Finding, Status, worst_first
+from crestline.monitoring.results import Assessment, Finding, FindingKind, Status, worst_first
 from crestline.settings.checks import Checks
 from crestline.site import Unread
 from crestline.statistics.record import Record
@@ -34,8 +34,12 @@ def newest_unread(assessment: Assessment, unread: Sequence[Unread]) -> Unread | 
     return unread[-1] if unread and (assessment.time is None or unread[-1].time >= assessment.time) else None
 
 
-def not_assessed(assessment: Assessment, reason: Message) -> Assessment:
-    return replace(assessment, findings=(*assessment.findings, Finding(Status.NOT_ASSESSED, reason)))
+def with_findings(assessment: Assessment, *findings: Finding) -> Assessment:
+    return replace(assessment, findings=(*assessment.findings, *findings))
+
+
+def not_assessed(assessment: Assessment, reason: Message, kind: FindingKind) -> Assessment:
+    return with_findings(assessment, Finding(Status.NOT_ASSESSED, reason, kind=kind))
 
 
 def on_limits_alone(assessment: Assessment) -> Assessment:
@@ -43,9 +47,9 @@ def on_limits_alone(assessment: Assessment) -> Assessment:
     if any(finding.status == Status.NOT_ASSESSED for finding in assessment.findings):
         return assessment
     if assessment.limits is None:
-        return not_assessed(assessment, msg("No limit is set for this point."))
+        return not_assessed(assessment, msg("No limit is set for this point."), FindingKind.NO_LIMIT)
     if assessment.limits.rate is not None and assessment.rate is None:
-        return not_assessed(assessment, msg("A rate needs two readings."))
+        return not_assessed(assessment, msg("A rate needs two readings."), FindingKind.SHORT_RECORD)
     return assessment
 
 
@@ -56,14 +60,16 @@ def only_alarms(findings: Sequence[Finding]) -> list[Finding]:
 
 def concluded(assessment: Assessment, age: float | None, normal: Message) -> Assessment:
     """With its findings complete and in order. `age` is that of the latest reading in days, if it is stale."""
-    doubts = [assessment.unread.message] if assessment.unread else []
+    doubts = [(assessment.unread.message, FindingKind.UNREADABLE)] if assessment.unread else []
     if assessment.time is None:
-        doubts.append(msg("There is no reading."))
+        doubts.append((msg("There is no reading."), FindingKind.STALE))
     elif age is not None:
-        doubts.append(msg("The latest reading is {days} days old.", days=int(age)))
+        doubts.append((msg("The latest reading is {days} days old.", days=int(age)), FindingKind.STALE))
     findings = list(assessment.findings)
     if doubts:
-        findings = [*only_alarms(findings), *(Finding(Status.NOT_ASSESSED, doubt) for doubt in doubts)]
+        stuck = [finding for finding in findings if finding.kind == FindingKind.STUCK]
+        unknown = [Finding(Status.NOT_ASSESSED, text, kind=kind) for text, kind in doubts]
+        findings = [*only_alarms(findings), *unknown, *stuck]
     elif all(finding.status == Status.NORMAL for finding in findings):
         findings.insert(0, Finding(Status.NORMAL, normal))
     if assessment.remark:

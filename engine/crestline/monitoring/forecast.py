@@ -41,8 +41,7 @@ def declined(case: Case, scenario: Scenario, reason: Message) -> Forecast:
 
 def forecast_point(case: Case, scenario: Scenario, recipe: Recipe, tuned: Lstm | None, job: Job = QUIET) -> Forecast:
     record = case.record
-    n = len(record)
-    if not n:
+    if not len(record):
         raise CrestlineError(msg("There is no reading."))
     if record.specification.long_range and record.has_needed_loads:
         record, future = _with_future_loads(record, scenario)
@@ -52,17 +51,15 @@ def forecast_point(case: Case, scenario: Scenario, recipe: Recipe, tuned: Lstm |
         steps = int(np.clip(round(days / record.interval), 1, min(MOST_STEPS, days)))
         future = record.days[-1] + np.round(np.linspace(0, days, steps + 1)[1:])
         assumption = msg("Assumes that work goes on as lately, with no new excavation stage or support.")
-    projection = project(record, n, future, scenario.model, recipe, tuned, job)
-    expected = projection.expected[n:]
-    half = projection.half_width[n:]
+    projection = project(record, future, scenario.model, recipe, tuned, job)
     return replace(
         declined(case, scenario, assumption),
         model=projection.model,
-        times=projection.times[n:],
-        predicted=expected,
-        lower=expected - half,
-        upper=expected + half,
-        outside=projection.outside[n:],
+        times=projection.times,
+        predicted=projection.expected,
+        lower=projection.lower,
+        upper=projection.upper,
+        outside=projection.outside,
     )
 
 

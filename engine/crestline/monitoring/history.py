@@ -6,7 +6,8 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 
 from crestline.errors import CrestlineError
-from crestline.i18n import msg
+from crestline.i18n import Message, msg
+from crestline.monitoring.events import with_events
 from crestline.monitoring.results import (
     Assessment,
     Episode,
@@ -54,7 +55,7 @@ def followed_up(
             text = msg(
                 "A brief excursion on {date} came back: {reason}", date=brief[-1].peak_time, reason=brief[-1].reasons[0]
             )
-            findings.append(Finding(Status.WATCH, text, earlier=True))
+            findings.append(_of_episode(brief[-1], Status.WATCH, text))
         assessments.append(replace(assessment, findings=tuple(findings)))
     merged = tuple(sorted((episode for own in stored.values() for episode in own), key=lambda episode: episode.start))
     return held(replace(overview, assessments=tuple(assessments)), merged), merged
@@ -70,7 +71,7 @@ def _merged(assessment: Assessment, stored: list[Episode], since: datetime) -> t
             merged.append(_continued(same, new))
         elif new.brief:
             brief += [new] if new.end >= since and not new.ongoing else []
-        elif new.ongoing or new.end >= since:
+        elif new.reaches(since):
             merged.append(replace(new, handling=Handling.OPEN))
     # Only a model can say that a departure is over.
     no_model = assessment.trace is None
@@ -107,7 +108,7 @@ def held(overview: Overview, history: Sequence[Episode]) -> Overview:
         findings += [_holding_finding(episode) for episode in sorted(holding, key=lambda episode: episode.end)[-1:]]
         assessments.append(replace(assessment, findings=worst_first(findings)))
     assessments.sort(key=lambda assessment: (list(Status).index(assessment.status), -assessment.severity))
-    return replace(overview, assessments=tuple(assessments))
+    return with_events(replace(overview, assessments=tuple(assessments)))
 
 
 def _holds(episode: Episode, assessment: Assessment, alarming: bool) -> bool:
@@ -123,7 +124,13 @@ def _holding_finding(episode: Episode) -> Finding:
         text = msg("The alarm that began on {date} is not acknowledged: {reason}", date=episode.start, reason=reason)
     else:
         text = msg("The alarm that began on {date} still stands: {reason}", date=episode.start, reason=reason)
-    return Finding(Status.ALARM, text, earlier=True)
+    return _of_episode(episode, Status.ALARM, text)
+
+
+def _of_episode(episode: Episode, status: Status, text: Message) -> Finding:
+    growing = None if episode.ongoing else False
+    size = episode.peak if episode.size is None else episode.size
+    return Finding(status, text, earlier=True, kind=episode.kind, since=episode.start, size=size, growing=growing)
 
 
 def with_unraised(history: Sequence[Episode], overview: Overview | None) -> list[Episode]:

@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from crestline.arrays import Floats, Mask, to_days
+from crestline.arrays import Floats, Mask, stretches, time_of, to_days
 from crestline.i18n import Message, msg
-from crestline.monitoring.episodes import Span, breaches, in_a_row, out_and_back, time_of, with_lead_in
+from crestline.monitoring.episodes import Span, breaches, in_a_row, out_and_back, with_lead_in
 from crestline.monitoring.movement import RATE_SPAN, rates
-from crestline.monitoring.results import Assessment, Episode, Finding, PointLimits, Rule, Status
+from crestline.monitoring.results import Assessment, Episode, Finding, FindingKind, PointLimits, Rule, Status
 from crestline.site import Unread
 from crestline.statistics.metrics import robust_sd
 from crestline.statistics.record import Record
@@ -20,6 +20,7 @@ HOVERING = 0.95  # of a limit; a point that dips no lower than this is still in 
 SPIKE_LEAP = 4.0  # usual changes between readings
 SPIKE_RESIDUE = 1 / 3  # of its leap, which may remain after a spike that came back
 NOISE_MARGIN = 5.0  # standard deviations of the change between two readings
+GROWTH_READINGS = 3  # a breach is growing while the latest reading exceeds so many before it
 RECENT = 100  # readings that show the survey noise
 
 
@@ -34,6 +35,10 @@ class _Judgement:
     broken: Mask
     unsettled: Mask
     limit: float
+
+    @property
+    def kind(self) -> FindingKind:
+        return FindingKind(self.rule.value)
 
 
 def against_limits(assessment: Assessment, record: Record, unread: Sequence[Unread]) -> Assessment:
@@ -130,21 +135,32 @@ def _sentence(judgement: _Judgement, row: int, limits: PointLimits, unit: str) -
 
 
 def _finding(judgement: _Judgement, limits: PointLimits, unit: str) -> Finding | None:
-    if judgement.broken[-1]:
-        return Finding(Status.ALARM, _sentence(judgement, -1, limits, unit))
-    if judgement.shares[-1] < limits.warning:
+    broken = judgement.broken[-1]
+    if not broken and judgement.shares[-1] < limits.warning:
         return None
+    spans = breaches(judgement.broken, judgement.unsettled) if broken else stretches(judgement.shares >= limits.warning)
+    earlier = judgement.shares[-GROWTH_READINGS - 1 : -1]
+    return Finding(
+        Status.ALARM if broken else Status.WATCH,
+        _sentence(judgement, -1, limits, unit) if broken else _warning(judgement, limits, unit),
+        kind=judgement.kind,
+        since=time_of(judgement.days, spans[-1][0]),
+        size=float(judgement.sizes[-1]),
+        growing=bool(judgement.shares[-1] > earlier.max()) if len(earlier) else None,
+    )
+
+
+def _warning(judgement: _Judgement, limits: PointLimits, unit: str) -> Message:
+    """For a latest reading that is near the limit."""
     size = Amount(float(judgement.sizes[-1]), unit)
     limit = Amount(judgement.limit, unit)
     if judgement.rule == Rule.LIMIT:
         share = int(100 * judgement.shares[-1])
-        text = msg("{value} is {share} % of the way to the limit of {limit}.", value=size, share=share, limit=limit)
-    else:
-        share = round(100 * limits.warning)
-        text = msg(
-            "The rate of {rate} a day is above {share} % of the limit of {limit}.", rate=size, share=share, limit=limit
-        )
-    return Finding(Status.WATCH, text)
+        return msg("{value} is {share} % of the way to the limit of {limit}.", value=size, share=share, limit=limit)
+    share = round(100 * limits.warning)
+    return msg(
+        "The rate of {rate} a day is above {share} % of the limit of {limit}.", rate=size, share=share, limit=limit
+    )
 
 
 def _episode(
@@ -158,6 +174,7 @@ def _episode(
         label=assessment.label,
         unit=assessment.unit,
         rule=judgement.rule,
+        kind=judgement.kind,
         start=time_of(whole.days, first),
         peak_time=time_of(whole.days, peak),
         peak=float(whole.sizes[peak]),
@@ -196,4 +213,5 @@ def _quickening(record: Record, limits: PointLimits, unit: str) -> Finding | Non
         size=Amount(float(changes[-1]), unit),
         hours=round(24 * float(steps[-1]), 1),
     )
-    return Finding(Status.WATCH, text)
+    rate = float(changes[-1] / steps[-1])
+    return Finding(Status.WATCH, text, kind=FindingKind.RATE, since=time_of(record.days, -1), size=rate)

@@ -5,8 +5,8 @@ from datetime import date, timedelta
 import numpy as np
 from scipy.special import stdtrit
 
-from crestline.arrays import Floats
-from crestline.monitoring.episodes import in_a_row, time_of
+from crestline.arrays import Floats, time_of
+from crestline.monitoring.episodes import in_a_row
 from crestline.monitoring.results import Assessment, PointLimits, Reach
 from crestline.site import Point
 from crestline.statistics.record import Record

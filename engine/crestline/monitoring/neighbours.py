@@ -1,54 +1,48 @@
 """Whether the points around one moved too, which tells a structural movement from an instrument fault."""
 
-from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import replace
 from datetime import timedelta
 
 import numpy as np
 
-from crestline.i18n import msg
-from crestline.measures import axis_of, measures_of
-from crestline.monitoring.results import Assessment, Status
+from crestline.i18n import Message, msg
+from crestline.monitoring.places import NEAREST, Places
+from crestline.monitoring.results import MOVEMENTS, Assessment, Finding, Neighbourhood, Status
+from crestline.monitoring.witnesses import LONGEST_ROUND, Testimony
 from crestline.site import Point, Site
 
-COUNT = 4
-LONGEST_ROUND = 3.0  # days that one round of a site may take
+FOLLOWS = 0.4  # of the point's own movement, each in its own standard deviations
 DEPARTS = 2.0  # standard deviations
-FOLLOWS = 0.5  # of the point's own movement
+FOLLOWS_UNMODELLED = 0.5  # of the point's own movement
+BEFORE_ONSET = 5  # readings from which a movement is counted
+LATEST = 3  # readings
 
 
-def _channel(point: Point) -> tuple[object, ...]:
-    """Points with one channel measure the same thing, in the same direction."""
-    return point.group, point.quantity, point.unit, point.positive, measures_of(point)[0], axis_of(point)
-
-
-def _nearest(alike: list[Point], point: Point) -> list[Point]:
-    place = alike.index(point)
-
-    def distance(entry: tuple[int, Point]) -> tuple[float, int]:
-        pairs = [(getattr(point, name), getattr(entry[1], name)) for name in ("chainage", "elevation", "depth")]
-        known = [(a - b) ** 2 for a, b in pairs if a is not None and b is not None]
-        return sum(known) if known else np.inf, abs(entry[0] - place)
-
-    return [p for _, p in sorted(enumerate(alike), key=distance) if p is not point][:COUNT]
-
-
-def neighbours_of(site: Site, point: Point) -> list[Point]:
-    """The nearest points of its group and channel: by position if known, else by column."""
-    return _nearest([p for p in site.points if p.group == point.group and _channel(p) == _channel(point)], point)
-
-
-def _moved(mine: Assessment, other: Assessment, slack: timedelta) -> bool | None:
-    """None if the other point cannot say. It must have been read within `slack` of this one."""
-    if not (mine.time and other.time) or other.unread or abs(mine.time - other.time) > slack:
+def _movement(assessment: Assessment, finding: Finding) -> float | None:
+    """Of the residuals since the finding's onset, in standard deviations."""
+    trace = assessment.trace
+    if trace is None or assessment.expected is None or finding.since is None:
         return None
-    if mine.trace:
-        if other.trace is None or other.expected is None or mine.expected is None:
-            return None
-        return bool(other.trace.standardised[-1] * np.sign(mine.trace.standardised[-1]) > DEPARTS)
+    known = np.isfinite(trace.standardised)
+    z = trace.standardised[known]
+    onset = int(np.searchsorted(trace.times[known], np.datetime64(finding.since - timedelta(hours=12))))
+    if not 0 < onset < len(z):
+        return None
+    return float(np.median(z[max(onset, len(z) - LATEST) :]) - np.median(z[max(onset - BEFORE_ONSET, 0) : onset]))
+
+
+def _moved(mine: Assessment, finding: Finding, other: Assessment, slack: timedelta) -> bool | None:
+    """None if the other point cannot say. It must have been read within `slack` of this one."""
+    if not (mine.time and other.time) or other.unread or abs(mine.time - other.time) > slack or other.is_stuck:
+        return None
+    if finding.kind in MOVEMENTS:
+        own = _movement(mine, finding)
+        theirs = _movement(other, finding)
+        return None if not own or theirs is None else theirs * np.sign(own) > max(DEPARTS, FOLLOWS * min(abs(own), 10))
     by_rate = mine.limits and mine.limits.rate and abs(mine.rate or 0) >= mine.limits.warning * mine.limits.rate
     own, theirs = (mine.rate, other.rate) if by_rate else (mine.cumulative, other.cumulative)
-    return None if not own or theirs is None else theirs / own > FOLLOWS
+    return None if not own or theirs is None else theirs / own > FOLLOWS_UNMODELLED
 
 
 def _slack(point: Point, mine: Assessment) -> timedelta:
@@ -58,31 +52,45 @@ def _slack(point: Point, mine: Assessment) -> timedelta:
     return timedelta(min(0.49 * float(interval), LONGEST_ROUND))
 
 
-def with_neighbours(site: Site, assessments: list[Assessment]) -> list[Assessment]:
+def _text(moved: list[str], still: list[str]) -> Message:
+    if moved:
+        return msg("{points} moved too, which suggests a real movement.", points=", ".join(moved))
+    if still:
+        return msg(
+            "{points} did not move with it: check the instrument, or look for a local cause.", points=", ".join(still)
+        )
+    return msg("No neighbouring point was read at the same time.")
+
+
+def with_neighbours(
+    site: Site, assessments: list[Assessment], places: Places, testimonies: Mapping[str, Testimony]
+) -> list[Assessment]:
     by_id = {assessment.point_id: assessment for assessment in assessments}
-    channels = defaultdict(list)
-    for point in site.points:
-        channels[_channel(point)].append(point)
 
-    def told(mine: Assessment) -> Assessment:
-        departs = mine.trace is None or abs(mine.trace.standardised[-1]) > DEPARTS
-        flagged = mine.status == Status.ALARM or (mine.status == Status.WATCH and departs)
-        if not flagged or mine.unread or mine.time is None:
-            return mine
+    def told(order: int, mine: Assessment) -> Assessment:
         point = site.point(mine.point_id)
+        if all(finding.since is None for finding in mine.findings) and not mine.episodes:
+            return replace(mine, neighbourhood=Neighbourhood(order))
+        testimony = testimonies.get(point.id)
+        allies = testimony.allies if testimony else ()
+        nearest = [other.id for other in places.nearest(point.id)]
+        neighbourhood = Neighbourhood(
+            order=order,
+            near=tuple(dict.fromkeys([*nearest, *allies])),
+            chainage=point.chainage,
+            elevation=point.elevation,
+            place=point.block or point.location,
+        )
+        finding = mine.findings[0]
+        is_about_now = finding.status in (Status.ALARM, Status.WATCH) and finding.since is not None
+        if not is_about_now or mine.unread or mine.time is None:
+            return replace(mine, neighbourhood=neighbourhood)
         slack = _slack(point, mine)
-        answers = {p.label: _moved(mine, by_id[p.id], slack) for p in _nearest(channels[_channel(point)], point)}
-        moved = [label for label, answer in answers.items() if answer is True]
-        still = [label for label, answer in answers.items() if answer is False]
-        if moved:
-            text = msg("{points} moved too, which suggests a real movement.", points=", ".join(moved))
-        elif still:
-            text = msg(
-                "{points} did not move with it: check the instrument, or look for a local cause.",
-                points=", ".join(still),
-            )
-        else:
-            text = msg("No neighbouring point was read at the same time.")
-        return replace(mine, neighbours=text)
+        asked = dict.fromkeys([*nearest, *allies][:NEAREST] if not allies else [*allies[:2], *nearest][: NEAREST + 1])
+        answers = {by_id[key].label: _moved(mine, finding, by_id[key], slack) for key in asked}
+        moved = [label for label, answer in answers.items() if answer]
+        still = [label for label, answer in answers.items() if answer is not None and not answer]
+        neighbourhood = replace(neighbourhood, moved=tuple(moved), still=tuple(still))
+        return replace(mine, neighbourhood=neighbourhood, neighbours=_text(moved, still))
 
-    return [told(assessment) for assessment in assessments]
+    return [told(order, assessment) for order, assessment in enumerate(assessments)]

@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from datetime import date, datetime
 from enum import StrEnum
 
+import numpy as np
+
 from crestline import frames
 from crestline.arrays import Floats, Mask, Times
 from crestline.evaluation.results import Drift
@@ -35,6 +37,12 @@ CHECK_COLUMNS = {
     "reach_to": frames.TIME,
     "reason": frames.TEXT,
     "neighbours": frames.TEXT,
+    "finding": frames.TEXT,
+    "since": frames.TIME,
+    "size": frames.NUMBER,
+    "event": frames.TEXT,
+    "drift_from": frames.TIME,
+    "from_neighbours": frames.NUMBER,
 }
 FORECAST_COLUMNS = {
     "point": frames.TEXT,
@@ -64,11 +72,40 @@ STATUS_LABELS = {
 }
 
 
+class FindingKind(StrEnum):
+    LIMIT = "limit"
+    RATE = "rate"
+    STEP = "step"
+    SPIKE = "spike"
+    DRIFT = "drift"
+    ACCELERATING = "accelerating"
+    STUCK = "stuck"
+    REPLACED = "replaced"
+    CUSTOMARY = "customary"  # the 2S, 3S and small-probability limits
+    NEW_LOADS = "new-loads"
+    # Why a point is not assessed:
+    UNREADABLE = "unreadable"
+    STALE = "stale"
+    WEAK_MODEL = "weak-model"
+    SHORT_RECORD = "short-record"
+    NO_MODEL = "no-model"
+    MISSING_LOAD = "missing-load"
+    NO_LIMIT = "no-limit"
+
+
+MOVEMENTS = (FindingKind.STEP, FindingKind.SPIKE, FindingKind.DRIFT, FindingKind.ACCELERATING)
+
+
 @dataclass(frozen=True)
 class Finding:
     status: Status
     text: Message  # a whole sentence
     earlier: bool = False  # it comes from an episode before the latest reading
+    kind: FindingKind | None = None  # none for a remark, or for a sentence that adds to the one before
+    since: datetime | None = None  # the first reading that shows it
+    size: float | None = None  # signed, in the point's unit; per day for a rate
+    growing: bool | None = None
+    halfway: datetime | None = None  # of a gradual movement, which is far surer than its onset
 
 
 def worst_first(findings: Iterable[Finding]) -> tuple[Finding, ...]:
@@ -160,9 +197,17 @@ class Episode:
     end: datetime  # the last reading in breach
     ongoing: bool  # that is the latest reading that could be judged
     reasons: tuple[Message, ...]  # at the peak
+    kind: FindingKind | None = None
+    size: float | None = None  # of a departure, as its first reason gives it
+    breached: datetime | None = None  # the last reading at which a departure was beyond doubt, as it may fade slowly
     brief: bool = False  # a lone spike, or a slight departure that soon came back
     handling: Handling = Handling.NOT_RAISED
     signatures: tuple[Signature, ...] = ()
+
+    def reaches(self, time: datetime) -> bool:
+        """Whether it was in breach at that time or later, or at the latest reading."""
+        breached = self.breached or self.end
+        return breached >= time or (self.ongoing and breached == self.end)
 
     @property
     def key(self) -> tuple[str, Rule, datetime, datetime]:
@@ -179,7 +224,59 @@ class Expectation:
     lower: Floats
     upper: Floats
     standardised: Floats  # residuals, in standard deviations
-    n_reference: int
+    n_reference: int  # the row after the reference period
+    first_reference: int = 0
+    from_neighbours: Floats | None = None  # given the witnesses' readings of the same survey
+
+
+@dataclass(frozen=True, eq=False)
+class Estimates:
+    """What the neighbours suggest for surveys that left a point out. These are never taken for readings."""
+
+    times: Times
+    values: Floats
+    margins: Floats  # half-widths at 95 %
+
+
+@dataclass(frozen=True, eq=False)
+class Speeds:
+    """The rates of an accelerating movement, over a few equal parts of it."""
+
+    times: Times
+    per_day: Floats
+
+    @property
+    def rising(self) -> bool:
+        before, lately = self.per_day[-2:] * np.sign(self.per_day.sum())
+        return bool(lately > max(before, 0))
+
+
+@dataclass(frozen=True)
+class Neighbourhood:
+    order: int = 0  # of the point in its site
+    near: tuple[str, ...] = ()  # the ids of the points that stand near it or move with it
+    chainage: float | None = None
+    elevation: float | None = None
+    place: str = ""  # its block, or its location in words
+    moved: tuple[str, ...] = ()  # the labels of those that moved too
+    still: tuple[str, ...] = ()  # and of those that did not
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class FrozenModel:
+    """What a point's reference period taught; see `monitoring.frozen`. Arrays run over that period's readings."""
+
+    point_id: str
+    fingerprint: str  # of the version, the specification, and the readings and loads of the period
+    response: dict[str, Floats]
+    ageing: Floats
+    steps: tuple[tuple[float, float], ...]  # the day and the size of each
+    days: Floats
+    residuals: Floats
+    scatter: Floats  # the residuals less their slow wander
+    baseline: int  # readings that a step is measured from
+    usual_sizes: Floats  # a standard deviation for each sign
+    validation_rmse: float
 
 
 @dataclass(frozen=True)
@@ -209,10 +306,16 @@ class Assessment:
     unread: Unread | None = None  # the newest entry, if it gave no reading
     episodes: tuple[Episode, ...] = ()  # as the readings show them, oldest first; the history knows their handling
     neighbours: Message | None = None  # whether they moved too
+    neighbourhood: Neighbourhood = Neighbourhood()
+    instrument: str = ""  # the name of its specification
+    event: str = ""  # the id of the worst that it belongs to
+    speeds: Speeds | None = None  # if it is accelerating
     # With a reference period:
     expected: float | None = None
     lower: float | None = None
     upper: float | None = None
+    from_neighbours: float | None = None  # what their readings suggest for the latest
+    missed: Estimates | None = None
     drift: Drift | None = None
     validation_rmse: float | None = None
     validation_r2: float | None = None
@@ -228,11 +331,23 @@ class Assessment:
         return self.findings[0].status
 
     @property
+    def texts(self) -> list[Message]:
+        """Of its findings, but for one that an earlier alarm's text quotes."""
+        quoted = [value for finding in self.findings if finding.earlier for _, value in finding.text.values]
+        return [finding.text for finding in self.findings if finding.text not in quoted]
+
+    @property
     def reason(self) -> str:
-        return " ".join(str(finding.text) for finding in self.findings)
+        return " ".join(map(str, self.texts))
+
+    @property
+    def is_stuck(self) -> bool:
+        return any(finding.kind == FindingKind.STUCK for finding in self.findings)
 
     def row(self) -> frames.RowValues:
         """In the order of CHECK_COLUMNS. Programs read it, so it is always in English."""
+        kinds = dict.fromkeys(finding.kind.value for finding in self.findings if finding.kind)
+        worst = next((finding for finding in self.findings if finding.since), self.findings[0])
         with speaking("en"):
             return (
                 self.label,
@@ -253,7 +368,43 @@ class Assessment:
                 self.reach.latest if self.reach else None,
                 self.reason,
                 str(self.neighbours or ""),
+                ";".join(kinds),
+                worst.since,
+                worst.size,
+                self.event,
+                self.drift.start if self.drift else None,
+                self.from_neighbours,
             )
+
+
+class Cause(StrEnum):
+    """What an event looks like. It is a first reading of the evidence, for the engineer to confirm."""
+
+    STRUCTURE = "structure"
+    INSTRUMENT = "instrument"
+    UNCLEAR = "unclear"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Event:
+    """Findings that share place, onset and direction."""
+
+    id: str  # E1 is the worst of its check
+    status: Status
+    kind: FindingKind
+    point_ids: tuple[str, ...]  # worst first
+    since: datetime
+    size: float | None  # the largest
+    unit: str
+    growing: bool | None
+    cause: Cause
+    what: tuple[Message, ...]  # where, since when, how much, and whether it grows
+    why: Message  # the cause, and the reason for thinking so
+    actions: tuple[Message, ...]
+
+    @property
+    def sentences(self) -> tuple[Message, ...]:
+        return *self.what, self.why, *self.actions
 
 
 @dataclass(frozen=True, eq=False)
@@ -265,6 +416,8 @@ class Overview:
     latest: date  # the day of the site's latest reading
     fresh_until: date | None = None  # after this day the whole site counts as no longer read
     specifications: dict[str, str] = field(default_factory=dict)  # those that it went by, as text under their names
+    events: tuple[Event, ...] = ()  # worst first
+    frozen: tuple[FrozenModel, ...] = ()  # the models that it went by
 
     @property
     def specification(self) -> Specification:

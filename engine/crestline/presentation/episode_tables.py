@@ -10,8 +10,11 @@ from crestline.presentation.table import Row, Table, columns
 
 
 def _handling(episode: Episode) -> str:
-    brief = episode.brief and episode.handling == Handling.NOT_RAISED
-    return tr("Brief, and came back") if brief else tr(HANDLING_LABELS[episode.handling])
+    if episode.handling == Handling.NOT_RAISED and episode.ongoing:
+        return tr("Fading, and not raised")
+    if episode.handling == Handling.NOT_RAISED and episode.brief:
+        return tr("Brief, and came back")
+    return tr(HANDLING_LABELS[episode.handling])
 
 
 def signature_text(signature: Signature) -> str:

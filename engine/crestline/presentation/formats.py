@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from datetime import date
 from functools import lru_cache
 
+from crestline.evaluation.results import Drift
 from crestline.i18n import N_, moment, tr
 from crestline.models.registry import MODELS
 from crestline.monitoring.results import STATUS_LABELS, Status
@@ -70,6 +71,10 @@ def reading_digits(unit: str, movement: float) -> int:
 
 def span(start: date, end: date) -> str:
     return moment(start) if start == end else tr("{start} to {end}", start=moment(start), end=moment(end))
+
+
+def drift_period(drift: Drift) -> str:
+    return span(drift.start, drift.end) if drift.start and drift.end else tr("Last year of the fitted readings")
 
 
 def cell_text(cell: Cell, blank: str = "") -> str:

@@ -14,7 +14,7 @@ from crestline.evaluation.results import (
     PointResult,
 )
 from crestline.i18n import N_, moment, tr
-from crestline.presentation.formats import fixed, listed, model_label, percent, precise
+from crestline.presentation.formats import drift_period, fixed, listed, model_label, percent, precise
 from crestline.presentation.table import Row, Table, columns
 from crestline.settings.recipe import Lstm
 from crestline.statistics.metrics import NO_MAPE
@@ -156,7 +156,7 @@ def component_table(results: Sequence[PointResult]) -> Table:
             shares = [percent(result.explanation.shares.get(part)) for part in PART_LABELS]
             drift = result.explanation.drift
             drifts = [precise(value) for value in (drift.per_year, drift.margin, drift.change, drift.change_margin)]
-            rows.append((result.label, *shares, result.unit, *drifts))
+            rows.append((result.label, *shares, result.unit, *drifts, drift_period(drift)))
     heads = columns(
         " ".join([*PART_LABELS, "unit"]),
         point=tr("Point"),
@@ -166,8 +166,9 @@ def component_table(results: Sequence[PointResult]) -> Table:
         margin="± (95%)",
         change=tr("Change from the year before"),
         change_margin="± (95%)",
+        period=tr("Period of the drift"),
     )
-    note = tr("Shares are of the components' variance over the training part; the drift is that of its last year.")
+    note = tr("Shares are of the components' variance over the training part.")
     return Table(tr("Shares of the components, and drift"), heads, rows, (note,))
 
 

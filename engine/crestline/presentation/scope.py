@@ -15,7 +15,7 @@ from crestline.i18n import msg, tr
 from crestline.instruments.registry import usual_specification
 from crestline.instruments.specification import Specification
 from crestline.monitoring.history import with_unraised
-from crestline.monitoring.results import Assessment, Episode, Forecast, Handling, Overview
+from crestline.monitoring.results import Assessment, Episode, Event, Forecast, Handling, Overview
 from crestline.settings.report import SECTIONS, ReportOptions, Section
 from crestline.site import Kind, Load, Point, Readings, Role, Series, Site
 
@@ -85,6 +85,12 @@ class Scope:
         """Worst first."""
         assessments = self.overview.assessments if self.overview else ()
         return {assessment.point_id: assessment for assessment in assessments if assessment.point_id in self.points}
+
+    @cached_property
+    def events(self) -> list[Event]:
+        """Those that involve one of its points, worst first."""
+        events = self.overview.events if self.overview else ()
+        return [event for event in events if any(point_id in self.assessments for point_id in event.point_ids)]
 
     @cached_property
     def loads(self) -> list[Load]:

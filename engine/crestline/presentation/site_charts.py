@@ -147,6 +147,11 @@ def check_charts(scope: Scope, assessment: Assessment) -> list[Chart]:
         Trace(tr("Expected"), times, expectation.expected[shown], palette.BLUE),
         Trace(tr("95 % band"), times, expectation.lower[shown], palette.BLUE, "band", expectation.upper[shown]),
     ]
+    if expectation.from_neighbours is not None:
+        suggested = expectation.from_neighbours[shown]
+        traces.append(Trace(tr("Estimate from the neighbours"), times, suggested, palette.GREEN, "dashed"))
+    if missed := assessment.missed:
+        traces.append(Trace(tr("Estimate for a missed reading"), missed.times, missed.values, palette.PURPLE, "rings"))
     plot = Plot(axis_label(point), traces, height=1.65, rules=_limit_lines(assessment, datum=assessment.initial or 0.0))
     reference_end = expectation.times[max(expectation.n_reference - 1, 0)]
     divider = (reference_end, tr("Reference period ends")) if reference_end >= times[0] else None

@@ -10,7 +10,16 @@ from crestline.i18n import moment, tr
 from crestline.instruments.specification import Specification
 from crestline.monitoring.characteristic import Characteristic, Comparison, by_year, compare
 from crestline.monitoring.results import Assessment, Forecast, PointLimits, Reach, Status
-from crestline.presentation.formats import cell_text, fixed, model_label, precise, reading_digits, sentences, span
+from crestline.presentation.formats import (
+    cell_text,
+    drift_period,
+    fixed,
+    model_label,
+    precise,
+    reading_digits,
+    sentences,
+    span,
+)
 from crestline.presentation.table import Row, Table, columns
 from crestline.site import Point, Readings, Series, Site
 
@@ -28,9 +37,11 @@ def _expectation_cells(assessment: Assessment, digits: int) -> Row:
         fixed(assessment.expected, digits),
         fixed(assessment.lower, digits),
         fixed(assessment.upper, digits),
+        fixed(assessment.from_neighbours, digits),
         fixed(assessment.rate, digits + 1),
         fixed(drift.per_year, digits) if drift else None,
         fixed(drift.margin, digits) if drift else None,
+        drift_period(drift) if drift else None,
         precise(assessment.validation_rmse),
         fixed(assessment.validation_r2),
     )
@@ -56,21 +67,24 @@ def _overview_row(specification: Specification, assessment: Assessment) -> Row:
     movement = max(abs(assessment.cumulative or 0), abs(assessment.change or 0))
     digits = reading_digits(assessment.unit, movement)
     middle = _expectation_cells(assessment, digits) if specification.has_reference else _limit_cells(assessment, digits)
-    reason = sentences(finding.text for finding in assessment.findings)
-    return (assessment.label, assessment.group, assessment.status, assessment.time, assessment.unit, *middle, reason)
+    first = (assessment.label, assessment.group, assessment.status, assessment.event, assessment.time, assessment.unit)
+    return (*first, *middle, sentences(assessment.texts))
 
 
 def overview_table(specification: Specification, assessments: Iterable[Assessment]) -> Table:
     """A row for each assessment, in the order given."""
     if specification.has_reference:
         middle = columns(
+            "from_neighbours drift_period",
             value=tr("Latest reading"),
             expected=tr("Expected"),
             lower=tr("Band from"),
             upper=tr("Band to"),
+            from_neighbours=tr("From the neighbours"),
             rate=tr("Rate per day"),
             drift=tr("Drift per year"),
             margin="± (95%)",
+            drift_period=tr("Period of the drift"),
             rmse=tr("Validation RMSE"),
             r2=tr("Validation R²"),
         )
@@ -89,10 +103,29 @@ def overview_table(specification: Specification, assessments: Iterable[Assessmen
             reach=tr("May reach the limit"),
         )
     first = columns(
-        "group unit", point=tr("Point"), group=tr("Group"), status=tr("Status"), time=tr("Date"), unit=tr("Unit")
+        "group event unit",
+        point=tr("Point"),
+        group=tr("Group"),
+        status=tr("Status"),
+        event=tr("Event"),
+        time=tr("Date"),
+        unit=tr("Unit"),
     )
     rows = [_overview_row(specification, assessment) for assessment in assessments]
     return Table(tr("Status of each point"), (*first, *middle, *columns(reason=tr("Reason"))), rows)
+
+
+def estimate_table(assessments: Iterable[Assessment]) -> Table:
+    """What the neighbours suggest for the surveys that left a point out."""
+    rows: list[Row] = []
+    for assessment in assessments:
+        if missed := assessment.missed:
+            digits = reading_digits(assessment.unit, float(missed.margins.min()))
+            for time, value, margin in zip(missed.times.tolist(), missed.values, missed.margins, strict=True):
+                rows.append((assessment.label, time, assessment.unit, fixed(value, digits), fixed(margin, digits)))
+    heads = columns("unit", point=tr("Point"), time=tr("Date"), unit=tr("Unit"), value=tr("Estimate"), margin="± (95%)")
+    note = tr("These are estimates from the neighbours, not readings. No status or model rests on them.")
+    return Table(tr("Estimates for missed readings"), heads, rows, notes=(note,))
 
 
 def _extremes(values: Characteristic | None, digits: int) -> Row:

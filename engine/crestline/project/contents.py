@@ -9,7 +9,7 @@ import numpy as np
 from crestline.evaluation.results import Run
 from crestline.importing.result import Imported, Notice, SheetView, Skipped
 from crestline.monitoring import history
-from crestline.monitoring.results import Episode, Forecast, Overview
+from crestline.monitoring.results import Episode, Forecast, FrozenModel, Overview
 from crestline.settings.checks import Checks, Scenario
 from crestline.settings.mapping import Mapping
 from crestline.settings.recipe import Recipe
@@ -31,6 +31,7 @@ class Project:
     runs: tuple[Run, ...] = ()  # oldest first
     overview: Overview | None = None  # of the site as it is; dropped when that changes
     forecasts: tuple[Forecast, ...] = ()  # likewise
+    frozen: tuple[FrozenModel, ...] = ()  # of the latest check; they outlive it, to be used by the next
     episodes: tuple[Episode, ...] = ()  # the alarm history
     unjudged: dict[str, datetime] = field(default_factory=dict)  # by point id, the first reading that no check has seen
 
@@ -73,7 +74,7 @@ class Project:
         overview, episodes = history.followed_up(overview, self.episodes, self.unjudged)
         if not overview.is_current:  # a look at an earlier day leaves the history as it is
             return replace(self, overview=overview, checks=checks)
-        return replace(self, overview=overview, checks=checks, episodes=episodes, unjudged={})
+        return replace(self, overview=overview, checks=checks, episodes=episodes, unjudged={}, frozen=overview.frozen)
 
     def acknowledged(self, episodes: Collection[Episode], name: str, note: str, close: bool = False) -> "Project":
         """With these episodes acknowledged or closed, and the statuses that follow from that."""

@@ -8,6 +8,7 @@ from crestline.i18n import moment, tr
 from crestline.monitoring.results import Assessment, Status
 from crestline.presentation import site_charts
 from crestline.presentation.chart import Chart
+from crestline.presentation.events import event_table
 from crestline.presentation.formats import amount, fixed, reading_digits, sentences
 from crestline.presentation.profiles import alignments
 from crestline.presentation.scope import Scope, boreholes, by_group
@@ -38,14 +39,14 @@ def _opening(scope: Scope) -> str:
 
 
 def _largest_movement(scope: Scope) -> list[Slide]:
-    """Among the day's points of the commonest unit, unless it has a slide already."""
+    """Among the day's points of the commonest unit, unless it is among those that need attention."""
     measured = [assessment for assessment in _read_today(scope) if assessment.cumulative is not None]
     if not measured:
         return []
     unit = mode(assessment.unit for assessment in measured)
     comparable = [assessment for assessment in measured if assessment.unit == unit]
     largest = max(comparable, key=status_page.movement)
-    if largest in status_page.needing_attention(scope)[: sections.MOST_SLIDES]:
+    if largest.status in status_page.ATTENTION:
         return []
     size = fixed(largest.cumulative, reading_digits(unit, largest.cumulative or 0))
     message = tr(
@@ -100,6 +101,7 @@ def _add_boreholes(document: Document, scope: Scope) -> None:
 def daily_sheet(scope: Scope) -> Document:
     document = sections.begin(scope)
     status_page.add_status(document, scope, _opening(scope))
+    document.table(event_table(scope.events))
     document.table(status_page.attention_table(scope, brief=False))
     document.table(status_page.unassessed_table(scope, most_names=8))
     sections.add_remarks(document, scope)

@@ -23,6 +23,7 @@ class Heading:
 class Text:
     text: str
     small: bool = False
+    leads: bool = False  # it stays on one page with what follows
 
 
 @dataclass(frozen=True)
@@ -117,8 +118,8 @@ class Document:
         self.blocks.append(Heading(f"{number}  {printable(text)}", level, new_page=self._page_ended))
         self._page_ended = False
 
-    def text(self, text: str, small: bool = False) -> None:
-        self.blocks += [Text(printable(line), small) for line in text.splitlines() if line.strip()]
+    def text(self, text: str, small: bool = False, leads: bool = False) -> None:
+        self.blocks += [Text(printable(line), small, leads) for line in text.splitlines() if line.strip()]
 
     def table(self, table: Table) -> None:
         """Add a table that has rows, without its empty columns, and with a unit common to all in its caption."""

@@ -7,7 +7,7 @@ import numpy as np
 
 from crestline.i18n import moment, tr
 from crestline.presentation import site_charts
-from crestline.presentation.chart import Chart
+from crestline.presentation.events import brief_event_table
 from crestline.presentation.formats import listed, sentences
 from crestline.presentation.profiles import alignments
 from crestline.presentation.scope import Scope, by_group
@@ -93,9 +93,10 @@ def _first_page_room(document: Document, scope: Scope) -> float:
 
 
 def _add_first_page(document: Document, scope: Scope, gaps: Table) -> list[Table]:
-    """Returns, in full, what had to be shortened."""
-    versions = [
-        (status_page.attention_table(scope, brief=True), status_page.attention_table(scope, brief=False)),
+    """Returns, in full, what had to be shortened and is not told in full later anyway."""
+    versions: list[tuple[Table, Table | None]] = [
+        (brief_event_table(scope.events), None),
+        (status_page.attention_table(scope, brief=True), None),
         (status_page.unassessed_table(scope, _FIRST_PAGE_NAMES), status_page.unassessed_table(scope, MOST_NAMES)),
         (gap_table(scope, _FIRST_PAGE_NAMES), gaps),
     ]
@@ -110,19 +111,22 @@ def _add_first_page(document: Document, scope: Scope, gaps: Table) -> list[Table
         if n_rows < len(brief.rows):
             notes += (tr("{count} more are listed further on.", count=len(brief.rows) - n_rows),)
         document.table(replace(brief, rows=brief.rows[:n_rows], notes=notes))
-        if brief.rows[:n_rows] != full.rows:
+        if full and brief.rows[:n_rows] != full.rows:
             shortened.append(full)
     if not gaps.rows:
         document.text(tr("There were no data gaps."))
     return shortened
 
 
-def _add_findings(document: Document, tables: list[Table], charts: list[Chart]) -> None:
-    if tables or charts:
+def _add_findings(document: Document, scope: Scope, shortened: list[Table]) -> None:
+    attention = status_page.attention_table(scope, brief=False)
+    if attention.rows or shortened:
         document.heading(tr("Findings in detail"))
-        for table in tables:
+        document.table(attention)
+        for table in shortened:
             document.table(replace(table, title=tr("{title}, in full", title=table.title)))
-        document.figures(charts)
+        if scope.wants("plots"):
+            document.figures(status_page.point_charts(scope))
 
 
 def _add_loads(document: Document, scope: Scope) -> None:
@@ -201,11 +205,12 @@ def periodic_report(scope: Scope) -> Document:
     gaps = gap_table(scope, MOST_NAMES)
     shown = status_page.shown_points(scope)
     document = sections.begin(scope)
-    charts = status_page.add_status(document, scope, _opening(scope, extremes))
+    status_page.add_status(document, scope, _opening(scope, extremes))
     shortened = _add_first_page(document, scope, gaps)
     sections.add_remarks(document, scope)
     document.end_page()
-    _add_findings(document, shortened, charts if scope.wants("plots") else [])
+    status_page.add_events(document, scope)
+    _add_findings(document, scope, shortened)
     sections.add_alarms(document, scope)
     _add_loads(document, scope)
     if any(scope.wants(name) for name in ("statuses", "characteristic", "plots", "profiles")):

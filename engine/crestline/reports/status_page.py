@@ -4,13 +4,14 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from crestline.i18n import Message, tr
-from crestline.monitoring.results import Assessment, Status
+from crestline.i18n import Message, tr, written
+from crestline.monitoring.results import Assessment, Event, Status
 from crestline.presentation.chart import Chart
-from crestline.presentation.formats import cell_text, listed, sentences
+from crestline.presentation.events import brief_event_table, event_charts, event_table
+from crestline.presentation.formats import cell_text, drift_period, listed, sentences
 from crestline.presentation.scope import Scope, key_points
 from crestline.presentation.site_charts import check_charts
-from crestline.presentation.site_tables import overview_table
+from crestline.presentation.site_tables import estimate_table, overview_table
 from crestline.presentation.table import Row, Table, columns
 from crestline.reports import sections
 from crestline.reports.document import Document, Slide, Tiles
@@ -52,29 +53,39 @@ def needing_attention(scope: Scope) -> list[Assessment]:
 
 
 def why(assessment: Assessment) -> str:
-    findings = [finding.text for finding in assessment.findings]
-    return sentences([*findings, assessment.neighbours])
+    return sentences([*assessment.texts, assessment.neighbours])
+
+
+def outside_events(scope: Scope) -> list[Assessment]:
+    """The points that need attention, but belong to no event."""
+    return [assessment for assessment in needing_attention(scope) if not assessment.event]
 
 
 def attention_table(scope: Scope, brief: bool) -> Table:
-    assessments = needing_attention(scope)
+    """The brief one follows a table of events, and leaves their points out."""
+    assessments = outside_events(scope) if brief else needing_attention(scope)
     table = overview_table(scope.specification, assessments)
-    kept = ("point", "status", "time", "reach", "reason")
+    kept = ("point", "status", "event", "time", "reach", "reason")
     table = table.without(*(column.key for column in table.columns if column.key not in kept))
     rows: list[Row] = []
     for (*cells, _), assessment in zip(table.rows, assessments, strict=True):
         reason = str(assessment.findings[0].text) if brief else why(assessment)
         rows.append((*cells, reason))
     n_in_all = sum(assessment.status in ATTENTION for assessment in scope.assessments.values())
-    notes = (tr("A borehole is listed once, by its worst depth."),) if n_in_all > len(rows) else ()
-    return replace(table, title=tr("Points that need attention"), rows=rows, notes=notes)
+    notes = (
+        (tr("A borehole is listed once, by its worst depth."),)
+        if rows and n_in_all > len(needing_attention(scope))
+        else ()
+    )
+    title = tr("Other points that need attention") if brief and scope.events else tr("Points that need attention")
+    return replace(table, title=title, rows=rows, notes=notes)
 
 
 def _merged(texts: Sequence[Message]) -> str:
     """Messages of one template as one, with the range of each number in which they differ."""
     values = {}
     for name, _ in texts[0].values:
-        each = [str(dict(text.values)[name]) for text in texts]
+        each = [written(dict(text.values)[name]) for text in texts]
         distinct = list(dict.fromkeys(each))
         if len(distinct) > 1 and all(value.isdecimal() for value in distinct):
             values[name] = tr("{start} to {end}", start=min(distinct, key=int), end=max(distinct, key=int))
@@ -123,6 +134,8 @@ def _basis(scope: Scope) -> str:
     texts = []
     if scope.specification.has_reference and reference_until:
         texts.append(tr("Each point is compared with how it behaved up to {date}.", date=reference_until))
+    if scope.specification.has_reference and scope.overview and (own := scope.overview.checks.references):
+        texts.append(tr("With their own period: {names}.", names=listed(list(own), most=4)))
     if not limited:
         texts.append(tr("No designer's limits apply."))
     elif limited == len(scope.assessments):
@@ -140,39 +153,75 @@ def _point_slide(assessment: Assessment, chart: Chart) -> Slide:
     return Slide(message, chart, why(assessment))
 
 
-def add_status(document: Document, scope: Scope, text: str) -> list[Chart]:
-    """The counts, and the slides on what needs attention. Returns the charts of the worst points."""
+def _event_slide(event: Event, chart: Chart) -> Slide:
+    return Slide(f"{event.id}  {event.what[0]}", chart, sentences(event.sentences[1:]))
+
+
+def _add_attention_slides(document: Document, scope: Scope) -> None:
+    if len(scope.events) > 1:
+        message = tr("Events that need attention: {count}", count=len(scope.events))
+        document.slides.append(Slide(message, brief_event_table(scope.events)))
+    for event in scope.events[: sections.MOST_SLIDES]:
+        charts = event_charts(scope, event)
+        document.slides += [_event_slide(event, chart) for chart in charts[:1]]
+        document.slides += [Slide(chart.title, chart) for chart in charts[1:]]
+    others = outside_events(scope)
+    if len(others) > 1:
+        table = attention_table(scope, brief=True)
+        document.slides.append(Slide(tr("{name}: {value}", name=table.title, value=len(others)), table))
+    for assessment in others[: max(sections.MOST_SLIDES - len(scope.events), 0)]:
+        document.slides += [_point_slide(assessment, chart) for chart in check_charts(scope, assessment)]
+
+
+def point_charts(scope: Scope) -> list[Chart]:
+    """Of the worst points."""
+    return [
+        chart for assessment in needing_attention(scope)[:_MOST_CHARTS] for chart in check_charts(scope, assessment)
+    ]
+
+
+def add_status(document: Document, scope: Scope, text: str) -> None:
+    """The counts, and the slides and worksheets on what needs attention."""
     counts = Counter(assessment.status for assessment in scope.assessments.values())
     tiles = Tiles({status: counts[status] for status in Status})
     headline = _headline(counts)
+    if scope.events:
+        text = sentences([tr("Events: {count}.", count=len(scope.events)), text])
     numbers = ((cell_text(status), counts[status]) for status in Status)
     sections.add_summary(document, scope, tr("{headline}. {text}", headline=headline, text=text), *numbers)
     document.blocks.append(tiles)
     document.text(_basis(scope), small=True)
     document.slides.append(Slide(headline, tiles, text))
-    worst_first = needing_attention(scope)
-    if len(worst_first) > 1:
-        message = tr(
-            "{count} points need attention, {point} most of all",
-            count=counts[Status.ALARM] + counts[Status.WATCH],
-            point=worst_first[0].label,
-        )
-        document.slides.append(Slide(message, attention_table(scope, brief=True)))
-    charts = []
-    for assessment in worst_first[:_MOST_CHARTS]:
-        for chart in check_charts(scope, assessment):
-            charts.append(chart)
-            if len(charts) <= sections.MOST_SLIDES:
-                document.slides.append(_point_slide(assessment, chart))
+    _add_attention_slides(document, scope)
     if counts[Status.NOT_ASSESSED]:
         message = tr("Points that could not be assessed: {count}", count=counts[Status.NOT_ASSESSED])
         document.slides.append(Slide(message, unassessed_table(scope, most_names=5)))
+    document.worksheet(event_table(scope.events))
     document.worksheet(overview_table(scope.specification, scope.assessments.values()).compact(), tr("Status"))
-    document.worksheet_charts += charts
-    return charts
+    document.worksheet(estimate_table(scope.assessments.values()), tr("Estimates"))
+    document.worksheet_charts += point_charts(scope)
+
+
+def add_events(document: Document, scope: Scope) -> None:
+    """Each in its own words, over its figures."""
+    if scope.events:
+        document.heading(tr("Events"))
+    for place, event in enumerate(scope.events):
+        document.heading(tr("Event {event}: {status}", event=event.id, status=cell_text(event.status)), level=2)
+        charts = event_charts(scope, event) if scope.wants("plots") and place < _MOST_CHARTS else []
+        document.text(sentences(event.sentences), leads=bool(charts))
+        document.figures(charts)
 
 
 def status_table(scope: Scope, points: Sequence[Point]) -> Table:
     """The overview's numbers for these points, as wide as a page allows."""
     assessments = [scope.assessments[point.id] for point in points if point.id in scope.assessments]
-    return overview_table(scope.specification, assessments).without("group", "reason", "r2", "reach")
+    table = overview_table(scope.specification, assessments)
+    drifts = [assessment.drift for assessment in assessments if assessment.drift]
+    if periods := sorted(set(map(drift_period, drifts))):
+        if len(periods) == 1:
+            note = tr("The drift is that of {period}.", period=periods[0])
+        else:
+            note = tr("Each drift is that of the year up to the point's latest reading with known loads.")
+        table = replace(table, notes=(note,))
+    return table.without("group", "reason", "r2", "reach", "from_neighbours", "drift_period", "event")

@@ -52,7 +52,19 @@ class Limits(Settings):
     )
 
 
+class Reference(Settings):
+    """The reference period of a group or a point. An end that is not given is the group's, and then the site's."""
+
+    start: date | None = Field(None, title=N_("From"), description=N_("The first day of its own reference period."))
+    until: date | None = Field(None, title=N_("To"), description=N_("The last day of its own reference period."))
+
+
 class Checks(Settings):
+    reference_from: date | None = Field(
+        None,
+        title=N_("Reference period starts"),
+        description=N_("If empty: up to six years before its end, without a gauge's first year or an earlier gauge."),
+    )
     reference_until: date | None = Field(
         None,
         title=N_("Reference period ends"),
@@ -87,6 +99,18 @@ class Checks(Settings):
         title=N_("Designer's limits"),
         description=N_("By point label, else by group, else under * for all points."),
     )
+    references: dict[str, Reference] = Field(
+        default_factory=dict,
+        title=N_("Own reference period"),
+        description=N_("By point label, else by group."),
+    )
+
+    def before(self, day: date) -> "Checks":
+        """For a look at an earlier day: without the reference periods that had not ended by then."""
+        if self.reference_until and self.reference_until >= day:
+            return self.model_copy(update={"reference_from": None, "reference_until": None, "references": {}})
+        ended = {key: own for key, own in self.references.items() if (own.until or own.start or date.min) < day}
+        return self.model_copy(update={"references": ended})
 
 
 class Scenario(Settings):

@@ -72,6 +72,10 @@ def least_squares(x: Floats, y: Floats, weights: Floats | None = None) -> Floats
     return np.asarray(np.r_[scaled[0] - slopes @ scaler.centre, slopes])
 
 
+def cauchy_weights(residuals: Floats) -> Floats:
+    return 1 / (1 + (residuals / (CAUCHY_WIDTH * robust_sd(residuals) + NEGLIGIBLE_SPREAD)) ** 2)
+
+
 def has_load_response(record: Record) -> bool:
     return Role.LEVEL in record.loads and len(record) >= FULL_HST and bool(record.covered().all())
 
@@ -92,5 +96,5 @@ def load_response(record: Record, at: Record | None = None) -> Floats:
     for _ in range(REWEIGHTINGS):
         coefficients = least_squares(x, record.values, weights)
         residuals = record.values - coefficients[0] - x @ coefficients[1:]
-        weights = 1 / (1 + (residuals / (CAUCHY_WIDTH * robust_sd(residuals) + NEGLIGIBLE_SPREAD)) ** 2)
+        weights = cauchy_weights(residuals)
     return np.asarray(coefficients[0] + nine_factors(at, centre)[:, used] @ coefficients[1:])

@@ -11,7 +11,7 @@ from crestline.i18n import Message, msg
 from crestline.measures import extreme_in
 from crestline.site import Readings, Role, Site
 
-USED_ROLES = (Role.LEVEL, Role.TEMPERATURE, Role.RAINFALL)
+USED_ROLES = (Role.LEVEL, Role.TAILWATER, Role.TEMPERATURE, Role.RAINFALL)
 BRIDGED_INTERVALS = 3
 BRIDGED_DAYS = (10, 45)  # the bounds on that
 DRY_SPELL = 120  # blank days between rain entries count as dry up to this long
@@ -80,10 +80,10 @@ class DailyLoad:
 Loads = dict[Role, DailyLoad]
 
 
-def site_loads(site: Site) -> tuple[Loads, tuple[Message, ...]]:
+def site_loads(site: Site) -> tuple[Loads, dict[Role, list[Message]]]:
     """One daily series per role, and what the user should know about how it was made."""
     loads: Loads = {}
-    notes = []
+    notes: dict[Role, list[Message]] = {role: [] for role in USED_ROLES}
     for role in USED_ROLES:
         series = [(load.label, readings) for load in site.loads_of(role) if len(readings := site.accepted(load))]
         series = _with_extremes_averaged(series) if role == Role.TEMPERATURE else series
@@ -92,7 +92,7 @@ def site_loads(site: Site) -> tuple[Loads, tuple[Message, ...]]:
         label, readings = series[0]
         if role == Role.LEVEL and (spikes := _mistyped(readings.values)).any():
             first = readings.times[spikes][0].item().date()
-            notes.append(
+            notes[role].append(
                 msg(
                     "Isolated spikes in {load} were left out: {n}, the first on {date}.",
                     load=label,
@@ -102,7 +102,7 @@ def site_loads(site: Site) -> tuple[Loads, tuple[Message, ...]]:
             )
             readings = readings[~spikes]
         days, values, differing = _filled_from(readings, series[1:], role)
-        notes += [
+        notes[role] += [
             msg("{other} differs from {load}, so only {load} is used.", other=other, load=label) for other in differing
         ]
         if role == Role.RAINFALL and Role.LEVEL in loads and values.all() and loads[Role.LEVEL].last > days[-1]:
@@ -111,7 +111,7 @@ def site_loads(site: Site) -> tuple[Loads, tuple[Message, ...]]:
             values = np.append(values, 0.0)
         load = _bridged(days, values, role)
         loads[role] = replace(load, exact=_sub_daily(readings, days, values)) if role == Role.LEVEL else load
-    return loads, tuple(notes)
+    return loads, notes
 
 
 def _filled_from(main: Readings, others: list[tuple[str, Readings]], role: Role) -> tuple[Ints, Floats, list[str]]:

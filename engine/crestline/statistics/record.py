@@ -16,6 +16,7 @@ LEAD_IN = 30.0  # days added to t, which keeps ln θ finite and tame at the firs
 OUTSIDE_MARGIN = 0.02  # of the range of levels seen
 HEAT_MARGIN = 0.1  # of the range of temperatures seen
 HEAT_HALF_LIFE = 15  # days
+BELOW_BOUND = 0.02  # the share of readings that may lie below a bound by mistake
 NEARLY_ALL = 0.9  # the share of the readings that a load must cover, unless the instrument needs it
 
 
@@ -57,6 +58,16 @@ class Record:
     def has_needed_loads(self) -> bool:
         return all(role in self.loads for role in self.specification.needs)
 
+    @property
+    def lowest(self) -> float:
+        """Below which nothing is predicted. Readings that lie below the instrument's own bound have another datum."""
+        bound = self.specification.lowest
+        return bound if bound is not None and np.quantile(self.values, BELOW_BOUND) >= bound else -np.inf
+
+    def missing_loads(self) -> list[Role]:
+        """At the latest reading."""
+        return [role for role, load in self.loads.items() if not load.covers(self.days[-1:])[0]]
+
     def with_known_loads(self) -> "Record":
         return self[self.covered()]
 
@@ -86,7 +97,7 @@ class Record:
 def record_of(
     site: Site, point: Point, loads: Loads, before: float = np.inf, reference_end: float | None = None
 ) -> tuple[Record, tuple[Message, ...]]:
-    """The point's accepted readings. Temperature and rain are used only if they cover nearly all of them.
+    """The point's accepted readings. A load that it can do without is used only if it covers nearly all of them.
 
     For a check, only the readings before `reference_end` decide that, so that later gaps cannot change a frozen model.
     """

@@ -50,7 +50,7 @@ def check(state: State) -> None:
     def work(job: Job) -> Overview:
         from crestline.analysis import checking
 
-        return checking.check(project.site, project.checks, job=job)
+        return checking.check(project.site, project.checks, job=job, frozen=project.frozen)
 
     def done(overview: Overview) -> None:
         if is_overtaken(project, state.project):

@@ -1,6 +1,7 @@
 """The designer's limits, and the options of the check."""
 
 from collections import Counter
+from collections.abc import Container
 from dataclasses import replace
 
 from PySide6.QtWidgets import QLineEdit, QWidget
@@ -10,7 +11,7 @@ from crestline.instruments.registry import usual_specification
 from crestline.monitoring.limits import usual_unit
 from crestline.monitoring.results import PointLimits
 from crestline.presentation.formats import listed
-from crestline.settings.checks import BOUNDS, CHOICE_LABELS, Checks, Limits
+from crestline.settings.checks import BOUNDS, CHOICE_LABELS, Checks, Limits, Reference
 from crestline.site import Point
 from crestline_gui.commands.jobs import check
 from crestline_gui.dialogs.base import Dialog
@@ -27,26 +28,58 @@ def _use(state: State, checks: Checks) -> None:
     check(state)
 
 
-def ask_checks(parent: QWidget, state: State) -> None:
-    checks = state.project.checks
-    dialog = Dialog(parent, tr("Options of the check"))
-    has_reference = usual_specification(state.site.kind).has_reference
-    form = Form(checks, fields_of(checks, but=["limits"]) if has_reference else ["stale_after"])
-    dialog.offer(tr("Check site"), lambda: _use(state, form.settings))
-    note = tr(
-        "Move the reference period only over readings that you have judged normal: the model learns whatever is in it."
-    )
-    dialog.present(form, label(note if has_reference else "", wrap=True, muted=True))
+class ChecksDialog(Dialog):
+    def __init__(self, parent: QWidget, state: State) -> None:
+        super().__init__(parent, tr("Options of the check"))
+        checks = state.project.checks
+        has_reference = usual_specification(state.site.kind).has_reference
+        self.form = Form(checks, fields_of(checks, but=["limits", "references"]) if has_reference else ["stale_after"])
+        self.references = dict(checks.references)
+        self.offer(
+            tr("Check site"), lambda: _use(state, self.form.settings.model_copy(update={"references": self.references}))
+        )
+        if not has_reference:
+            self.present(self.form)
+            return
+        self.targets = _targets(state, self.references)
+        del self.targets[_ALL_POINTS]
+        self.own = Form(Reference(), ["start", "until"])
+        self.own.edited.connect(self._keep)
+        self.summary = label(wrap=True)
+        self.target = Choice(self.targets.items(), self._show_target)
+        self.target.choose(state.point.label if state.point else None)
+        self.own.setEnabled(bool(self.targets))
+        self._show_target()
+        note = tr(
+            "Move the reference period only over readings that you have judged normal: "
+            "the model learns whatever is in it."
+        )
+        whose = row(label(tr("Own reference period"), bold=True), self.target, grow=self.target)
+        self.present(self.form, whose, self.own, self.summary, label(note, wrap=True, muted=True))
+
+    def _show_target(self) -> None:
+        self.own.show_settings(self.references.get(self.target.value, Reference()))
+        self._show_summary()
+
+    def _keep(self, edited: Reference) -> None:
+        self.references.pop(self.target.value, None)
+        if edited != Reference():
+            self.references[self.target.value] = edited
+        self._show_summary()
+
+    def _show_summary(self) -> None:
+        names = [name for key, name in self.targets.items() if key in self.references]
+        self.summary.setText(tr("With their own period: {names}.", names=listed(names)) if names else "")
 
 
-def _targets(state: State) -> dict[str, str]:
-    """What limits can be set for: all points, a group, the point on show, or a point that has some."""
+def _targets(state: State, in_use: Container[str]) -> dict[str, str]:
+    """What a setting can be made for: all points, a group, the point on show, or a point that has its own."""
     targets = {_ALL_POINTS: tr("All points")}
     for point in state.site.points:
         if point.group:
             targets[point.group] = tr("Group {name}", name=point.group)
     for point in state.site.points:
-        if point is state.point or point.label in state.project.checks.limits:
+        if point is state.point or point.label in in_use:
             targets[point.label] = tr("Point {name}", name=point.label)
     return targets
 
@@ -63,7 +96,7 @@ class LimitsDialog(Dialog):
         super().__init__(parent, tr("Designer's limits"))
         self.site = state.site
         self.limits = dict(state.project.checks.limits)
-        self.targets = _targets(state)
+        self.targets = _targets(state, self.limits)
         self.form = Form(Limits(), _LIMIT_FIELDS)
         self.form.edited.connect(self._keep)
         self.summary = label(wrap=True)

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from crestline.analysis.keeping import Step
 from crestline.i18n import moment, tr
-from crestline.monitoring.neighbours import neighbours_of
+from crestline.monitoring.places import Places
 from crestline.presentation import palette
 from crestline.presentation.chart import Chart, Plot, Trace
 from crestline.presentation.formats import amount, precise, with_unit
@@ -101,7 +101,7 @@ def _step_chart(site: Site, point: Point, time: np.datetime64) -> Chart:
     end = times[min(row + AROUND, len(times) - 1)]
     shades = (palette.VERMILION, palette.BLUE, *palette.SERIES[2:])
     traces = []
-    for one, shade in zip([point, *neighbours_of(site, point)], shades, strict=False):
+    for one, shade in zip([point, *Places(site).nearest(point.id)], shades, strict=False):
         near = site.accepted(one)
         near = near[(near.times >= start) & (near.times <= end)]
         before = near.values[near.times < time]

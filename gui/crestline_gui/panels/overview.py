@@ -1,14 +1,13 @@
-"""Every point's status, worst first, with the reasons and the alarm history."""
+"""The site's events and every point's status, worst first, with the reasons and the alarm history."""
 
 from datetime import date
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QLabel, QTabWidget
 
 from crestline.i18n import moment, tr
-from crestline.monitoring.results import STATUS_LABELS, Assessment, Handling, Overview, Status
-from crestline.presentation import site_charts, site_tables
-from crestline.presentation.formats import amount, precise
+from crestline.monitoring.results import STATUS_LABELS, Assessment, Event, Handling, Overview, Status
+from crestline.presentation import events, site_tables
 from crestline.presentation.palette import STATUS_COLOURS
 from crestline.presentation.scope import Scope
 from crestline.presentation.table import Table
@@ -17,39 +16,14 @@ from crestline.project.contents import Project
 from crestline.settings.report import ReportOptions
 from crestline_gui.appearance import css_colour
 from crestline_gui.commands.jobs import check
-from crestline_gui.dialogs.checks import LimitsDialog, ask_checks
+from crestline_gui.dialogs.checks import ChecksDialog, LimitsDialog
 from crestline_gui.icons import STATUS_MARKS
 from crestline_gui.panels.base import Panel
 from crestline_gui.panels.episodes import EpisodeList, listed_episodes
+from crestline_gui.panels.findings import FindingView
 from crestline_gui.panels.points import group_options
-from crestline_gui.plots.view import ChartView
-from crestline_gui.widgets.basics import Banner, Choice, button, column, holding, label, row, scrolling, split
+from crestline_gui.widgets.basics import Banner, Choice, button, column, label, row, split
 from crestline_gui.widgets.table import NO_TABLE, TableView
-
-
-def _details(assessment: Assessment) -> str:
-    lines = [f"• {finding.text}" for finding in assessment.findings]
-    if assessment.neighbours:
-        lines.append(f"• {assessment.neighbours}")
-    if assessment.reach:
-        lines.append(tr("May reach the limit: {dates}", dates=site_tables.reach_text(assessment.reach)))
-    if assessment.validation_rmse is not None:
-        rmse = amount(precise(assessment.validation_rmse), assessment.unit)
-        lines += ["", tr("Validation RMSE: {value}", value=rmse)]
-    if assessment.hst_expected is not None and assessment.hst_s is not None:
-        value = amount(precise(assessment.hst_expected, least=2), assessment.unit)
-        two = precise(2 * assessment.hst_s, least=2)
-        three = precise(3 * assessment.hst_s, least=2)
-        lines.append(tr("HST regression: {value}, 2S = {two}, 3S = {three}", value=value, two=two, three=three))
-        lines.append(_small_probability_text(assessment))
-    return "\n".join(lines)
-
-
-def _small_probability_text(assessment: Assessment) -> str:
-    if not assessment.improbable:
-        return tr("Small-probability limits: too few reference years")
-    low, high = (precise(limit, least=2) for limit in assessment.improbable)
-    return tr("Small-probability limits: {low} to {high}", low=low, high=amount(high, assessment.unit))
 
 
 def _counts_html(overview: Overview) -> str:
@@ -84,7 +58,7 @@ def _rows(overview: Overview | None, group: str | None) -> tuple[list[Assessment
         return [], NO_TABLE
     shown = [assessment for assessment in overview.assessments if group in (None, assessment.group)]
     table = site_tables.overview_table(overview.specification, shown)
-    return shown, table.without("group", "rmse", "initial").compact()
+    return shown, table.without("group", "rmse", "initial", "drift_period").compact()
 
 
 class OverviewPanel(Panel):
@@ -99,22 +73,26 @@ class OverviewPanel(Panel):
             tr("Limits…"), lambda: LimitsDialog(self, state), tr("The designer's limits on value and rate.")
         )
         self.options = button(
-            tr("Options…"), lambda: ask_checks(self, state), tr("The reference period and the rules.")
+            tr("Options…"), lambda: ChecksDialog(self, state), tr("The reference period and the rules.")
         )
         self.table = TableView()
-        self.chart = ChartView()
+        self.event_table = TableView()
+        self.event_table.chosen.connect(self._choose_event)
+        self.events: list[Event] = []
+        self.finding = FindingView()
         self.episodes = EpisodeList(state)
         self.age = Banner()
         self.shown: list[Assessment] = []
         self.table.chosen.connect(lambda place: state.select((self.shown[place].point_id,)))
-        self.heading = label(bold=True, wrap=True)
-        self.details = label(wrap=True)
+        self.lists = QTabWidget(documentMode=True)
+        self.lists.addTab(self.event_table, "")
+        self.lists.addTab(self.table, tr("Points"))
+        self.lists.currentChanged.connect(self.refresh)
         self.tabs = QTabWidget(documentMode=True)
-        reasons = scrolling(holding(column(self.heading, self.details, None), margin=6), width=300)
-        self.tabs.addTab(holding(row(self.chart, reasons, grow=self.chart)), tr("Selected point"))
+        self.tabs.addTab(self.finding, tr("Details"))
         self.tabs.addTab(self.episodes, "")
         top = row(self.check, self.counts, None, self.group, self.limits, self.options)
-        body = split(self.table, self.tabs, share=0.48)
+        body = split(self.lists, self.tabs, share=0.42)
         self.setLayout(column(self.age, top, self.dates, self.banner, body, grow=body))
 
     def refresh(self) -> None:
@@ -127,13 +105,42 @@ class OverviewPanel(Panel):
         group = self.group.value
         if self.changed("table", overview, group):
             self._show_summary(overview)
+            self._show_events(overview, group)
             self.later("table", lambda: _rows(overview, group), self._show_rows)
         if self.changed("episodes", project.episodes, overview):
             self.later("episodes", lambda: listed_episodes(project), self.episodes.show_episodes)
             waiting = sum(episode.handling == Handling.OPEN for episode in project.episodes)
             self.tabs.setTabText(1, tr("Alarm history ({n} not acknowledged)", n=waiting))
-        if self.changed("point", overview, self.state.point):
-            self._show_point(overview)
+        event = self._event_on_show()
+        if self.changed("details", overview, self.state.point, event):
+            self._show_details(overview, event)
+
+    def _show_events(self, overview: Overview | None, group: str | None) -> None:
+        in_group = {point.id for point in self.state.site.points if group in (None, point.group)}
+        self.events = [event for event in (overview.events if overview else ()) if in_group & set(event.point_ids)]
+        self.event_table.show_table(events.brief_event_table(self.events))
+        self.lists.setTabText(0, tr("Events ({n})", n=len(self.events)))
+        with QSignalBlocker(self.lists):
+            self.lists.setTabEnabled(0, bool(self.events))
+            if self.changed("has events", bool(self.events)):
+                self.lists.setCurrentWidget(self.event_table if self.events else self.table)
+
+    def _event_on_show(self) -> Event | None:
+        """The chosen event, or else the worst of the point on show. A point with none is shown in the other list."""
+        if self.lists.currentWidget() is not self.event_table or not self.events:
+            return None
+        places = [self.event_table.current or 0, *range(len(self.events))]
+        place = next((at for at in places if any(map(self.state.is_on_show, self.events[at].point_ids))), None)
+        if self.changed("selection", self.state.point) and place is None:
+            with QSignalBlocker(self.lists):
+                self.lists.setCurrentWidget(self.table)
+            return None
+        self.event_table.go_to(places[0] if place is None else place)
+        return self.events[self.event_table.current or 0]
+
+    def _choose_event(self, place: int) -> None:
+        self.state.select(self.events[place].point_ids[:1])
+        self.refresh()
 
     def _show_summary(self, overview: Overview | None) -> None:
         if overview is None:
@@ -157,16 +164,11 @@ class OverviewPanel(Panel):
             if self.state.is_on_show(assessment.point_id):
                 self.table.go_to(place)
 
-    def _show_point(self, overview: Overview | None) -> None:
-        assessments = overview.assessments if overview else ()
-        assessment = next((one for one in assessments if self.state.is_on_show(one.point_id)), None)
-        if assessment is None:
-            self.heading.clear()
-            self.details.clear()
-            self.chart.show_chart([])
+    def _show_details(self, overview: Overview | None, event: Event | None) -> None:
+        scope = Scope(self.state.site, ReportOptions(kind="daily"), overview=overview)
+        if event:
+            self.finding.show_event(scope, event)
         else:
-            self.heading.setText(f"{assessment.label}: {tr(STATUS_LABELS[assessment.status])}")
-            self.details.setText(_details(assessment))
-            scope = Scope(self.state.site, ReportOptions(kind="daily"), overview=overview)
-            self.chart.show_chart(site_charts.check_charts(scope, assessment))
+            on_show = (one for one in scope.assessments.values() if self.state.is_on_show(one.point_id))
+            self.finding.show_point(scope, next(on_show, None))
         self._follow()

@@ -68,3 +68,4 @@ def name_axis(plot: Any, text: str, inside: bool) -> None:
     """Stacked plots are too low for upright labels, so theirs stand in the top corner."""
     plot.caption.setText(html.escape(text) if inside else "")
     plot.setLabel("left", "" if inside else html.escape(text))
+    plot.getAxis("left").resizeEvent()  # which centres the new label

@@ -119,11 +119,16 @@ def test_the_parent_of_a_run_never_loads_torch(crestline):
 
 def test_check_tells_a_scheduler_what_it_found(crestline):
     out, err = crestline("check dam.csv", 3)[1:]
-    assert {row["status"] for row in rows(out)} == {"normal", "watch"} and "2021-12-27" in err and "days old" in err
+    assert {row["status"] for row in rows(out)} == {"normal"} and "2021-12-27" in err and "days old" in err
     assert crestline("check dam.csv --as-of 2021-12-28")[1:] == (out, "")
     assert out.startswith("point,status,") and len(rows(out)) == 3
     write_csv(shifted(DAM, 4.0 * (days_left(DAM) == 0), 1), Path("jump.csv"))
-    first = rows(crestline("check jump.csv --lang zh", 1).out)[0]
+    out, err = crestline("check jump.csv --lang zh", 1)[1:]
+    first = rows(out)[0]
+    assert (first["finding"], first["since"][:10], first["event"]) == ("spike", "2021-12-27", "E1")
+    assert float(first["size"]) == pytest.approx(4, abs=0.5) and "E1 PL-1" in err
+    backwards = "check jump.csv --reference-from 2018-06-01 --reference PL-1:until=2018-01-01"
+    assert "PL-1 starts on 2018-06-01, but ends on 2018-01-01" in crestline(backwards, 2).err
     assert (first["point"], first["status"]) == ("PL-1", "alarm") and "jumped" in first["reason"]
     crestline("check jump.csv --as-of 2021-11-01 --reference-until 2021-01-01")
     assert {row["status"] for row in rows(crestline("check dam.csv --as-of 2023-01-01", 3).out)} == {"not-assessed"}

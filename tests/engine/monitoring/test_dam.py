@@ -7,12 +7,14 @@ from scipy import stats
 
 from crestline import synthetic
 from crestline.analysis.checking import check
+from crestline.analysis.training import run
 from crestline.arrays import YEAR, to_days
-from crestline.monitoring import customary, rules
+from crestline.monitoring import customary, frozen, reference
 from crestline.monitoring.results import Status
 from crestline.project import edits
 from crestline.project.contents import Project
-from crestline.settings.checks import Checks, Limits
+from crestline.settings.checks import Checks, Limits, Reference
+from crestline.settings.recipe import Recipe
 from crestline.site import Readings, Role
 from engine.sites import assert_same, days_left, series, shifted, until, with_load, with_readings
 
@@ -45,15 +47,15 @@ def test_a_healthy_point_is_normal_and_has_its_figures(healthy):
 @pytest.mark.parametrize(
     ("fault", "status", "words"),
     [
-        (3.0 * (LEFT == 0), Status.ALARM, "jumped"),
-        (1.6 * (LEFT[-3] >= LEFT), Status.ALARM, "last 3 readings have stepped"),
-        (2.0 * (LEFT[-9] >= LEFT), Status.ALARM, "readings have stepped"),
-        (2.5 * np.clip(1 - LEFT / 365, 0, 1), Status.ALARM, "last 3 readings are all far"),
-        (2.5 * np.clip(2 - LEFT / 180, 0, 1), Status.ALARM, "too long to be chance"),
-        (0.75 * (LEFT == 0), Status.WATCH, "changed suddenly"),
-        (3.0 * (LEFT[-2] == LEFT), Status.WATCH, "changed suddenly"),
+        (3.0 * (LEFT == 0), Status.ALARM, "jumped by"),
+        (1.6 * (LEFT[-3] >= LEFT), Status.ALARM, "stepped by"),
+        (2.0 * (LEFT[-9] >= LEFT), Status.ALARM, "stepped by"),
+        (2.5 * np.clip(1 - LEFT / 365, 0, 1), Status.ALARM, "drifted by"),
+        (2.5 * np.clip(2 - LEFT / 180, 0, 1), Status.ALARM, "drifted by"),
+        (2.5 * np.clip(1 - LEFT / 365, 0, 1) ** 3, Status.ALARM, "faster and faster"),
+        (3.0 * (LEFT[-2] == LEFT), Status.WATCH, "came back"),
     ],
-    ids=["jump", "step", "older step", "drift", "older drift", "one odd reading", "a spike that has passed"],
+    ids=["jump", "step", "older step", "drift", "drift that stopped", "accelerating", "a spike that has passed"],
 )
 def test_a_fault_is_found_and_not_learned_away(healthy, fault, status, words, sign):
     found = assessed(shifted(SITE, sign * fault))
@@ -61,15 +63,107 @@ def test_a_fault_is_found_and_not_learned_away(healthy, fault, status, words, si
     assert (found.expected, found.upper) == (healthy.expected, healthy.upper)
 
 
-def test_a_return_to_the_expected_value_is_no_new_step():
-    assert "stepped" not in assessed(shifted(SITE, 3.0 * ((LEFT < 150) & (LEFT[-3] < LEFT)))).reason
+@pytest.mark.parametrize("since", [1, 3, 6, 9])
+def test_a_return_to_the_expected_value_is_no_new_step(since):
+    found = assessed(shifted(SITE, 3.0 * ((LEFT < 150) & (LEFT[-since] < LEFT))))
+    assert [np.sign(episode.peak) for episode in found.episodes] == [1]
 
 
-def test_the_cumulative_sum_needs_a_lasting_departure_and_recovers():
-    assert rules.cumulative_sum(np.r_[np.zeros(20), 100], 10)[0][-1] < 0.5
-    shares, onsets = rules.cumulative_sum(np.r_[np.zeros(5), np.full(20, -2.5)], 10)
-    assert (shares[12], onsets[11], onsets[12], onsets[-1]) == (1, -1, 5, 5)
-    assert rules.cumulative_sum(np.r_[np.full(200, 4), np.zeros(20)], 10)[0][-1] == 0
+def test_a_step_that_one_reading_caught_half_done_is_a_step():
+    (finding,) = assessed(shifted(SITE, 1.5 * (LEFT[-20] >= LEFT) + 1.5 * (LEFT[-19] >= LEFT))).findings
+    assert (finding.kind, finding.since) == ("step", RAW.times[-20].item())
+    assert finding.size == pytest.approx(3, abs=0.4)
+
+
+@pytest.mark.parametrize(("years_ago", "status"), [(1.5, Status.WATCH), (3, Status.NORMAL)])
+def test_a_step_inside_the_reference_period_is_reported_and_widens_no_band(healthy, years_ago, status):
+    found = assessed(shifted(SITE, 2.0 * (years_ago * YEAR > LEFT)))
+    (step,) = [finding for finding in found.findings if finding.kind == "step"]
+    assert found.status == status and step.since == RAW.times[years_ago * YEAR > LEFT][0].item()
+    assert step.size == pytest.approx(2, abs=0.3)
+    assert found.upper - found.lower < 1.2 * (healthy.upper - healthy.lower)
+
+
+def test_a_creep_that_began_inside_the_reference_period_is_an_alarm_with_its_rates():
+    found = assessed(shifted(SITE, -12 * np.clip(1 - LEFT / (3 * YEAR), 0, 1) ** 2))
+    assert (found.status, found.findings[0].kind) == (Status.ALARM, "accelerating")
+    assert found.speeds.rising and "still rising" in found.reason
+    days_left = to_days(RAW.times[-1]) - to_days(found.speeds.times[-1])
+    assert found.speeds.per_day[-1] == pytest.approx(-24 * (1 - days_left / (3 * YEAR)) / (3 * YEAR), rel=0.25)
+
+
+@pytest.mark.parametrize("back", [2, 10, 30, 60, 150])
+def test_one_mistyped_reading_is_never_taken_for_ageing(back):
+    found = assessed(shifted(SITE, 90.0 * (LEFT[-back] == LEFT)))
+    assert found.status != Status.ALARM and {finding.kind for finding in found.findings} <= {"spike", "step", None}
+
+
+def test_a_replaced_gauge_is_judged_by_its_own_scatter(healthy):
+    noisy = np.random.default_rng(0).normal(0, 2, len(RAW)) * (LEFT > 3.5 * YEAR)
+    found = assessed(shifted(SITE, noisy + 2.0 * (LEFT[-4] >= LEFT)))
+    assert found.status == Status.ALARM and LEFT[found.trace.first_reference] == pytest.approx(3.5 * YEAR, abs=30)
+    lately = assessed(shifted(SITE, np.random.default_rng(0).normal(0, 2, len(RAW)) * (LEFT > 1.6 * YEAR)))
+    assert (lately.status, lately.findings[0].kind) == (Status.NOT_ASSESSED, "replaced")
+
+
+def test_a_reference_period_is_the_points_own_or_its_groups_or_the_sites():
+    first, second, third = GROUP.points
+    site = replace(GROUP, points=(first, second, replace(third, group="Other")))
+    own = {first.label: Reference(start=date(2020, 1, 1)), first.group: Reference(until=date(2022, 6, 30))}
+    checks = Checks(reference_from=date(2019, 1, 1), reference_until=date(2022, 12, 31), references=own)
+    traces = {one.point_id: one.trace for one in check(site, checks).assessments}
+    months = [
+        [
+            str(traces[point.id].times[row])[:7]
+            for row in (traces[point.id].first_reference, traces[point.id].n_reference - 1)
+        ]
+        for point in site.points
+    ]
+    assert months == [["2020-01", "2022-06"], ["2019-01", "2022-06"], ["2019-01", "2022-12"]]
+
+
+def test_a_later_check_reuses_the_frozen_models_unless_their_readings_changed(monkeypatch):
+    early = until(GROUP, RAW.times[-4])
+    project = Project(site=early).with_overview(check(early))
+    afresh = check(GROUP, project.checks)
+    fitted = []
+    monkeypatch.setattr(
+        frozen, "freeze", lambda key, record, real=frozen.freeze: fitted.append(key) or real(key, record)
+    )
+    assert_same(check(GROUP, project.checks, frozen=project.frozen), afresh)
+    assert not fitted
+    check(shifted(GROUP, 0.1 * (LEFT[-100] == LEFT), 1), project.checks, frozen=project.frozen)
+    assert fitted == [GROUP.points[1].id]
+
+
+def test_one_points_failure_leaves_it_unassessed_and_the_others_checked(monkeypatch):
+    def failing(assessment, *others, real=reference.assess):
+        return 1 / 0 if assessment.point_id == SITE.points[0].id else real(assessment, *others)
+
+    monkeypatch.setattr(reference, "assess", failing)
+    assert check(GROUP).counts == {Status.NOT_ASSESSED: 1, Status.NORMAL: 2}
+
+
+def test_the_drift_is_the_same_figure_in_a_run_and_in_a_check():
+    site = shifted(SITE, -0.6 * (LEFT[0] - LEFT) / YEAR - DAM.truth[SITE.points[0].id].ageing)
+    drift = assessed(site).drift
+    assert drift == run(site, Recipe(models=("structural",))).results[0].explanation.drift
+    assert drift.per_year == pytest.approx(-0.6, abs=drift.margin) and drift.end.date() == LAST.date()
+
+
+def first_filling(added=0.0):
+    rng = np.random.default_rng(3)
+    level = np.linspace(100, 150, 40) + rng.normal(0, 1, 40)
+    point = series(0.1 * level + rng.normal(0, 0.2, 40) + added, 7 * np.arange(40))
+    load = replace(SITE.loads[0], readings=Readings(point.readings.times, level))
+    return check(replace(SITE, points=(point,), loads=(load,))).assessments[0]
+
+
+def test_first_filling_can_alarm_but_is_never_called_normal():
+    assert (first_filling().status, first_filling().findings[0].kind) == (Status.NOT_ASSESSED, "short-record")
+    runaway = first_filling(np.r_[np.zeros(35), 5, 10, 20, 40, 80])
+    assert (runaway.status, runaway.findings[0].kind) == (Status.ALARM, "accelerating")
+    assert first_filling(np.r_[np.zeros(37), 6, 6, 6]).findings[0].kind == "step"
 
 
 @pytest.mark.parametrize(
@@ -84,16 +178,18 @@ def test_the_cumulative_sum_needs_a_lasting_departure_and_recovers():
     ],
     ids=["none", "logarithmic", "settling", "steady", "accelerating", "starting again"],
 )
-def test_a_drift_is_watched_unless_it_slows(ageing, watched):
+def test_a_drift_needs_attention_unless_it_slows(ageing, watched):
     site = GROUP
     for index, point in enumerate(GROUP.points):
         site = shifted(site, ageing((LEFT[0] - LEFT) / YEAR) - DAM.truth[point.id].ageing, index)
-    assert sum("not slowing" in found.reason for found in check(site).assessments) in ([3] if watched else [0, 1])
+    assert sum(found.findings[0].kind in ("drift", "accelerating") for found in check(site).assessments) in (
+        [3] if watched else [0, 1]
+    )
 
 
-def test_a_band_too_wide_to_notice_anything_is_watched():
+def test_a_band_too_wide_to_notice_anything_is_not_assessed():
     found = assessed(with_readings(SITE, Readings(RAW.times, np.random.default_rng(0).uniform(-1, 1, len(RAW)))))
-    assert found.status == Status.WATCH and "too wide" in found.reason
+    assert (found.status, found.findings[0].kind) == (Status.NOT_ASSESSED, "weak-model")
 
 
 def test_loads_outside_the_reference_range_are_watched():

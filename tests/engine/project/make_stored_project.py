@@ -7,11 +7,11 @@ from tempfile import TemporaryDirectory
 
 from crestline import synthetic
 from crestline.analysis import checking, forecasting, keeping, training
-from crestline.monitoring.results import Reach
+from crestline.monitoring.results import Estimates, Reach, Speeds
 from crestline.project import edits, rounds
 from crestline.project.schema import FORMAT
 from crestline.project.store import ProjectFile
-from crestline.settings.checks import Checks, Limits, Scenario
+from crestline.settings.checks import Checks, Limits, Reference, Scenario
 from crestline.settings.recipe import Recipe
 
 
@@ -32,10 +32,15 @@ def whole_project():
     site = edits.confirm_movement(edits.record_reset(site, key, times[20], 0.25, "new wire"), key, times[9])
     site = rounds.enter(site, datetime(2020, 1, 5), {key: 40.0})
     recipe = Recipe().changed({"models": "auto,mpso-bp", "bp.layers": "2", "bp.epochs": 3, "swarm.iterations": 2})
-    checks = Checks(limits={"*": Limits(size=50)})
+    checks = Checks(limits={"*": Limits(size=50)}, references={"测点1": Reference(start=date(2017, 1, 1))})
     overview = checking.check(site, checks)
-    reach = Reach(date(2020, 2, 1), None)  # which a dam point seldom has
-    overview = replace(overview, assessments=(replace(overview.assessments[0], reach=reach),))
+    # Figures that a dam's only point seldom or never has.
+    rare = {
+        "reach": Reach(date(2020, 2, 1), None),
+        "missed": Estimates(point.times[-2:], point.values[-2:], point.values[-2:] / 10),
+        "speeds": Speeds(point.times[-2:], point.values[-2:]),
+    }
+    overview = replace(overview, assessments=(replace(overview.assessments[0], **rare),))
     scenario = Scenario(model="hst", days=5, loads="levels", levels=((date(2020, 1, 9), 140),))
     forecasts = forecasting.forecast(site, scenario)
     project = replace(project, site=site, recipe=recipe, checks=checks, scenario=scenario, forecasts=forecasts)

@@ -111,7 +111,8 @@ def test_slides_are_few_and_nothing_leaves_them(periodic):
 
 def test_the_first_page_stands_alone(dam, periodic, read):
     first = pypdf.PdfReader(periodic[".pdf"]).pages[0].extract_text()
-    assert all(words in first for words in ("EX-2", "Points that need attention", "LD-3", "Data gaps"))
+    assert all(words in first for words in ("Events", "EX-2", "a drift of", "LD-3", "a step of", "Data gaps"))
+    assert first.index("a drift of") < first.index("Data gaps")
     numbers, names = read(periodic[".docx"])[1][0]
     assert dict(zip(names, map(int, numbers), strict=True)) == {
         STATUS_LABELS[s]: dam.overview.counts[s] for s in Status
@@ -121,7 +122,7 @@ def test_the_first_page_stands_alone(dam, periodic, read):
 def test_the_first_page_holds_even_when_every_point_is_in_alarm(dam, tmp_path):
     worst = dam.overview.assessments[0]
     points = tuple(replace(dam.site.point(worst.point_id), id=f"P{i}", label=f"P{i}") for i in range(80))
-    assessments = tuple(replace(worst, point_id=point.id, label=point.label) for point in points)
+    assessments = tuple(replace(worst, point_id=point.id, label=point.label, event="") for point in points)
     material = Material(replace(dam.site, points=points), overview=replace(dam.overview, assessments=assessments))
     pages = pypdf.PdfReader(written(material, tmp_path, [".pdf"], kind="periodic", sections=())[".pdf"]).pages
     assert "more are listed further on" in pages[0].extract_text()

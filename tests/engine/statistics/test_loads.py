@@ -17,7 +17,7 @@ def load(values, days=None, role=Role.LEVEL, name="L"):
 
 def daily(*loads):
     found, notes = site_loads(replace(pit_of(), loads=loads))
-    return found[loads[0].role], " ".join(map(str, notes))
+    return found[loads[0].role], " ".join(map(str, notes[loads[0].role]))
 
 
 def test_only_short_gaps_are_bridged():

@@ -2,47 +2,21 @@
 
 from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass
+from functools import cached_property
 from operator import itemgetter
 
 import numpy as np
+from numpy.typing import NDArray
 
-from crestline.arrays import YEAR, Floats
+from crestline.arrays import Floats, Ints
 from crestline.models.structural.smooth import SmoothBasis
-from crestline.site import Role
 from crestline.statistics.factors import Scaler
+from crestline.statistics.inputs import SHORTEST_SEASONAL, Inputs, load_inputs
 from crestline.statistics.record import Record
 
-# In days. A dam answers to its loads with a lag, so each is also smoothed over these.
-HALF_LIVES = {Role.LEVEL: (3, 10, 30, 90), Role.TEMPERATURE: (1, 3, 7, 15, 30, 60, 120), Role.RAINFALL: (1, 3, 10, 30)}
-SHORTEST_SEASONAL = 0.5 * YEAR  # of a record that can show a season
 HINGE_LEVELS = np.array([-1.5, 0, 1.5])  # in standard deviations of the level
 HINGE_SHARPNESS = 4
 WAVE_SD = np.sqrt(0.5)  # of a sine over whole periods
-AGE_INPUTS = ("age", "log-age")
-
-Inputs = dict[str, Floats]  # by name, with a row for each reading
-
-
-def load_inputs(record: Record) -> Inputs:
-    """Everything that the terms are made from, unscaled."""
-    days = record.days
-    level = record.level[:, None]
-    past = record.loads[Role.LEVEL].lagged(days, HALF_LIVES[Role.LEVEL])
-    season = 2 * np.pi * days / YEAR
-    age = (days - record.origin)[:, None]
-    inputs = {
-        "level": level,
-        "past": past,
-        "change": past - level,
-        "year": np.c_[np.sin(season), np.cos(season)],
-        "half-year": np.c_[np.sin(2 * season), np.cos(2 * season)],
-        "age": age,
-        "log-age": np.log(age),
-    }
-    for role, name in ((Role.TEMPERATURE, "heat"), (Role.RAINFALL, "rain")):
-        if role in record.loads:
-            inputs[name] = np.c_[record.loads[role].at(days), record.loads[role].lagged(days, HALF_LIVES[role])]
-    return inputs
 
 
 @dataclass(frozen=True)
@@ -58,11 +32,12 @@ class Term:
     length_scale: float = 0.0  # in standard deviations of its inputs
     basis_size: int = 0
     times: Callable[[Inputs], Floats] | None = None  # what the basis multiplies
+    changes_with_age: bool = False
 
 
 def _products(a: Floats, b: Floats) -> Floats:
     """Each column of one with each of the other."""
-    return (a[:, :, None] * b[:, None]).reshape(len(a), -1)
+    return (a[:, :, None] * b[:, None]).reshape(len(a), a.shape[1] * b.shape[1])
 
 
 def _powers_of_level(z: Inputs) -> Floats:
@@ -93,8 +68,9 @@ _TERMS = (
     Term("lag by level", "water", _lag_by_level),
     Term("smooth past", "water", lambda z: np.c_[z["level"], z["past"]], length_scale=1.5, basis_size=20),
     Term("fine past", "water", _reservoir, prior_variance=0.0025, length_scale=0.9, basis_size=24),
-    Term("level by age", "water", lambda z: z["level"] * z["log-age"]),
-    Term("level, drifting", "water", _age, length_scale=0.6, basis_size=10, times=_level),
+    Term("level by age", "water", lambda z: z["level"] * z["log-age"], changes_with_age=True),
+    Term("level, drifting", "water", _age, length_scale=0.6, basis_size=10, times=_level, changes_with_age=True),
+    Term("tailwater", "water", itemgetter("tail"), needs="tail", prior_variance=0.015),
     Term("year", "temperature", _year, needs="season", prior_variance=0.015),
     Term("half-year", "temperature", itemgetter("half-year"), needs="season", prior_variance=0.0005),
     Term(
@@ -116,6 +92,7 @@ _TERMS = (
         length_scale=0.6,
         basis_size=8,
         times=_year,
+        changes_with_age=True,
     ),
     Term("heat", "temperature", itemgetter("heat"), needs="heat", prior_variance=0.015),
     Term(
@@ -141,46 +118,81 @@ _TERMS = (
     ),
     Term("θ", "ageing", _age),
     Term("ln θ", "ageing", itemgetter("log-age")),
+    Term("settling", "ageing", itemgetter("unsettled")),
 )
 TERMS = {term.name: term for term in _TERMS}
 
 
+@dataclass(frozen=True, eq=False)
 class Design:
     """The columns that a training record supports, scaled and centred on it. The first is the constant."""
 
-    def __init__(self, record: Record) -> None:
-        self._chosen: list[str] = []  # by name, since a term's functions cannot be sent to another process
-        self._bases: dict[str, SmoothBasis] = {}
-        self._scalers: dict[str, Scaler] = {}
-        blocks = []
-        declared = (*record.specification.terms, *record.specification.ageing)
-        if declared:
-            raw = load_inputs(record)
-            self._scalers = {name: Scaler.of(values) for name, values in raw.items()}
-            for name in ("year", "half-year"):  # scaled as over whole years, however short the record is
-                self._scalers[name] = Scaler(np.zeros(2), np.full(2, WAVE_SD))
-            z = self.scaled(raw)
-            available = {*raw, *(["season"] if np.ptp(record.days) > SHORTEST_SEASONAL else [])}
-            self._chosen = [name for name in declared if TERMS[name].needs in available]
-            for term in self.terms:
+    scalers: dict[str, Scaler]  # by input
+    bases: dict[str, SmoothBasis]  # by term
+    centres: dict[str, Floats]  # of each term's columns. Terms go by name, since their functions cannot be stored.
+
+    @classmethod
+    def of(cls, record: Record) -> "Design":
+        design = cls({}, {}, {})
+        declared = [TERMS[name] for name in (*record.specification.terms, *record.specification.ageing)]
+        if not declared:
+            return design
+        raw = load_inputs(record)
+        design.scalers.update({name: Scaler.of(values) for name, values in raw.items()})
+        for name in ("year", "half-year"):  # scaled as over whole years, however short the record is
+            design.scalers[name] = Scaler(np.zeros(2), np.full(2, WAVE_SD))
+        z = design.scaled(raw)
+        available = {*raw, *(["season"] if np.ptp(record.days) > SHORTEST_SEASONAL else [])}
+        for term in declared:
+            if term.needs in available:
                 if term.basis_size:
-                    self._bases[term.name] = SmoothBasis.of(_in_length_scales(term, z), term.basis_size)
-            blocks = [self._block(term, z) for term in self.terms]
-        self._centre = np.concatenate([[0.0], *(block.mean(0) for block in blocks)])
-        widths = [1, *(block.shape[1] for block in blocks)]
-        self.groups = np.repeat(np.arange(len(widths)), widths)  # the term of each column, the constant being 0
-        self.parts = np.array(["ageing", *(term.part for term in self.terms)])[self.groups]
+                    design.bases[term.name] = SmoothBasis.of(_in_length_scales(term, z), term.basis_size)
+                design.centres[term.name] = design._block(term, z).mean(0)
+        return design
+
+    def parameters(self) -> dict[str, Floats]:
+        """Plain arrays, from which `restored` makes the same design."""
+        return {
+            **{f"scale:{name}": np.array([scaler.centre, scaler.spread]) for name, scaler in self.scalers.items()},
+            **{f"basis:{name}": np.hstack([basis.mixing, basis.centres]) for name, basis in self.bases.items()},
+            **{f"centre:{name}": centre for name, centre in self.centres.items()},
+        }
+
+    @classmethod
+    def restored(cls, parameters: dict[str, Floats]) -> "Design":
+        def named(prefix: str) -> dict[str, Floats]:
+            return {key.removeprefix(prefix): array for key, array in parameters.items() if key.startswith(prefix)}
+
+        return cls(
+            scalers={name: Scaler(*array) for name, array in named("scale:").items()},
+            bases={
+                name: SmoothBasis(array[:, len(array) :], array[:, : len(array)])
+                for name, array in named("basis:").items()
+            },
+            centres=named("centre:"),
+        )
 
     @property
     def terms(self) -> list[Term]:
-        return [TERMS[name] for name in self._chosen]
+        return [TERMS[name] for name in self.centres]
+
+    @cached_property
+    def groups(self) -> Ints:
+        """The term of each column, the constant being 0."""
+        widths = [1, *map(len, self.centres.values())]
+        return np.repeat(np.arange(len(widths)), widths)
+
+    @cached_property
+    def parts(self) -> NDArray[np.str_]:
+        """The part of each column."""
+        return np.array(["ageing", *(term.part for term in self.terms)])[self.groups]
 
     def scaled(self, raw: Inputs) -> Inputs:
-        return {name: scaler(raw[name]) for name, scaler in self._scalers.items()}
+        return {name: scaler(raw[name]) for name, scaler in self.scalers.items()}
 
-    def columns(self, z: Inputs) -> Floats:
-        blocks = [self._block(term, z) for term in self.terms]
-        return np.asarray(np.hstack([np.ones_like(z["level"]), *blocks]) - self._centre)
+    def columns(self, z: Inputs, terms: list[Term] | None = None) -> Floats:
+        blocks = [self._block(term, z) - self.centres[term.name] for term in (self.terms if terms is None else terms)]
+        return np.hstack([np.ones_like(z["level"]), *blocks])
 
     def __call__(self, record: Record) -> Floats:
         return self.columns(self.scaled(load_inputs(record))) if self.terms else np.ones((len(record), 1))
@@ -188,12 +200,10 @@ class Design:
     def ageing(self, record: Record) -> Floats:
         """The ageing part's columns alone, which cost far less than all."""
         terms = [term for term in self.terms if term.part == "ageing"]
-        z = self.scaled(load_inputs(record)) if terms else {}
-        blocks = [self._block(term, z) for term in terms]
-        return np.asarray(np.hstack([np.ones((len(record), 1)), *blocks]) - self._centre[self.parts == "ageing"])
+        return self.columns(self.scaled(load_inputs(record)), terms) if terms else np.ones((len(record), 1))
 
     def _block(self, term: Term, z: Inputs) -> Floats:
-        block = self._bases[term.name](_in_length_scales(term, z)) if term.basis_size else _evened(term.inputs(z))
+        block = self.bases[term.name](_in_length_scales(term, z)) if term.basis_size else _evened(term.inputs(z))
         return _products(block, _evened(term.times(z))) if term.times else block
 
 

@@ -27,6 +27,7 @@ PIECES: dict[str, Any] = {
     "point-result": evaluation.PointResult,
     "overview": monitoring.Overview,
     "forecast": monitoring.Forecast,
+    "frozen-model": monitoring.FrozenModel,
 }
 TYPES: dict[str, Any] = PIECES | {
     "amount": Amount,
@@ -61,6 +62,12 @@ TYPES: dict[str, Any] = PIECES | {
     # Checks.
     "status": monitoring.Status,
     "finding": monitoring.Finding,
+    "finding-kind": monitoring.FindingKind,
+    "event": monitoring.Event,
+    "cause": monitoring.Cause,
+    "estimates": monitoring.Estimates,
+    "speeds": monitoring.Speeds,
+    "neighbourhood": monitoring.Neighbourhood,
     "check-trace": monitoring.Expectation,
     "reach": monitoring.Reach,
     "assessment": monitoring.Assessment,

@@ -166,6 +166,9 @@ def _story(document: Document, images: Images) -> Iterator[Any]:
                 titles.append(_paragraph(block.text, f"Heading {block.level}"))
                 titles[-1].heading = block
                 continue
+            case Text(leads=True):
+                titles.append(_paragraph(block.text, "Normal"))
+                continue
             case Text():
                 parts = [_paragraph(block.text, "Note" if block.small else "Normal")]
             case Figure():

@@ -213,7 +213,8 @@ def write(document: Document, images: Images, path: Path) -> None:
             case Heading():
                 file.add_heading(block.text, block.level).paragraph_format.page_break_before = block.new_page
             case Text():
-                file.add_paragraph(block.text, "Note" if block.small else None)
+                paragraph = file.add_paragraph(block.text, "Note" if block.small else None)
+                paragraph.paragraph_format.keep_with_next = block.leads or None
             case Figure():
                 _add_figure(file, block, images[block.chart], number)
             case Tiles():
