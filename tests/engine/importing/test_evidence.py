@@ -150,3 +150,11 @@ def test_files_of_a_folder_that_were_passed_over_are_listed(write, read, tmp_pat
     imported = read(tmp_path)
     assert values(imported) == SITE
     assert [n.source.file for n in imported.notices if "passed over" in str(n.text)] == ["layout.dwg", "report.pdf"]
+
+
+@pytest.mark.parametrize("later", ["", 3.25], ids=["given up", "stuck"])
+def test_a_point_that_long_ago_stopped_moving_is_still_a_point(write, read, later):
+    old = [*CREST, *[later] * 500]
+    rows = [[f"{DAYS[0] + timedelta(k):%Y-%m-%d}", k * k % 17 / 10, value] for k, value in enumerate(old)]
+    imported = read(write([["Date", "Crest", "Old weir"], *rows], "site.csv"))
+    assert values(imported)["Old weir"][: len(CREST)] == CREST

@@ -43,6 +43,11 @@ def not_points(header: Header, body: Body, columns: list[int]) -> dict[int, Mess
         return {}
     sample = _sample(body, columns)
     reasons = {at: reason for at in unvouched if (reason := _on_its_own(sample, sample.values[:, at]))}
+    if reasons:  # the sample may show only the end of a point that was given up or got stuck
+        whole = _sample(body, [columns[at] for at in reasons], most_rows=None)
+        reasons = {
+            at: reasons[at] for at, values in zip(reasons, whole.values.T, strict=True) if _on_its_own(whole, values)
+        }
     names = [" ".join(heading.parts) or heading.facts.get("name", "") for heading in headings]
     for change, total in _differences(sample) if compared else ():
         if vocabulary.load_role(words.bare(names[change])):
@@ -71,9 +76,9 @@ def _is_vouched_for(heading: ColumnHeading) -> bool:
     return bool(measured or words.VALUE.fullmatch(text) or measures_in(text) or quantity_in(text))
 
 
-def _sample(body: Body, columns: list[int]) -> Sample:
+def _sample(body: Body, columns: list[int], most_rows: int | None = SAMPLED_ROWS) -> Sample:
     groups = body.groups[-SAMPLED_ROWS // FEWEST_ROWS :]
-    each = SAMPLED_ROWS // len(groups)
+    each = most_rows // len(groups) if most_rows else max(len(group.rows) for group in groups)
     rows = np.concatenate([group.rows[-each:] for group in groups])
     cells = np.ix_(rows, np.array(columns))
     sheet = body.table.sheet
@@ -91,7 +96,9 @@ def _on_its_own(sample: Sample, values: Floats) -> Message | None:
         return None
     once = not given[~sample.first].any()
     steps = np.diff(values)[within]
-    if once or (len(steps) >= FEWEST_ROWS - 1 and not steps.any() and values[given].any()):
+    starts = np.cumsum(sample.first)[given]
+    is_constant = not (np.diff(values[given]) * (np.diff(starts) == 0)).any()
+    if once or (len(steps) >= FEWEST_ROWS - 1 and is_constant and values[given].any()):
         return msg("it holds one value, as a coordinate does")
     if len(steps) < FEWEST_ROWS - 1:
         return None
