@@ -26,7 +26,7 @@ SAME_HALFWAY = 0.2  # and for the times at which two had gone half the way
 LEAST_GRADUAL = timedelta(days=60)
 FEWEST_WATCHED = 3  # points that make an event with no alarm among them
 MOST_NAMED = 4  # points in a sentence
-SOME_GROWING = 0.3  # the share of its worst findings that make an event a growing one
+SOME_GROWING = 0.4  # the share of its worst findings that make an event a growing one
 ALIKE = 0.8  # the smallest of several steps against the largest, at which they look like a shifted datum
 
 _ABRUPT = (FindingKind.STEP, FindingKind.SPIKE)
