@@ -22,6 +22,8 @@ class Search:
     best: dict[str, float]  # the best hyperparameters, named as in `settings.recipe.Lstm`; none for a weight search
     proposals: int = 0
     trained: int = 0  # distinct candidates
+    of_site: bool = False  # it served a whole site, and its errors are shares of the points' own scales
+    optima: tuple[dict[str, float], ...] = ()  # of repeated searches, whose mean is `best`
 
 
 @dataclass(frozen=True)

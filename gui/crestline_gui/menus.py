@@ -150,6 +150,7 @@ class Menus:
         self._add(menu, "check", tr("&Check site"), lambda: jobs.check(state), "F6", when=self._ready)
         self._add(menu, "train", tr("&Train"), lambda: jobs.train(state, state.selected), "F5", when=can_train)
         self._add(menu, "train all", tr("Train &every point"), lambda: jobs.train(state, ()), "Ctrl+F5", when=can_train)
+        self._add(menu, "papers", tr("&Paper comparison"), lambda: jobs.compare_as_in_papers(state), when=can_train)
         self._add(
             menu, "cancel", tr("Ca&ncel training"), state.training.cancel, "Shift+F5", when=lambda: state.training.busy
         )

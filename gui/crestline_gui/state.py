@@ -12,6 +12,7 @@ from crestline.evaluation.results import PointResult, Run
 from crestline.project.contents import Project
 from crestline.project.store import ProjectFile
 from crestline.project.undo import UndoHistory
+from crestline.settings.recipe import WINDOW_MODELS, Recipe
 from crestline.site import Point, Site
 from crestline.workers import Workers
 from crestline_gui.lane import Lane
@@ -98,6 +99,8 @@ class State(QObject):
         self.training.abandon()
         self.tasks.abandon()
         self.saving.finish()
+        if project and project.recipe == Recipe() and not project.runs:
+            project = replace(project, recipe=Recipe(models=WINDOW_MODELS))
         self.opened = project
         self.saved = project
         self.file = file
@@ -117,8 +120,11 @@ class State(QObject):
         self.changed.emit()
 
     def keep_run(self, run: Run) -> None:
+        is_first = run.id != self.run_id
         self.run_id = run.id
         self.update(self.project.with_run(run))
+        if is_first and any(result.is_provisional and self.is_on_show(result.point_id) for result in run.results):
+            self.wanted.emit("results")
 
     def set(self, **parts: Any) -> None:
         if any(getattr(self.project, name) != value for name, value in parts.items()):

@@ -5,9 +5,12 @@ import numpy as np
 from crestline.optimizers.base import Problem, random_search
 from crestline.optimizers.sparrow import sparrow_search
 from crestline.optimizers.swarm import mpso, pso
-from crestline.settings.recipe import Flock, Ranges, Swarm
+from crestline.settings.recipe import PRESETS, Recipe, Swarm
 
-LOW, HIGH = np.array(list(Ranges().model_dump().values()), float).T
+PUBLISHED = Recipe().changed(PRESETS["paper"])
+CENTRED = PUBLISHED.changed({"flock.centred": True})
+
+LOW, HIGH = np.array(list(PUBLISHED.ranges.model_dump().values()), float).T
 SWARM = Swarm(size=20, iterations=10)
 
 
@@ -24,8 +27,8 @@ def rastrigin(u):
 # Each takes the distance from the optimum, as a share of the range.
 FUNCTIONS = {"sphere": lambda u: (u**2).sum(1), "Rosenbrock": rosenbrock, "Rastrigin": rastrigin}
 OPTIMIZERS = {
-    "sparrow": lambda problem, rng: sparrow_search(problem, Flock(), rng),
-    "sparrow, as published": lambda problem, rng: sparrow_search(problem, Flock(centred=False), rng),
+    "sparrow": lambda problem, rng: sparrow_search(problem, CENTRED.flock, rng),
+    "sparrow, as published": lambda problem, rng: sparrow_search(problem, PUBLISHED.flock, rng),
     "PSO": lambda problem, rng: pso(problem, SWARM, rng),
     "MPSO": lambda problem, rng: mpso(problem, SWARM, rng),
     "random": lambda problem, rng: random_search(problem, 20, 10, rng),

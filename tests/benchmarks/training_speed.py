@@ -67,7 +67,7 @@ def train(way, site, model="auto", jobs=2):
     label = f"{model}, {site.name}, {jobs} at a time, {way}"
     if way == "Python":
         return measure(label, __file__, "from-python", site, model, jobs)
-    options = ["--model", model, "--jobs", jobs, "--report", "none", "--out", site.with_name("out")]
+    options = ["--set", f"models={model}", "--jobs", jobs, "--report", "none", "--out", site.with_name("out")]
     return measure(label, "-c", "from crestline.cli import main; main()", "run", site, *options)
 
 
@@ -106,27 +106,27 @@ def trees_peer(site, jobs):
 
 
 def swarm(folder, scale):
-    """The MPSO search, against the same swarm evaluated one particle at a time in torch. Target: 10 times faster."""
+    """The published MPSO search, against the same swarm a particle at a time in torch. Target: 10 times faster."""
     import numpy as np
     import torch
     from threadpoolctl import threadpool_limits
 
     from crestline.analysis.batch import cases_of
-    from crestline.models.group import TrainingPart
-    from crestline.models.neural.bp import weight_problem
     from crestline.models.neural.descent import BpNet
-    from crestline.models.neural.training_set import TrainingSet
+    from crestline.models.neural.published.bp import weight_problem
+    from crestline.models.neural.published.training_set import TrainingSet
+    from crestline.models.part import TrainingPart
     from crestline.optimizers.base import Problem
     from crestline.optimizers.swarm import mpso
-    from crestline.settings.recipe import Recipe
+    from crestline.settings.recipe import PRESETS, Recipe
     from crestline.synthetic import pit
 
     torch.set_num_threads(1)
     threadpool_limits(1)  # idle math threads spin, which would count as CPU time
 
     def compare(site):
-        part = TrainingPart.of(cases_of(site, site.points[:1])[0].record, recipe := Recipe())
-        samples = TrainingSet(part, part.folds[-1], part.base[-1], flat=True).samples
+        part = TrainingPart.of(cases_of(site, site.points[:1])[0].record, recipe := Recipe().changed(PRESETS["paper"]))
+        samples = TrainingSet(part.folds[-1], recipe, flat=True).samples
         x, y, (units,) = torch.from_numpy(samples.x).flatten(1), torch.from_numpy(samples.y), recipe.bp.layers
         net = torch.nn.Sequential(torch.nn.Linear(x.shape[1], units), torch.nn.Tanh(), torch.nn.Linear(units, 1))
 
@@ -168,6 +168,7 @@ def scaling(folder, scale):
     for model, small, large in (
         ("auto", (1, many), (1, 10 * many)),
         ("auto", (points, 1000), (10 * points, 1000)),
+        ("ssa-lstm,mpso-bp", (points, 1000), (10 * points, 1000)),
         ("mpso-bp", (1, many), (1, 10 * many)),
         ("lstm", (1, many), (1, 10 * many)),
     ):

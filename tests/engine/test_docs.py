@@ -33,4 +33,7 @@ def names(settings, prefix=""):
 
 def test_every_setting_is_documented():
     documented = set(re.findall(r"^\| `([\w.]+)` \|", (DOCS / "settings.md").read_text("utf-8"), re.MULTILINE))
-    assert documented - {"paper"} == {*names(Recipe()), *names(Checks()), *names(Limits())} - {"limits", "references"}
+    assert documented - {"paper", "comparison"} == {*names(Recipe()), *names(Checks()), *names(Limits())} - {
+        "limits",
+        "references",
+    }

@@ -6,7 +6,7 @@ import pytest
 from PySide6.QtCore import QEvent, QSettings, Qt
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QFileDialog, QMessageBox
 
-from crestline_gui import appearance
+from crestline_gui import appearance, state
 from crestline_gui.dialogs import messages
 from crestline_gui.state import State
 from crestline_gui.window import Window
@@ -87,6 +87,7 @@ def user(qtbot, monkeypatch, tmp_path):
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path / "preferences"))
     appearance.preferences().setValue("language", "en")
     appearance.apply()
+    monkeypatch.setattr(state, "WINDOW_MODELS", ("auto",))  # the networks would take most of the tests' time
     gc.disable()  # as in the application, where only the GUI thread collects
     threads, processes = set(threading.enumerate()), set(multiprocessing.active_children())
     acting = User(qtbot, monkeypatch)

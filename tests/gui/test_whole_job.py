@@ -13,6 +13,9 @@ from PySide6.QtWidgets import QApplication
 
 from crestline import synthetic
 from crestline.evaluation.results import Mode
+from crestline.settings.recipe import PRESETS, WINDOW_MODELS
+from crestline_gui import state
+from engine.sites import TINY
 
 QUICK = {
     "flock.size": 3,
@@ -61,7 +64,7 @@ def test_from_workbook_to_export_with_the_command_lines_numbers(user, small_dam,
     user.panel("optimizer")
     for text in ("SSA-LSTM", "MPSO-BP", f"Train {name}"):
         user.click(text)
-    assert len(user.window.panels["training"].searches[name]["ssa-lstm"].errors) == 3
+    assert len(user.window.panels["training"].searches[""]["ssa-lstm"].errors) == 3
     results, (_, result) = user.window.panels["results"], user.state.shown_result()
     assert results.verdict.isVisible()
     results.model.setCurrentText("MPSO-BP")
@@ -171,11 +174,31 @@ def test_a_refused_setting_is_explained_and_blocks_training(dam):
     assert dam.state.project.recipe.train_fraction == 0.8
 
 
+def test_train_runs_both_networks_and_shows_a_first_result_while_the_search_goes_on(user, monkeypatch, small_dam):
+    monkeypatch.setattr(state, "WINDOW_MODELS", WINDOW_MODELS)
+    user.open(small_dam)
+    user.state.set(recipe=user.state.project.recipe.changed(TINY))
+    seen = []
+    user.state.training.partial.connect(lambda run: seen.append(run.results[0].is_provisional))
+    user.do("train")
+    _, result = user.state.shown_result()
+    assert set(result.models) == {"auto", "ssa-lstm", "lstm", "mpso-bp", "pso-bp", "bp", "hst", "last-value"}
+    assert seen[0] and not result.is_provisional
+
+    monkeypatch.setitem(PRESETS, "comparison", PRESETS["comparison"] | TINY)
+    user.do("papers")
+    results = user.window.panels["results"]
+    for tab, title in ((5, "whole record"), (6, "BP networks")):
+        results.views.setCurrentIndex(tab)
+        assert title in results.chart.chart.title
+    assert not user.state.project.recipe.as_published
+
+
 def test_a_preset_changes_the_recipe_but_keeps_the_models(dam):
     panel = dam.panel("optimizer")
     dam.click("LSTM")
     panel.preset.setCurrentText("As in the papers")
     recipe = dam.state.project.recipe
-    assert (recipe.models, recipe.on_base, recipe.cleaning.wavelet) == (("auto", "lstm"), False, True)
+    assert (recipe.models, recipe.as_published, recipe.cleaning.wavelet) == (("auto", "lstm"), True, True)
     dam.type(panel.forms["lstm"].editors["lstm.rate"].widget, "0.002")
     assert panel.preset.currentIndex() == -1

@@ -24,10 +24,10 @@ def test_which_actions_are_enabled(user):
     assert enabled(user) == always
     user.do("dam")
     with_site = always | {"new", "save", "report", "update", "type", "mapping", "check", "train", "forecast", "layout"}
-    with_site |= {"review"}
+    with_site |= {"review", "papers"}
     assert enabled(user) == with_site
     user.do("train", wait=False)
-    assert enabled(user) == with_site - {"train"} | {"cancel"}
+    assert enabled(user) == with_site - {"train", "papers"} | {"cancel"}
     user.wait()
     assert enabled(user) == with_site | {"xlsx", "pdf", "figures", "csv"}
 

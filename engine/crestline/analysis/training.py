@@ -1,28 +1,32 @@
 """Training and scoring models on a site's points."""
 
 import uuid
-from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from datetime import datetime
+from functools import partial
+from importlib import import_module
 
 import numpy as np
 
 from crestline import __version__
 from crestline.analysis.batch import cases_of, chosen_points, over_points, refuse_unsuited
+from crestline.analysis.pooling import Pool
 from crestline.cleaning.pipeline import clean
 from crestline.cleaning.result import Cleaned
-from crestline.evaluation.contest import Case, contest, pooled_entries, search_only, unmodelled
-from crestline.evaluation.entry import Entry
+from crestline.evaluation.contest import Case, contest, search_only, training_record, unmodelled
 from crestline.evaluation.results import PointResult, Run
+from crestline.i18n import msg
 from crestline.instruments.registry import with_provisional_kind
-from crestline.instruments.specification import Specification
-from crestline.jobs import QUIET, Job
-from crestline.models.neural.ssa_lstm import average, load_torch
-from crestline.models.registry import FEWEST_FOR_NETWORKS, MODELS, NETWORKS, suits
+from crestline.jobs import QUIET, Job, Search
+from crestline.models.neural.hyperparameters import average
+from crestline.models.registry import FEWEST_FOR_NETWORKS, NETWORKS
 from crestline.settings.recipe import Lstm, Recipe
 from crestline.site import Site
 from crestline.statistics.splits import training_size
+
+POOLED = 0.6  # the share of the progress that the site's networks take
+UNSEARCHED = ("auto", "lstm", "bp", "structural", "trees")  # the models that are ready before any search ends
 
 
 def run(
@@ -31,40 +35,34 @@ def run(
     points: Sequence[str] = (),
     job: Job = QUIET,
     keep: Callable[[Run], None] = lambda _: None,
+    early: bool = False,
 ) -> Run:
-    """Train the recipe's models on these points, or on all. `keep` is given the run so far as each point ends."""
+    """Train the recipe's models on these points, or on all. `keep` is given the run so far as each point ends.
+
+    With `early`, it is also given provisional results for the first point, while the site's search goes on.
+    """
     recipe = recipe or Recipe()
     kind = site.chosen_kind()
     refuse_unsuited(site, recipe.models)
     ids = tuple(point.id for point in chosen_points(site, points))
     created = datetime.now().replace(microsecond=0)
     begun = Run(id=uuid.uuid4().hex, created=created, version=__version__, kind=kind, recipe=recipe, point_ids=ids)
-    return resume(site, begun, job, keep)
+    return resume(site, begun, job, keep, early)
 
 
-def resume(site: Site, begun: Run, job: Job = QUIET, keep: Callable[[Run], None] = lambda _: None) -> Run:
+def resume(
+    site: Site, begun: Run, job: Job = QUIET, keep: Callable[[Run], None] = lambda _: None, early: bool = False
+) -> Run:
     """Train the points that a run lacks or has no model for, and those whose readings have changed since."""
     recipe = begun.recipe
     cases = cases_of(site, chosen_points(site, begun.point_ids))
     stale = _changed(begun, cases)
-    results = {result.point_id: result for result in begun.results if result.models and result.point_id not in stale}
+    results = {
+        result.point_id: result
+        for result in begun.results
+        if result.models and not result.is_provisional and result.point_id not in stale
+    }
     waiting = [case for case in cases if case.point_id not in results]
-    searches = bool(waiting) and "ssa-lstm" in recipe.models
-    if searches and job.workers:
-        for _ in range(min(job.workers.count, recipe.flock.size)):
-            job.workers.submit(load_torch)
-    shared = None
-    if searches and 0 < recipe.flock.search_points < len(cases):
-        shared = _shared_optimum(cases, recipe, job.part(0, 0.5))
-        job = job.part(0.5, 1)
-    pooled = _pooled(site, waiting, recipe, job)
-    # A search, or the networks of a lone point, are spread over the workers; otherwise each takes whole points.
-    spread = (searches and not shared) or (len(waiting) == 1 and set(NETWORKS) & set(recipe.models))
-
-    def work(case: Case, job: Job) -> PointResult:
-        if spread:
-            return contest(case, recipe, shared, pooled[case.point_id], job)
-        return job.call(contest, case, recipe, shared, pooled[case.point_id])
 
     def so_far() -> Run:
         in_order = tuple(results[point_id] for point_id in begun.point_ids if point_id in results)
@@ -74,25 +72,59 @@ def resume(site: Site, begun: Run, job: Job = QUIET, keep: Callable[[Run], None]
         results[result.point_id] = result
         keep(so_far())
 
-    over_points(waiting, work, lambda case, reason: unmodelled(case, recipe, reason), job, finished)
+    if waiting:
+        _train(site, waiting, recipe, job, finished, early)
     return so_far()
 
 
-def _pooled(site: Site, waiting: list[Case], recipe: Recipe, job: Job) -> dict[str, dict[str, Entry]]:
-    """By point id, the models that learn from all the site's points of one kind, whichever of them were chosen."""
-    pooled: dict[str, dict[str, Entry]] = defaultdict(dict)
-    names = [name for name in recipe.models if MODELS[name].pools]
-    groups: dict[Specification, list[Case]] = {case.record.specification: [] for case in waiting}
-    for case in cases_of(site, site.points) if names else ():
-        groups.get(case.record.specification, []).append(case)
-    for specification, cases in groups.items():
-        for name in (name for name in names if suits(name, specification.loads)):
-            for point_id, entry in pooled_entries(name, cases, recipe, job).items():
-                pooled[point_id][name] = entry
-    return pooled
+def _train(
+    site: Site, cases: list[Case], recipe: Recipe, job: Job, finished: Callable[[PointResult], None], early: bool
+) -> None:
+    pool = Pool(lambda: {case.point_id: training_record(case, recipe) for case in cases_of(site, site.points)}, recipe)
+    pooled = pool.needs(recipe.models, cases)
+    published = set(NETWORKS).intersection(recipe.models) if recipe.as_published else set()
+    if job.workers and (pooled or published):
+        for _ in range(job.workers.count):
+            job.workers.submit(_load_torch)
+
+    def show_first(models: Sequence[str], settings: Lstm | None = None, search: Search | None = None) -> None:
+        first = cases[0]
+        silent = replace(job, progress=lambda _: None)
+        shared = pool.train(models, [first], silent, {first.point_id: (settings, search)} if settings else None)
+        result = job.call(contest, first, recipe.model_copy(update={"models": models}), shared[first.point_id])
+        note = msg("This is a first result: the site's search had not ended.")
+        finished(replace(result, is_provisional=True, notes=(note, *result.notes)))
+
+    ready = tuple(name for name in recipe.models if name in UNSEARCHED)
+    early = early and "ssa-lstm" in pooled
+    if early:
+        show_first(ready)
+    share = POOLED if pooled else 0.0
+    improved = partial(show_first, (*ready, "ssa-lstm")) if early else lambda *_: None
+    shared = pool.train(recipe.models, cases, job.part(0, share), improved=improved)
+    job = job.part(share, 1)
+
+    optimum = None
+    if "ssa-lstm" in published and 0 < recipe.flock.search_points < len(site.points):
+        optimum = _mean_optimum(cases_of(site, site.points), recipe, job.part(0, 0.5))
+        job = job.part(0.5, 1)
+    # A published search, or the published networks of a lone point, are spread over the workers.
+    spread = ("ssa-lstm" in published and not optimum) or (published and len(cases) == 1)
+
+    def work(case: Case, job: Job) -> PointResult:
+        if spread:
+            return contest(case, recipe, shared[case.point_id], optimum, job)
+        return job.call(contest, case, recipe, shared[case.point_id], optimum)
+
+    over_points(cases, work, lambda case, reason: unmodelled(case, recipe, reason), job, finished)
 
 
-def _shared_optimum(cases: list[Case], recipe: Recipe, job: Job) -> Lstm | None:
+def _load_torch() -> None:
+    """For each worker to run while the samples are prepared."""
+    import_module("torch")
+
+
+def _mean_optimum(cases: list[Case], recipe: Recipe, job: Job) -> Lstm | None:
     """The paper's shortcut: search on a few points spread over the site, and average their optima."""
     few = [cases[k] for k in np.linspace(0, len(cases) - 1, recipe.flock.search_points).round().astype(int)]
     # These settings serve every point, so the search must not see a reading later than any point's split.

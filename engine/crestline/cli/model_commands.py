@@ -42,6 +42,7 @@ from crestline.errors import CrestlineError
 from crestline.evaluation.results import Run
 from crestline.files import check_writable, make_folder
 from crestline.i18n import msg, set_language
+from crestline.instruments.registry import usual_specification
 from crestline.models.registry import MODEL_NAMES, NETWORKS
 from crestline.monitoring.results import FORECAST_COLUMNS
 from crestline.settings.recipe import PRESETS, Recipe
@@ -66,9 +67,11 @@ def run(
     ] = None,
     train_fraction: Annotated[float | None, Option(help="The share of readings to learn from (0.8).")] = None,
     ahead: Annotated[int | None, Option(help="Readings ahead, in rolling mode (1).")] = None,
-    preset: Annotated[Literal["default", "paper", "paper-table-1"] | None, Option(help="A whole recipe.")] = None,
+    preset: Annotated[
+        Literal["default", "paper", "paper-table-1", "comparison"] | None, Option(help="A whole recipe.")
+    ] = None,
     seed: Annotated[int | None, Option(help="The same seed gives the same result (0).")] = None,
-    search_points: Annotated[int | None, Option(metavar="N", help="Search on N points and average the optima.")] = None,
+    search_points: Annotated[int | None, Option(metavar="N", help="As published: search on N points.")] = None,
     changes: Changes = None,
     report: Annotated[str, Option(metavar="FORMATS", help="Any of docx,pdf,xlsx,pptx, or none.")] = "xlsx",
     figures: Annotated[str | None, Option(metavar="FORMATS", help="Also save the figures as png,svg.")] = None,
@@ -122,7 +125,8 @@ def run(
     def keep(so_far: Run) -> None:
         opened.keep(opened.project.with_run(so_far))
 
-    has_network = any(name in NETWORKS for name in recipe.models)
+    blended = usual_specification(site.kind).blended if "auto" in recipe.models else ()
+    has_network = any(name in NETWORKS for name in (*recipe.models, *blended))
     light = n_readings <= FEW_READINGS and not (resume or has_network)
     with running(jobs, cluster, light=light) as job:
         if resume:

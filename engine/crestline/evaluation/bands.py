@@ -13,7 +13,7 @@ from scipy.special import stdtrit
 from crestline.arrays import Floats
 from crestline.evaluation.entry import Entry
 from crestline.evaluation.results import Mode
-from crestline.models.group import TrainingPart
+from crestline.models.part import TrainingPart
 from crestline.statistics.metrics import Z95, persistence, rms
 from crestline.statistics.splits import OVERLAP
 
@@ -38,11 +38,13 @@ def half_width(part: TrainingPart, entry: Entry, structural: Entry, mode: Mode) 
     # The larger of what the tail and the mean imply, so that neither heavy tails nor a few errors narrow the band.
     from_tail = np.quantile(sizes, 0.95, weights=weights, method="inverted_cdf") / Z95
     seen = max(from_tail, SD_PER_MEAN_SIZE * np.average(sizes, weights=weights))
-    expected = max(1.0, rms(sizes) / (rms(np.concatenate(standardised(structural))) + TINY))
+    rank = max(1.0, rms(sizes) / (rms(np.concatenate(standardised(structural))) + TINY))
+    least = rule.least_scale if mode == Mode.LONG_RANGE else 1.0
+    expected = least * rank
     n = _independent_errors(stretches, weights)
     scale = np.sqrt((n * seen**2 + rule.prior_errors * expected**2) / (n + rule.prior_errors))
     if mode == Mode.LONG_RANGE:  # a few quiet stretches do not show that the ageing will hold its course
-        scale = max(scale, 1.0)
+        scale = max(scale, least)
     half = stdtrit(n + rule.extra_freedom, 0.975) * scale * structural.spreads.final[mode]
     return np.asarray(np.maximum(half, _resolution(part.record.values)))
 

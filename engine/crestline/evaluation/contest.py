@@ -1,13 +1,13 @@
 """The contest on one point: train the models, score them on the raw test readings, and give the verdict."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from crestline.arrays import spread_over, to_times
 from crestline.evaluation.bands import half_width
-from crestline.evaluation.entries import enter, entries_for
+from crestline.evaluation.entries import entries_for, lacking_networks
 from crestline.evaluation.entry import Entry
 from crestline.evaluation.explanation import explain
 from crestline.evaluation.fitness import cautions, obstacle
@@ -15,9 +15,9 @@ from crestline.evaluation.results import Curve, Mode, ModelResult, PointResult
 from crestline.evaluation.verdict import trusted, verdict
 from crestline.i18n import Message, msg
 from crestline.jobs import QUIET, Job
-from crestline.models.group import TrainingPart
-from crestline.models.neural import ssa_lstm
-from crestline.models.registry import FEWEST_FOR_NETWORKS, MODEL_NAMES, NETWORKS, suits
+from crestline.models.neural.published import ssa_lstm
+from crestline.models.part import Shared, TrainingPart
+from crestline.models.registry import FEWEST_FOR_NETWORKS, MODEL_NAMES, suits
 from crestline.settings.recipe import Lstm, Recipe
 from crestline.statistics.metrics import rms, score
 from crestline.statistics.record import Record
@@ -61,13 +61,13 @@ def _obstacle(case: Case, recipe: Recipe) -> Message | None:
     return obstacle(case.record, training_size(len(case.record), recipe.train_fraction))
 
 
-def _training_record(case: Case, recipe: Recipe) -> Record:
+def training_record(case: Case, recipe: Recipe) -> Record:
     return case.record[: training_size(len(case.record), recipe.train_fraction)].with_known_loads()
 
 
 def search_only(case: Case, recipe: Recipe, until: float, job: Job) -> Lstm | None:
     """The sparrow search alone, on the training readings before the day `until`."""
-    training = _training_record(case, recipe)
+    training = training_record(case, recipe)
     training = training[training.days < until]
     if len(training) < FEWEST_FOR_NETWORKS or obstacle(training, len(training)):
         return None
@@ -75,27 +75,29 @@ def search_only(case: Case, recipe: Recipe, until: float, job: Job) -> Lstm | No
     return optimum
 
 
-def pooled_entries(name: str, cases: Sequence[Case], recipe: Recipe, job: Job) -> dict[str, Entry]:
-    """One model trained on a whole group, by point id. Points that can carry no model stay out of it."""
-    cases = [case for case in cases if not _obstacle(case, recipe)]
-    group = list(job.map(TrainingPart.of, ((_training_record(case, recipe), recipe) for case in cases)))
-    entries = job.call(enter, name, group, [case.record.with_known_loads() for case in cases]) if cases else []
-    return {case.point_id: entry for case, entry in zip(cases, entries, strict=True)}
-
-
 def contest(
-    case: Case, recipe: Recipe, tuned: Lstm | None = None, pooled: Mapping[str, Entry] | None = None, job: Job = QUIET
+    case: Case, recipe: Recipe, shared: Mapping[str, Shared], tuned: Lstm | None = None, job: Job = QUIET
 ) -> PointResult:
     if reason := _obstacle(case, recipe):
         return unmodelled(case, recipe, reason)
     specification = case.record.specification
-    part = job.call(TrainingPart.of, _training_record(case, recipe), recipe)
+    part = job.call(TrainingPart.of, training_record(case, recipe), recipe)
     names = {name for name in (*recipe.models, *specification.baselines) if suits(name, specification.loads)}
-    if len(part.record) < FEWEST_FOR_NETWORKS and names.intersection(NETWORKS):
-        note = msg("The networks need {n} training readings, so simpler models stand in.", n=FEWEST_FOR_NETWORKS)
-        case = replace(case, notes=(*case.notes, note))
-        names = names.difference(NETWORKS) | {"auto"}
-    entries = entries_for(names, part, case.record.with_known_loads(), tuned, job, pooled=pooled)
+    notes = list(case.notes)
+    if lacking := lacking_networks(names, part, shared):
+        if len(part.record) < FEWEST_FOR_NETWORKS:
+            notes.append(
+                msg("The networks need {n} training readings, so simpler models stand in.", n=FEWEST_FOR_NETWORKS)
+            )
+        else:
+            notes.append(msg("A network could not be trained, so simpler models stand in. The log has the cause."))
+        names = names - lacking | {"auto"}
+    entries = entries_for(names, part, case.record.with_known_loads(), shared, tuned, job)
+    if "ssa-lstm" in shared and not entries["ssa-lstm"].search:
+        notes.append(
+            msg("Its training part ends too early for the site's search, so SSA-LSTM has the settings of LSTM.")
+        )
+    case = replace(case, notes=tuple(notes))
     return job.call(_judged, case, part, entries, [name for name in MODEL_NAMES if name in names])
 
 
@@ -108,7 +110,7 @@ def _judged(case: Case, part: TrainingPart, entries: dict[str, Entry], names: li
         entry = entries[name]
         modes = list(Mode) if long_range and name != "last-value" else [Mode.ROLLING]
         curves = {mode: _curve(record, n_train, part, entry, entries["structural"], mode) for mode in modes}
-        models[name] = ModelResult(name, curves, entry.parameters, entry.chosen, entry.search, entry.network_share)
+        models[name] = ModelResult(name, curves, entry.parameters, entry.chosen, entry.search, entry.convergence)
     best = trusted(models, Mode.LONG_RANGE if long_range else Mode.ROLLING)
     fit = part.base[-1]
     return replace(
@@ -129,7 +131,7 @@ def _curve(record: Record, n_train: int, part: TrainingPart, entry: Entry, struc
     half = spread_over(half_width(part, entry, structural, mode), covered)
     lower = np.maximum(predicted - half, part.record.lowest)
     columns = (record.values, predicted, lower, predicted + half)
-    curve = Curve(
+    return Curve(
         predicted=predicted,
         lower=lower,
         upper=predicted + half,
@@ -138,9 +140,3 @@ def _curve(record: Record, n_train: int, part: TrainingPart, entry: Entry, struc
         validation_rmse=rms(np.concatenate(entry.errors(part, mode))),
         weights=entry.weights.get(mode, {}),
     )
-    if entry.network_share is None:
-        return curve
-    base = spread_over(structural.final[mode], covered)
-    on_test = base[n_train:]
-    base_rmse = score(record.values[n_train:], on_test, on_test, on_test).rmse
-    return replace(curve, base_rmse=base_rmse, contribution=predicted - base)

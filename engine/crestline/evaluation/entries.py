@@ -1,6 +1,6 @@
 """Entering models in the contest: their predictions on each validation stretch, and their final ones."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -11,24 +11,20 @@ from crestline.evaluation.entry import Entry, Spreads
 from crestline.evaluation.results import Mode
 from crestline.i18n import msg
 from crestline.jobs import Job, Progress
-from crestline.models.contract import Trained
-from crestline.models.group import Group, TrainingPart
-from crestline.models.neural import ssa_lstm
-from crestline.models.registry import MODEL_NAMES, MODELS, NETWORKS, trainer_of
+from crestline.models.neural.published import ssa_lstm
+from crestline.models.part import Shared, TrainingPart
+from crestline.models.registry import FEWEST_FOR_NETWORKS, MODEL_NAMES, MODELS, NETWORKS, trainer_of
 from crestline.models.structural.model import Spread
 from crestline.settings.recipe import Lstm
 from crestline.statistics.record import Record
 
 SEARCH_SHARE = 0.8  # of the progress, where there is a sparrow search
+BLENDED_NETWORK = "lstm"
 
 
-def enter(name: str, group: Group, records: Sequence[Record], keep: bool = False) -> list[Entry]:
-    """Train one model on a group. `records` are the points' whole records, which it sees only to predict them."""
-    models = trainer_of(name)(group)
-    return [_entry(*one, keep) for one in zip(models, group, records, strict=True)]
-
-
-def _entry(trained: Trained, part: TrainingPart, record: Record, keep: bool) -> Entry:
+def enter(name: str, shared: Shared | None, part: TrainingPart, record: Record, keep: bool = False) -> Entry:
+    """Train one model. `record` is the point's whole record, which it sees only to predict it."""
+    trained = shared.train(part) if shared else trainer_of(name)(part)
     known = [*(part.record[: fold.n_end] for fold in part.validation_folds), record]
     predictions = [fit.predict(rows, part.recipe.ahead) for fit, rows in zip(trained.fits, known, strict=True)]
     lowest = part.record.lowest
@@ -47,7 +43,7 @@ def _entry(trained: Trained, part: TrainingPart, record: Record, keep: bool) -> 
         parameters=trained.fits[-1].parameters(),
         chosen=trained.chosen,
         search=trained.search,
-        network_share=trained.network_share,
+        convergence=trained.convergence,
         fitted=trained.fits[-1] if keep else None,
     )
 
@@ -63,37 +59,43 @@ def _held_out_and_final(
     return held_out, {mode: by_fold[-1] for mode, by_fold in by_mode.items()}
 
 
+def lacking_networks(names: Collection[str], part: TrainingPart, shared: Mapping[str, Shared]) -> set[str]:
+    """Those of these models that the point cannot have."""
+    can_train_alone = part.recipe.as_published and len(part.record) >= FEWEST_FOR_NETWORKS
+    return {name for name in names if name in NETWORKS and name not in shared and not can_train_alone}
+
+
 def entries_for(
     names: Collection[str],
     part: TrainingPart,
     record: Record,
+    shared: Mapping[str, Shared],
     tuned: Lstm | None,
     job: Job,
     keep: bool = False,
-    pooled: Mapping[str, Entry] | None = None,
 ) -> dict[str, Entry]:
     """These models of one point, and all that they rest on.
 
-    `tuned` spares the sparrow search, and `pooled` holds the models that were trained on the point's whole group.
+    `shared` holds the site's networks by model, that of the blend under `auto`. `tuned` spares a published search.
     """
-    members = []
-    if "auto" in names:
-        members = [*record.specification.blended, *(name for name in NETWORKS if name in names)]
+    blended = record.specification.blended if "auto" in names else ()
     search = None
-    if "ssa-lstm" in names and tuned is None:
+    if "ssa-lstm" in names and "ssa-lstm" not in shared and tuned is None:
         tuned, search = ssa_lstm.search(part, job.part(0, SEARCH_SHARE))
     tuned_part = replace(part, recipe=part.recipe.model_copy(update={"lstm": tuned}))
 
-    entries = dict(pooled or {})
-    wanted = {"structural", *names, *members} - {"auto", *entries}
-    untrained = [name for name in MODEL_NAMES if name in wanted]
-    calls = [(name, [tuned_part if name == "ssa-lstm" else part], [record], keep) for name in untrained]
+    wanted = {"structural", *names, *(name for name in blended if name not in NETWORKS)}
+    untrained = [name for name in MODEL_NAMES if name in wanted and (name != "auto" or name in shared)]
+    calls = [(name, shared.get(name), tuned_part if name == "ssa-lstm" else part, record, keep) for name in untrained]
     training = job.part(SEARCH_SHARE if search else 0, 1)
     training.tell(0, msg("Training the models"))
-    for done, (name, (entry,)) in enumerate(zip(untrained, job.map(enter, calls), strict=True), 1):
-        entries[name] = replace(entry, search=search) if name == "ssa-lstm" else entry
+    entries = {}
+    for done, (name, entry) in enumerate(zip(untrained, job.map(enter, calls), strict=True), 1):
+        entries[name] = replace(entry, search=search) if name == "ssa-lstm" and search else entry
         text = msg("{model} is trained", model=msg(MODELS[name].label))
-        training.progress(Progress(done / len(untrained), text, model=name, search=entry.search))
-    if members:
-        entries["auto"] = blend(part, {name: entries[name] for name in members})
+        own_search = None if name in shared else entry.search
+        training.progress(Progress(done / len(untrained), text, model=name, search=own_search))
+    if blended:
+        members = {name: entries.get("auto" if name in NETWORKS else name) for name in blended}
+        entries["auto"] = blend(part, {name: entry for name, entry in members.items() if entry})
     return entries

@@ -6,7 +6,7 @@ from crestline.arrays import Floats
 from crestline.evaluation.results import Mode
 from crestline.jobs import Search
 from crestline.models.contract import Fitted
-from crestline.models.group import TrainingPart
+from crestline.models.part import TrainingPart
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,7 +25,7 @@ class Entry:
     parameters: dict[str, Floats] = field(default_factory=dict)
     chosen: dict[str, float] = field(default_factory=dict)
     search: Search | None = None
-    network_share: float | None = None
+    convergence: Floats | None = None
     weights: dict[Mode, dict[str, float]] = field(default_factory=dict)  # of the members of a blend
     fitted: Fitted | None = None  # kept only when asked for
 

@@ -1,5 +1,6 @@
 """One model, fitted to all of a point's readings and carried on from there: the ground of every forecast."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -7,20 +8,25 @@ import numpy as np
 from crestline.arrays import Floats, spread_over, to_times
 from crestline.errors import CrestlineError
 from crestline.evaluation.bands import half_width
-from crestline.evaluation.entries import entries_for
+from crestline.evaluation.entries import entries_for, lacking_networks
 from crestline.evaluation.entry import Entry
 from crestline.evaluation.fitness import obstacle
 from crestline.evaluation.results import Mode, Projection
 from crestline.jobs import QUIET, Job
 from crestline.models.contract import Fitted
-from crestline.models.group import TrainingPart
-from crestline.models.registry import FEWEST_FOR_NETWORKS, NETWORKS
+from crestline.models.part import Shared, TrainingPart
 from crestline.settings.recipe import Lstm, Recipe
 from crestline.statistics.record import Record
 
 
 def project(
-    record: Record, future: Floats, model: str, recipe: Recipe, tuned: Lstm | None = None, job: Job = QUIET
+    record: Record,
+    future: Floats,
+    model: str,
+    recipe: Recipe,
+    shared: Mapping[str, Shared],
+    tuned: Lstm | None = None,
+    job: Job = QUIET,
 ) -> Projection:
     n_fit = len(record)
     if reason := obstacle(record, n_fit):
@@ -29,9 +35,9 @@ def project(
     whole = replace(record, days=np.r_[record.days, future], values=np.pad(record.values, (0, len(future)), "edge"))
     covered = whole.covered()
     part = TrainingPart.of(record.with_known_loads(), recipe.model_copy(update={"ahead": 1}))
-    if model in NETWORKS and len(part.record) < FEWEST_FOR_NETWORKS:
+    if lacking_networks({model}, part, shared):
         model = "auto"
-    entries = entries_for({model}, part, whole[covered], tuned, job, keep=not long_range)
+    entries = entries_for({model}, part, whole[covered], shared, tuned, job, keep=not long_range)
     entry = entries[model]
     structural = entries["structural"]
     if long_range:
@@ -62,8 +68,7 @@ def _carried_on(entries: dict[str, Entry], model: str, whole: Record, n_fit: int
     for name, weight in weights.items():
         entry = entries[name]
         ahead = entry.final[Mode.LONG_RANGE]
-        # A model that gives its own spread knows every lead time. The others know only the next reading.
-        if entry.fitted and not entry.spreads.final:
+        if entry.fitted and np.isnan(ahead[n_fit:]).any():  # it knows only the next reading
             ahead = _step_by_step(entry.fitted, whole, n_fit)
         expected += weight * np.r_[whole.values[:n_fit], ahead[n_fit:]]
     return expected

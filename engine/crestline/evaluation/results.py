@@ -67,9 +67,9 @@ class Curve:
     train: Metrics
     test: Metrics
     validation_rmse: float | None  # on held-out stretches inside the training part
-    base_rmse: float | None = None  # a network's base alone, on the test part
-    contribution: Floats | None = None  # what the network adds to its base
     weights: dict[str, float] = field(default_factory=dict)  # the members of `auto`
+    base_rmse: float | None = None  # with a `network_share`: the structural model alone, on the test part
+    contribution: Floats | None = None  # and what the network added to it
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,7 +79,9 @@ class ModelResult:
     parameters: dict[str, Floats]  # the fitted model
     chosen: dict[str, float] = field(default_factory=dict)  # an LSTM's hyperparameters, as trained
     search: Search | None = None
-    network_share: float | None = None  # how much of the network's output validation kept, from 0 to 1
+    convergence: Floats | None = None  # the training RMSE of each repeated run, at each iteration and epoch
+    # Only in runs of format 1, whose networks were the structural model plus this share of a network's output.
+    network_share: float | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -150,6 +152,7 @@ class PointResult:
     models: dict[str, ModelResult] = field(default_factory=dict)
     explanation: Explanation | None = None
     notes: tuple[Message, ...] = ()
+    is_provisional: bool = False  # it was made while the site's search was still running
 
     def prediction_blocks(self) -> list[frames.ColumnValues]:
         """A block for each model and mode, in the order of PREDICTION_COLUMNS."""

@@ -36,7 +36,10 @@ def compare(errors: Floats, rival: Floats) -> int:
     return int(np.sign(t)) if abs(t) > stdtrit(count - 1, 0.975) else 0
 
 
-def _against(models: dict[str, ModelResult], best: str, rival: str, mode: Mode, observed: Floats) -> Message:
+def _against(
+    models: dict[str, ModelResult], best: str, rival: str, mode: Mode, observed: Floats
+) -> tuple[int, Message]:
+    """The outcome, as `compare` gives it, and the same in words."""
     mine = models[best].curves[mode]
     theirs = models[rival].curves[mode]
     outcome = compare(*(observed - curve.predicted[-len(observed) :] for curve in (mine, theirs)))
@@ -47,10 +50,10 @@ def _against(models: dict[str, ModelResult], best: str, rival: str, mode: Mode, 
     }
     values["mode"] = msg("long-range") if mode == Mode.LONG_RANGE else msg("rolling")
     if outcome > 0:
-        return msg("it really beats {rival} ({mode} RMSE {mine} against {theirs})", **values)
+        return outcome, msg("it really beats {rival} ({mode} RMSE {mine} against {theirs})", **values)
     if outcome < 0:
-        return msg("it is really worse than {rival} ({mode} RMSE {mine} against {theirs})", **values)
-    return msg("its difference from {rival} is within chance ({mode} RMSE {mine} against {theirs})", **values)
+        return outcome, msg("it is really worse than {rival} ({mode} RMSE {mine} against {theirs})", **values)
+    return outcome, msg("its difference from {rival} is within chance ({mode} RMSE {mine} against {theirs})", **values)
 
 
 def verdict(models: dict[str, ModelResult], best: str, observed: Floats) -> Message:
@@ -61,7 +64,18 @@ def verdict(models: dict[str, ModelResult], best: str, observed: Floats) -> Mess
     rivals = [
         (rival, mode) for rival, mode in (("hst", Mode.LONG_RANGE), ("last-value", Mode.ROLLING)) if rival in models
     ]
-    clauses = [_against(models, best, rival, mode, observed) for rival, mode in rivals if rival != best]
+    outcomes = {rival: _against(models, best, rival, mode, observed) for rival, mode in rivals if rival != best}
+    clauses = [clause for _, clause in outcomes.values()]
+    for rival, (outcome, clause) in outcomes.items():
+        if outcome < 0:
+            return msg(
+                "Validation and test disagree: {model} did best on validation, but on the test readings {first}. "
+                "The point may have changed its behaviour. Look at the residuals, and until you know why, "
+                "rely on no prediction that {rival} does not bear out.",
+                model=name,
+                first=clause,
+                rival=msg(MODELS[rival].label),
+            )
     if not clauses:
         return msg("No model did better on validation than repeating the last value, so use that.")
     if len(clauses) == 1:

@@ -21,6 +21,7 @@ class BandRule:
     memory: float  # the share of the training part over which older errors lose their weight
     prior_errors: float  # how many independent errors the structural model's own spread is worth
     extra_freedom: int  # added to the degrees of freedom of Student's t
+    least_scale: float = 1.0  # of a long-range band, against the structural model's own
 
 
 @dataclass(frozen=True, kw_only=True)

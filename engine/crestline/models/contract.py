@@ -1,11 +1,13 @@
 """The folds that a model is fitted to, and what it returns."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Protocol
 
 import numpy as np
 
 from crestline.arrays import Floats, Mask
+from crestline.cleaning.outliers import flag_gross
 from crestline.jobs import Search
 from crestline.statistics.record import Record
 
@@ -24,6 +26,11 @@ class Fold:
         """All of a record but its flagged readings, with none held out."""
         flagged = np.zeros(len(record), bool) if flagged is None else flagged
         return cls(len(record), len(record), flagged, record[~flagged])
+
+    @cached_property
+    def gross(self) -> Mask:
+        """The cleaned readings that would still swamp a fit."""
+        return flag_gross(self.cleaned)
 
     def flagged_in(self, record: Record) -> Mask:
         """The flags on a record that also has later readings, and some whose loads are missing."""
@@ -54,4 +61,4 @@ class Trained:
     fits: tuple[Fitted, ...]  # one per fold
     chosen: dict[str, float] = field(default_factory=dict)
     search: Search | None = None
-    network_share: float | None = None
+    convergence: Floats | None = None  # the training RMSE of each repeated run, at each iteration and epoch

@@ -9,7 +9,7 @@ from crestline.i18n import N_, msg
 from crestline.site import Role
 
 if TYPE_CHECKING:
-    from crestline.models.group import Trainer
+    from crestline.models.part import Trainer
 
 FEWEST_FOR_NETWORKS = 20  # training readings
 
@@ -22,62 +22,61 @@ class Model:
     needs: tuple[Role, ...] = ()  # it is left out for an instrument that does not follow these loads
     settings: tuple[str, ...] = ()  # the parts of a recipe that only some models read
     blend_weight: float = 0.3  # in `auto`, before its validation errors are seen
-    is_network: bool = False
-    pools: bool = False  # it learns from all the site's points of one kind together
+    is_network: bool = False  # it is shared by a site's points; its trainer is for the published recipe
 
 
 MODELS = {
     "auto": Model(
         label=N_("Automatic blend"),
-        tip=N_("The fast models, and any networks you choose, weighted by their validation errors."),
+        tip=N_("The fast models and, on a dam, a network, weighted by their validation errors."),
         trainer="",  # it is blended from the others' predictions
     ),
     "ssa-lstm": Model(
         label="SSA-LSTM",
-        tip=N_("A two-layer LSTM whose five hyperparameters are found by sparrow search."),
-        trainer="neural.lstm:train",
+        tip=N_("An LSTM over the recent history, whose five hyperparameters are found by sparrow search."),
+        trainer="neural.published.lstm:train",
         settings=("flock", "ranges"),
         is_network=True,
     ),
     "lstm": Model(
         label="LSTM",
         tip=N_("The same LSTM with fixed hyperparameters, to show what the search adds."),
-        trainer="neural.lstm:train",
+        trainer="neural.published.lstm:train",
         settings=("lstm",),
+        blend_weight=1.2,
         is_network=True,
     ),
     "mpso-bp": Model(
         label="MPSO-BP",
         tip=N_("A BP network whose starting weights are found by the modified particle swarm."),
-        trainer="neural.bp:train_from_mpso",
+        trainer="neural.published.bp:train_from_mpso",
         settings=("swarm", "bp"),
         is_network=True,
     ),
     "pso-bp": Model(
         label="PSO-BP",
         tip=N_("The same BP network, started by the standard particle swarm."),
-        trainer="neural.bp:train_from_pso",
+        trainer="neural.published.bp:train_from_pso",
         settings=("swarm", "bp"),
         is_network=True,
     ),
     "bp": Model(
         label="BP",
         tip=N_("The same BP network from random weights, to show what the swarm adds."),
-        trainer="neural.bp:train",
+        trainer="neural.published.bp:train",
         settings=("bp",),
         is_network=True,
     ),
     "structural": Model(
         label=N_("Structural"),
         tip=N_("A sum of water, temperature and ageing parts; on a pit, a fading trend under survey noise."),
-        trainer="group:train_structural",
+        trainer="part:train_structural",
         blend_weight=1.0,
     ),
     "trees": Model(
         label=N_("Boosted trees"),
         tip=N_("Boosted regression trees on the recent history, as a comparison."),
         trainer="trees:train",
-        blend_weight=0.45,
     ),
     "hst": Model(
         label=N_("HST regression"),

@@ -5,8 +5,8 @@ import numpy as np
 from crestline.arrays import Floats
 from crestline.models.carry import earlier, with_last_residual
 from crestline.models.contract import Prediction, Trained
-from crestline.models.group import TrainingPart, point_by_point
 from crestline.models.history import change_history
+from crestline.models.part import TrainingPart
 from crestline.models.structural.model import Structural
 from crestline.statistics.factors import Scaler, least_squares
 from crestline.statistics.inputs import AGE_INPUTS, load_inputs
@@ -78,7 +78,6 @@ class Trees:
         return parameters if self.line is None else parameters | {"line": self.line}
 
 
-@point_by_point
 def train(part: TrainingPart) -> Trained:
     fits = [Trees(base, part.recipe.ahead, part.recipe.seed) for base in part.base]
     if part.record.specification.long_range:

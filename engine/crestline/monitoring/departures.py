@@ -149,7 +149,7 @@ class Evidence:
             last > max(peak, first)
             and direction * (series[last] - before) < direction * (series[last - 1] - before) / 4
         )
-        came_back = came_back and direction * self.scores.z[Sign.RESIDUAL, last] < 1
+        came_back = came_back and direction * self.scores.z[Sign.RESIDUAL, last] < OUTSIDE
         last -= int(came_back)
         ongoing = last == len(series) - 1
         end = last if ongoing else min(max(peak, first + RUN), last)

@@ -1,5 +1,6 @@
 """Forecasts beyond the last reading, and the future loads that they assume."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -10,6 +11,7 @@ from crestline.evaluation.contest import Case
 from crestline.evaluation.projection import project
 from crestline.i18n import Message, msg
 from crestline.jobs import QUIET, Job
+from crestline.models.part import Shared
 from crestline.monitoring.results import Forecast
 from crestline.settings.checks import Scenario
 from crestline.settings.recipe import Lstm, Recipe
@@ -39,7 +41,9 @@ def declined(case: Case, scenario: Scenario, reason: Message) -> Forecast:
     )
 
 
-def forecast_point(case: Case, scenario: Scenario, recipe: Recipe, tuned: Lstm | None, job: Job = QUIET) -> Forecast:
+def forecast_point(
+    case: Case, scenario: Scenario, recipe: Recipe, shared: Mapping[str, Shared], tuned: Lstm | None, job: Job = QUIET
+) -> Forecast:
     record = case.record
     if not len(record):
         raise CrestlineError(msg("There is no reading."))
@@ -51,7 +55,7 @@ def forecast_point(case: Case, scenario: Scenario, recipe: Recipe, tuned: Lstm |
         steps = int(np.clip(round(days / record.interval), 1, min(MOST_STEPS, days)))
         future = record.days[-1] + np.round(np.linspace(0, days, steps + 1)[1:])
         assumption = msg("Assumes that work goes on as lately, with no new excavation stage or support.")
-    projection = project(record, future, scenario.model, recipe, tuned, job)
+    projection = project(record, future, scenario.model, recipe, shared, tuned, job)
     return replace(
         declined(case, scenario, assumption),
         model=projection.model,

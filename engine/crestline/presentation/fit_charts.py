@@ -10,7 +10,7 @@ from crestline.jobs import Search
 from crestline.presentation import palette
 from crestline.presentation.chart import Chart, GuideLine, Plot, Style, Trace
 from crestline.presentation.diagnostics import autocorrelation, histogram, residuals
-from crestline.presentation.formats import axis_label, model_label, with_unit
+from crestline.presentation.formats import axis_label, model_label, result_label, with_unit
 from crestline.presentation.run_tables import modes_of, trusted
 from crestline.presentation.site_charts import level_panel, observed_trace, outside_trace
 from crestline.site import Point, Readings, Role, Site
@@ -59,8 +59,10 @@ def convergence_charts(label: str, unit: str, searches: dict[str, Search]) -> li
     for name, search in searches.items():
         iterations = np.arange(len(search.errors), dtype=float)
         trace = Trace(model_label(name), iterations, np.array(search.errors), palette.MODEL_COLOURS[name], "readings")
-        plots.append(Plot(with_unit(tr("Best RMSE"), unit), [trace], height=1.4, x_label=tr("Iteration")))
-    title = tr("{point}: convergence of the search", point=label)
+        y_label = tr("Best relative error") if search.of_site else with_unit(tr("Best RMSE"), unit)
+        plots.append(Plot(y_label, [trace], height=1.4, x_label=tr("Iteration")))
+    of_site = any(search.of_site for search in searches.values())
+    title = tr("Convergence of the site's search") if of_site else tr("{point}: convergence of the search", point=label)
     note = tr("Sparrow search is judged on validation readings, a particle swarm on training readings.")
     return [Chart(title, plots, side_by_side=True, note=note)] if plots else []
 
@@ -76,7 +78,7 @@ def fit_charts(point: Point, result: PointResult, only: Mode | None = None, mode
         colour = palette.MODEL_COLOURS[name]
         traces = [
             observed_trace(times, result.observed),
-            Trace(model_label(name), times, curve.predicted, colour),
+            Trace(result_label(result.models[name]), times, curve.predicted, colour),
             Trace(tr("95 % band"), times, curve.lower, colour, "band", curve.upper),
             outside_trace(times, curve.predicted, result.outside),
         ]
@@ -105,7 +107,7 @@ def comparison_charts(point: Point, result: PointResult) -> list[Chart]:
             if curve := result.models[name].curves.get(mode):
                 style: Style = "dashed" if name in ("hst", "last-value") else "line"
                 colour = palette.MODEL_COLOURS[name]
-                traces.append(Trace(model_label(name), times, curve.predicted[test], colour, style))
+                traces.append(Trace(result_label(result.models[name]), times, curve.predicted[test], colour, style))
         plots.append(Plot(f"{tr(MODE_LABELS[mode])}\n{axis_label(point)}", traces, height=1.4))
     return [Chart(tr("{point}: the models on the test part", point=result.label), plots)] if plots else []
 
@@ -128,7 +130,7 @@ def _residual_chart(result: PointResult, model: str, mode: Mode) -> Chart | None
     counts, edges = histogram(errors)
     distribution = Plot(
         tr("Readings"),
-        [Trace(model_label(model), edges, counts, colour, "bars")],
+        [Trace(result_label(result.models[model]), edges, counts, colour, "bars")],
         height=1.3,
         x_label=with_unit(tr("Residual"), result.unit),
     )

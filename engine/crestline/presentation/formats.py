@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from datetime import date
 from functools import lru_cache
 
-from crestline.evaluation.results import Drift
+from crestline.evaluation.results import Drift, ModelResult
 from crestline.i18n import N_, moment, tr
 from crestline.models.registry import MODELS
 from crestline.monitoring.results import STATUS_LABELS, Status
@@ -104,6 +104,12 @@ def axis_label(point: Point) -> str:
 
 def model_label(model: str) -> str:
     return tr(MODELS[model].label) if model else ""
+
+
+def result_label(model: ModelResult) -> str:
+    """A network that was built on the structural model is not that network alone."""
+    label = model_label(model.model)
+    return label if model.network_share is None else tr("Structural + {network}", network=label)
 
 
 def listed(names: Sequence[str], most: int = 1000, strong: bool = False) -> str:

@@ -14,7 +14,7 @@ from crestline.evaluation.results import (
     PointResult,
 )
 from crestline.i18n import N_, moment, tr
-from crestline.presentation.formats import drift_period, fixed, listed, model_label, percent, precise
+from crestline.presentation.formats import drift_period, fixed, listed, model_label, percent, precise, result_label
 from crestline.presentation.table import Row, Table, columns
 from crestline.settings.recipe import Lstm
 from crestline.statistics.metrics import NO_MAPE
@@ -44,7 +44,7 @@ def _metric_rows(result: PointResult, mode: Mode, train: bool) -> Iterator[Row]:
         score = scores[name]
         yield (
             result.label,
-            model_label(name),
+            result_label(result.models[name]),
             result.unit,
             score.n,
             precise(score.mae),
@@ -84,7 +84,7 @@ def metric_table(results: Sequence[PointResult], mode: Mode, train: bool = False
     if None in table.cells("mape"):
         notes.append(tr(NO_MAPE))
     if any(cell is not None for cell in table.cells("base")):
-        notes.append(tr("Base RMSE is the score of a network's base model without the network."))
+        notes.append(tr("Version 0.1 added each network to the structural model. Base RMSE is that model's alone."))
     return replace(table, notes=tuple(notes))
 
 
@@ -94,7 +94,7 @@ def verdict_table(results: Sequence[PointResult]) -> Table:
     for result in results:
         curves = result.models[result.best].curves if result.best in result.models else {}
         errors = (precise(curves[mode].test.rmse) if mode in curves else None for mode in Mode)
-        model = model_label(result.best) or tr("No model")
+        model = result_label(result.models[result.best]) if curves else tr("No model")
         rows.append((result.label, model, result.unit, *errors, str(result.verdict)))
     heads = columns(
         "unit long_range",
@@ -108,27 +108,37 @@ def verdict_table(results: Sequence[PointResult]) -> Table:
     return Table(tr("Verdicts"), heads, rows)
 
 
-def _search_row(result: PointResult, name: str, model: ModelResult) -> Row:
-    learning_rate, *whole_numbers = (model.chosen.get(key) for key in Lstm.model_fields)
+def _settings_cells(settings: dict[str, float]) -> Row:
+    learning_rate, *whole_numbers = (settings.get(key) for key in Lstm.model_fields)
+    return precise(learning_rate, least=4), *(fixed(number, digits=0) for number in whole_numbers)
+
+
+def _search_rows(result: PointResult, model: ModelResult) -> list[Row]:
+    """Each repeated search's optimum, and then the settings that were trained."""
     search = model.search
-    return (
+    label = result_label(model)
+    rows: list[Row] = []
+    for number, optimum in enumerate(search.optima if search else (), 1):
+        name = tr("{model}, search {number}", model=label, number=number)
+        rows.append((result.label, name, *_settings_cells(optimum), None, None, None))
+    last: Row = (
         result.label,
-        model_label(name),
-        precise(learning_rate, least=4),
-        *(fixed(number, digits=0) for number in whole_numbers),
+        tr("{model}, their mean", model=label) if rows else label,
+        *_settings_cells(model.chosen),
         search.trained if search and search.trained else None,
-        precise(search.errors[-1]) if search and search.errors else None,
+        precise(search.errors[-1]) if search and search.errors and not (rows or search.of_site) else None,
         percent(model.network_share),
     )
+    return [*rows, last]
 
 
 def search_table(results: Sequence[PointResult]) -> Table:
     """What each network was trained with, and how its search went."""
     rows: list[Row] = []
     for result in results:
-        for name, model in result.models.items():
+        for model in result.models.values():
             if model.chosen or model.search or model.network_share is not None:
-                rows.append(_search_row(result, name, model))
+                rows += _search_rows(result, model)
     settings = {key: tr(field.title or key) for key, field in Lstm.model_fields.items()}
     heads = columns(
         " ".join([*settings, "tried", "error", "kept"]),

@@ -7,7 +7,7 @@ import numpy as np
 
 from crestline.evaluation.results import MODE_LABELS, PointResult
 from crestline.i18n import tr
-from crestline.presentation import fit_charts, run_tables
+from crestline.presentation import fit_charts, paper_charts, run_tables
 from crestline.presentation.chart import Chart
 from crestline.presentation.formats import amount, listed, model_label, precise, sentences, span
 from crestline.presentation.profiles import alignments
@@ -128,14 +128,16 @@ def _add_chapter(document: Document, scope: Scope, result: PointResult) -> list[
     if scope.wants("search") and settings.rows:
         begin("search")
         document.table(settings.without("point"))
-        document.figures(fit_charts.search_charts(result))
+        document.figures(fit_charts.search_charts(result) + paper_charts.training_charts(result))
     if scope.wants("metrics") and result.models:
         begin("metrics")
         _add_scores(document, result)
     fits = fit_charts.fit_charts(point, result)
     if scope.wants("fits") and fits:
         begin("fits")
-        document.figures(fits + fit_charts.comparison_charts(point, result))
+        document.figures(
+            paper_charts.network_charts(point, result) + fits + fit_charts.comparison_charts(point, result)
+        )
     residuals = fit_charts.residual_charts(result)
     if scope.wants("residuals") and residuals:
         begin("residuals")

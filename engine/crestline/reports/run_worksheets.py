@@ -7,7 +7,7 @@ from itertools import chain, repeat
 from crestline.arrays import Mask
 from crestline.evaluation.results import MODE_LABELS, PART_LABELS, Mode, PointResult
 from crestline.i18n import tr
-from crestline.presentation.formats import Cell, model_label
+from crestline.presentation.formats import Cell, result_label
 from crestline.presentation.run_tables import curves_of, metric_table
 from crestline.presentation.table import Row
 from crestline.reports.document import Worksheet
@@ -70,10 +70,10 @@ def predictions(results: Sequence[PointResult]) -> Worksheet:
     edges = (tr("Predicted"), tr("Band from"), tr("Band to"))
     curves = []
     for mode in Mode:
-        names = dict.fromkeys(name for result in results for name in curves_of(result, mode))
-        for name in names:
+        models = {name: result.models[name] for result in results for name in curves_of(result, mode)}
+        for name, model in models.items():
             curves.append((name, mode))
-            titles += [f"{model_label(name)}\n{tr(MODE_LABELS[mode])}\n{edge}" for edge in edges]
+            titles += [f"{result_label(model)}\n{tr(MODE_LABELS[mode])}\n{edge}" for edge in edges]
     return Worksheet(tr("Predictions"), tuple(titles), _Predictions(results, curves))
 
 

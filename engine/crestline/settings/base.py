@@ -1,6 +1,7 @@
 """The base of all settings. A field's title is its label and its description is its tooltip."""
 
 import re
+from copy import deepcopy
 from typing import Any, Self
 
 from pydantic import BaseModel, ConfigDict, ValidationError
@@ -32,7 +33,7 @@ class Settings(BaseModel):
     def changed(self, changes: dict[str, Any]) -> Self:
         """A validated copy. Keys are dotted paths, such as `cleaning.gaussian`; a list may be given as text."""
         values = self.model_dump()
-        for path, value in changes.items():
+        for path, value in deepcopy(changes).items():
             *sections, name = path.split(".")
             section = values
             for key in sections:

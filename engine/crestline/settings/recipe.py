@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Literal, TypeVar
 from pydantic import AfterValidator, Field
 
 from crestline.i18n import N_
-from crestline.models.registry import MODEL_NAMES, MODELS
+from crestline.models.registry import MODEL_NAMES, MODELS, NETWORKS
 from crestline.settings.base import Settings
 
 if TYPE_CHECKING:
@@ -29,9 +29,9 @@ Units = Annotated[int, Field(ge=1, le=1024)]
 Ordered = AfterValidator(_ordered)
 
 _RATE = N_("The size of each Adam step.")
-_EPOCHS = N_("The most passes over the training readings.")
+_EPOCHS = N_("Passes over the training readings.")
 _BATCH = N_("Readings per training step. Small batches are slow.")
-_UNITS = N_("The width of this LSTM layer.")
+_UNITS = N_("The width of this layer.")
 _ITERATIONS = N_("Moves after the first, random placing.")
 
 
@@ -78,7 +78,7 @@ class Cleaning(Settings):
     normalise: bool = Field(
         True,
         title=N_("Normalise"),
-        description=N_("Scale the networks' inputs and targets by their spread in the training part."),
+        description=N_("Scale the published networks' inputs and targets. A shared network always does."),
     )
     spare_loads: bool = Field(
         True,
@@ -88,28 +88,24 @@ class Cleaning(Settings):
 
 
 class Lstm(Settings):
-    rate: Rate = Field(0.005, title=N_("Learning rate"), description=_RATE)
-    epochs: Epochs = Field(20, title=N_("Epochs"), description=_EPOCHS)
-    batch: Batch = Field(10, title=N_("Batch size"), description=_BATCH)
-    units1: Units = Field(100, title=N_("First-layer units"), description=_UNITS)
-    units2: Units = Field(200, title=N_("Second-layer units"), description=_UNITS)
+    rate: Rate = Field(0.02, title=N_("Learning rate"), description=_RATE)
+    epochs: Epochs = Field(150, title=N_("Epochs"), description=_EPOCHS)
+    batch: Batch = Field(600, title=N_("Batch size"), description=_BATCH)
+    units1: Units = Field(6, title=N_("First-layer units"), description=_UNITS)
+    units2: Units = Field(24, title=N_("Second-layer units"), description=_UNITS)
 
 
 class Ranges(Settings):
-    rate: Annotated[tuple[Rate, Rate], Ordered] = Field((0.001, 0.01), title=N_("Learning rate"), description=_RATE)
+    rate: Annotated[tuple[Rate, Rate], Ordered] = Field((0.005, 0.05), title=N_("Learning rate"), description=_RATE)
     epochs: Annotated[tuple[Epochs, Epochs], Ordered] = Field((50, 200), title=N_("Epochs"), description=_EPOCHS)
-    batch: Annotated[tuple[Batch, Batch], Ordered] = Field((1, 80), title=N_("Batch size"), description=_BATCH)
-    units1: Annotated[tuple[Units, Units], Ordered] = Field(
-        (20, 200), title=N_("First-layer units"), description=_UNITS
-    )
-    units2: Annotated[tuple[Units, Units], Ordered] = Field(
-        (20, 200), title=N_("Second-layer units"), description=_UNITS
-    )
+    batch: Annotated[tuple[Batch, Batch], Ordered] = Field((150, 600), title=N_("Batch size"), description=_BATCH)
+    units1: Annotated[tuple[Units, Units], Ordered] = Field((4, 12), title=N_("First-layer units"), description=_UNITS)
+    units2: Annotated[tuple[Units, Units], Ordered] = Field((16, 32), title=N_("Second-layer units"), description=_UNITS)
 
 
 class Flock(Settings):
-    size: int = Field(20, ge=3, le=200, title=N_("Sparrows"), description=N_("Candidates tried in each iteration."))
-    iterations: int = Field(10, ge=1, le=200, title=N_("Iterations"), description=_ITERATIONS)
+    size: int = Field(10, ge=3, le=200, title=N_("Sparrows"), description=N_("Candidates tried in each iteration."))
+    iterations: int = Field(5, ge=1, le=200, title=N_("Iterations"), description=_ITERATIONS)
     producers: float = Field(
         0.2, ge=0.05, le=0.5, title=N_("Producers"), description=N_("The share of the flock that leads the search.")
     )
@@ -133,7 +129,9 @@ class Flock(Settings):
         ge=0,
         le=100,
         title=N_("Search on this many points"),
-        description=N_("Search on a few points, average their optima and train the rest with them. 0 searches on all."),
+        description=N_(
+            "As published only: search on a few points, and train all with the mean optimum. 0 searches on each."
+        ),
     )
 
 
@@ -154,15 +152,15 @@ class Swarm(Settings):
 
 class Bp(Settings):
     layers: tuple[Annotated[int, Field(ge=1, le=256)], ...] = Field(
-        (10,),
+        (24,),
         min_length=1,
         max_length=4,
         title=N_("Hidden layers"),
         description=N_("The units of each hidden layer, such as 10, 20."),
     )
-    rate: Rate = Field(0.005, title=N_("Learning rate"), description=_RATE)
-    epochs: Epochs = Field(300, title=N_("Epochs"), description=_EPOCHS)
-    batch: Batch = Field(20, title=N_("Batch size"), description=_BATCH)
+    rate: Rate = Field(0.02, title=N_("Learning rate"), description=_RATE)
+    epochs: Epochs = Field(150, title=N_("Epochs"), description=_EPOCHS)
+    batch: Batch = Field(600, title=N_("Batch size"), description=_BATCH)
 
 
 class Recipe(Settings):
@@ -184,10 +182,17 @@ class Recipe(Settings):
         description=N_("How many readings ahead the rolling prediction looks."),
     )
     seed: int = Field(0, ge=0, le=2**31 - 1, title=N_("Seed"), description=N_("The same seed gives the same result."))
-    on_base: bool = Field(
-        True,
-        title=N_("Networks build on the structural model"),
-        description=N_("Networks learn what it leaves unexplained. Off, they learn the readings, as published."),
+    as_published: bool = Field(
+        False,
+        title=N_("Networks as published"),
+        description=N_("A network for each point, as in the papers. Off, the site's points share one."),
+    )
+    repeats: int = Field(
+        1,
+        ge=1,
+        le=20,
+        title=N_("Repeated runs"),
+        description=N_("As published only: average so many sparrow searches, and show how BP convergence varies."),
     )
     cleaning: Cleaning = Field(default_factory=Cleaning, title=N_("Cleaning"))
     flock: Flock = Field(default_factory=Flock, title=N_("Sparrow search"))
@@ -205,17 +210,29 @@ USED_BY = {
 }
 
 _PAPER: dict[str, object] = {
-    "on_base": False,
+    "as_published": True,
+    "lstm": {"rate": 0.005, "epochs": 20, "batch": 10, "units1": 100, "units2": 200},
+    "ranges": {"rate": (0.001, 0.01), "epochs": (50, 200), "batch": (1, 80), "units1": (20, 200), "units2": (20, 200)},
+    "bp": {"layers": (10,), "rate": 0.005, "epochs": 300, "batch": 20},
+    "flock.size": 20,
+    "flock.iterations": 10,
     "flock.centred": False,
     "cleaning.interpolate": True,
     "cleaning.gaussian": True,
     "cleaning.wavelet": True,
     "cleaning.spare_loads": False,
 }
-_TABLE_1 = {"lstm.rate": 0.001, "lstm.epochs": 106, "lstm.batch": 15, "lstm.units1": 169, "lstm.units2": 250}
+_TABLE_1 = {"lstm": {"rate": 0.001, "epochs": 106, "batch": 15, "units1": 169, "units2": 250}}
+_COMPARISON = {"models": NETWORKS, "repeats": 3}
 
 # Each preset is a set of changes to the default recipe: `Recipe().changed(PRESETS[name])`.
-PRESETS: dict[str, dict[str, object]] = {"default": {}, "paper": _PAPER, "paper-table-1": _PAPER | _TABLE_1}
+PRESETS: dict[str, dict[str, object]] = {
+    "default": {},
+    "paper": _PAPER,
+    "paper-table-1": _PAPER | _TABLE_1,
+    "comparison": _PAPER | _COMPARISON,
+}
+WINDOW_MODELS = ("auto", *NETWORKS)  # what Train runs until other models are ticked
 PRESET_LABELS = {
     "default": N_("Recommended"),
     "paper": N_("As in the papers"),

@@ -13,7 +13,7 @@ HALF_LIVES = {
     Role.TEMPERATURE: (1, 3, 7, 15, 30, 60, 120),
     Role.RAINFALL: (1, 3, 10, 30),
 }
-SETTLING_TIMES = YEAR * np.array([0.5, 1.5, 4.0])
+SETTLING_TIMES = YEAR * np.array([0.15, 0.5, 1.5])
 SHORTEST_SEASONAL = 0.5 * YEAR  # of a record that can show a season
 AGE_INPUTS = ("age", "log-age", "unsettled")
 _OPTIONAL_LOADS = {"tail": Role.TAILWATER, "heat": Role.TEMPERATURE, "rain": Role.RAINFALL}
@@ -21,12 +21,17 @@ _OPTIONAL_LOADS = {"tail": Role.TAILWATER, "heat": Role.TEMPERATURE, "rain": Rol
 Inputs = dict[str, Floats]  # by name, with a row for each reading
 
 
+def season_of(days: Floats) -> Floats:
+    """In radians."""
+    return 2 * np.pi * days / YEAR
+
+
 def load_inputs(record: Record) -> Inputs:
     """Unscaled."""
     days = record.days
     level = record.level[:, None]
     past = record.loads[Role.LEVEL].lagged(days, HALF_LIVES[Role.LEVEL])
-    season = 2 * np.pi * days / YEAR
+    season = season_of(days)
     age = (days - record.origin)[:, None]
     inputs = {
         "level": level,

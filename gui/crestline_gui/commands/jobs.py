@@ -8,6 +8,7 @@ from crestline.jobs import Job
 from crestline.monitoring.results import Forecast, Overview
 from crestline.project.contents import Project
 from crestline.project.rechecking import is_overtaken, take_in
+from crestline.settings.recipe import PRESETS, Recipe
 from crestline.site import Point
 from crestline_gui.state import State
 
@@ -19,13 +20,22 @@ def _trained(state: State, run: Run) -> None:
 
 
 def train(state: State, points: tuple[str, ...]) -> None:
+    _start_run(state, state.project.recipe, points)
+
+
+def compare_as_in_papers(state: State) -> None:
+    """For the point on show. The project's own settings stay as they are."""
+    kept = {name: getattr(state.project.recipe, name) for name in ("train_fraction", "ahead", "seed")}
+    _start_run(state, Recipe().changed(PRESETS["comparison"] | kept), state.selected[:1])
+
+
+def _start_run(state: State, recipe: Recipe, points: tuple[str, ...]) -> None:
     site = state.site
-    recipe = state.project.recipe
 
     def work(job: Job) -> Run:
         from crestline.analysis import training
 
-        return training.run(site, recipe, points, job, state.training.offer)
+        return training.run(site, recipe, points, job, state.training.offer, early=True)
 
     state.training.start(work, lambda run: _trained(state, run))
     state.wanted.emit("training")

@@ -32,7 +32,7 @@ class OptimizerPanel(Panel):
             across, down = divmod(place, MODELS_IN_A_COLUMN)
             grid.addWidget(box, down, across)
             box.toggled.connect(self._tick)
-        self.forms = {"": Form(recipe, ["train_fraction", "ahead", "seed", "on_base"])}
+        self.forms = {"": Form(recipe, ["train_fraction", "ahead", "seed", "as_published", "repeats"])}
         self.forms |= {name: Form(recipe, fields_of(recipe, name)) for name in USED_BY}
         self.groups: dict[str, QGroupBox] = {}
         for name, form in self.forms.items():
@@ -78,7 +78,7 @@ class OptimizerPanel(Panel):
         for section, form in self.forms.items():
             form.show_settings(recipe)
             self.groups[section].setEnabled(not section or bool(USED_BY[section] & set(recipe.models)))
-        preset = next((name for name in PRESETS if with_preset(recipe, name) == recipe), None)
+        preset = next((name for name in PRESET_LABELS if with_preset(recipe, name) == recipe), None)
         if preset:
             self.preset.choose(preset)
         else:

@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QTabBar
 
 from crestline.evaluation.results import MODE_LABELS, MODE_TIPS, Mode, PointResult, Run
 from crestline.i18n import moment, tr
-from crestline.presentation import fit_charts, run_tables
+from crestline.presentation import fit_charts, paper_charts, run_tables
 from crestline.presentation.chart import Chart
-from crestline.presentation.formats import model_label
+from crestline.presentation.formats import result_label
 from crestline.presentation.table import Table
 from crestline.site import Point, Site
 from crestline_gui.commands.jobs import resume
@@ -28,6 +28,8 @@ class View(IntEnum):
     RESIDUALS = 2
     COMPONENTS = 3
     RESPONSE = 4
+    NETWORKS = 5
+    CONVERGENCE = 6
 
 
 def _is_stale(site: Site, run: Run, result: PointResult) -> bool:
@@ -42,7 +44,15 @@ class ResultsPanel(Panel):
         self.mode = Choice(chosen=self.refresh)
         self.model = Choice(chosen=self.refresh)
         self.views = QTabBar(drawBase=False, expanding=False)
-        for text in (tr("Fit"), tr("All models"), tr("Residuals"), tr("Components"), tr("Response")):
+        for text in (
+            tr("Fit"),
+            tr("All models"),
+            tr("Residuals"),
+            tr("Components"),
+            tr("Response"),
+            tr("Networks"),
+            tr("Convergence"),
+        ):
             self.views.addTab(text)
         self.views.currentChanged.connect(self.refresh)
         kinds = {
@@ -120,11 +130,13 @@ class ResultsPanel(Panel):
         self.mode.offer([(mode, tr(MODE_LABELS[mode])) for mode in modes], preferred)
         for view in (View.COMPONENTS, View.RESPONSE):
             self.views.setTabVisible(view, result.explanation is not None)
+        for view in (View.NETWORKS, View.CONVERGENCE):
+            self.views.setTabVisible(view, paper_charts.is_comparison(result))
 
     def _offer_models(self, run: Run, result: PointResult, mode: Mode) -> None:
         """Another run opens on its trusted model. Within a run, the user's choice stays."""
         self.mode.setToolTip(tip(tr(MODE_TIPS[mode])))
-        options = [(name, model_label(name)) for name, model in result.models.items() if mode in model.curves]
+        options = [(name, result_label(model)) for name, model in result.models.items() if mode in model.curves]
         preferred = run_tables.trusted(result, mode) if self.changed("run", run.id) else None
         self.model.offer(options, preferred)
 
@@ -165,7 +177,9 @@ class ResultsPanel(Panel):
             texts.insert(0, tr("Blend: {weights}.", weights=run_tables.blend_text(weights)))
         elif kind == "test" and fitted.network_share is not None:
             percent = round(100 * fitted.network_share)
-            texts.insert(0, tr("Validation kept {share} % of this network's output.", share=percent))
+            texts.insert(
+                0, tr("Made by version 0.1: the structural model, plus {share} % of a network's output.", share=percent)
+            )
         self.notes.setText(" ".join(texts))
 
     def _row_chosen(self, place: int) -> None:
@@ -187,6 +201,10 @@ def _charts(view: View, site: Site, point: Point, result: PointResult, mode: Mod
             return fit_charts.component_charts(site, result)
         case View.RESPONSE:
             return fit_charts.component_charts(site, result)[1:]  # it follows the chart of the components
+        case View.NETWORKS:
+            return paper_charts.network_charts(point, result)
+        case View.CONVERGENCE:
+            return paper_charts.training_charts(result)
 
 
 def _table(kind: str, run: Run, result: PointResult, mode: Mode) -> Table:

@@ -26,7 +26,8 @@ def _runs_table(runs: tuple[Run, ...]) -> Table:
     rows: list[Row] = []
     for run in reversed(runs):
         models = listed([model_label(name) for name in run.recipe.models])
-        rows.append((run.created, f"{len(run.results)} / {len(run.point_ids)}", run.recipe.seed, models))
+        finished = sum(not result.is_provisional for result in run.results)
+        rows.append((run.created, f"{finished} / {len(run.point_ids)}", run.recipe.seed, models))
     return Table("", columns(time=tr("Started"), points=tr("Points"), seed=tr("Seed"), models=tr("Models")), rows)
 
 
@@ -45,9 +46,11 @@ class TrainingPanel(Panel):
 
     def _hear(self, progress: Progress) -> None:
         if progress.search:
-            self.searches.setdefault(progress.point, {})[progress.model] = progress.search
+            self.searches.setdefault(progress.point, {})[progress.model] = progress.search  # the site's has no point
             self.following = self.following or progress.point
-        elif progress.point == self.following and not progress.model:  # on to the point whose search began last
+        elif (
+            progress.point and progress.point == self.following and not progress.model
+        ):  # on to the point whose search began last
             self.following = next(reversed(self.searches), "")
         self.sync()
 

@@ -80,7 +80,7 @@ def test_inspect_and_readings(crestline):
 
 def test_run_writes_the_contracts_tables_with_the_same_numbers_as_python(crestline):
     options = f"--train-fraction 0.7 --ahead 2 --seed 3 --preset paper --jobs 1 --report none {SMALL}"
-    assert "EX-1: Use" in crestline(f"run dam.csv --out out --point EX-1 --model all --save a.crestline {options}").out
+    assert "EX-1: " in crestline(f"run dam.csv --out out --point EX-1 --model all --save a.crestline {options}").out
     predictions, metrics = table("out/predictions.csv"), table("out/metrics.csv")
     assert ",".join(predictions[0]) == "point,model,mode,part,time,observed,predicted,lower,upper"
     assert ",".join(metrics[0]) == "point,model,mode,part,n,mae,rmse,mape,r2,coverage"

@@ -12,10 +12,8 @@ from crestline.errors import CrestlineError
 from crestline.evaluation.results import Mode
 from crestline.jobs import Job
 from crestline.models import registry
-from crestline.models.baselines import last_value
 from crestline.models.registry import MODEL_NAMES, NETWORKS
-from crestline.settings.recipe import Recipe
-from crestline.site import Quantity, Readings, Role
+from crestline.site import Readings, Role
 from engine.sites import assert_same, shifted, small_site, tiny_recipe, with_load, with_readings
 
 SETTINGS = [(kind, preset) for kind in ("dam", "pit") for preset in ("default", "paper")]
@@ -29,7 +27,7 @@ def result_of(site, recipe, **more):
 @cache
 def usual(kind, preset, ahead=1):
     site = small_site(kind)
-    if kind == "pit":  # a zigzag, so that the networks have something to add to their base
+    if kind == "pit":  # a zigzag, so that the networks have something to learn
         site = shifted(site, np.resize([0, 1, 1, 0, -2.0], len(site.points[0].readings)))
     return site, result_of(site, tiny_recipe(preset, ahead=ahead))
 
@@ -90,16 +88,44 @@ def test_another_seed_gives_other_networks():
         assert not np.array_equal(other.models[name].parameters["weights"], result.models[name].parameters["weights"])
 
 
-def test_a_point_does_not_depend_on_its_batch(workers):
-    site, recipe = small_site("dam", 3), tiny_recipe(models=("auto", "bp"))
-    batch = training.run(site, recipe, job=Job(workers=workers))
-    assert_same(batch.results[2], result_of(site, recipe, points=[site.points[2].id]))
+def staggered(kind):
+    """Three points whose splits lie far apart."""
+    site = small_site(kind, 3)
+    count = len(site.points[0].readings)
+    return with_readings(
+        with_readings(site, site.points[1].readings[: count * 6 // 10], 1), site.points[2].readings[9:], 2
+    )
+
+
+@pytest.mark.parametrize("kind", ["dam", "pit"])
+def test_a_result_depends_on_neither_the_other_points_nor_the_other_models_chosen(kind, workers):
+    site = staggered(kind)
+    batch = training.run(site, tiny_recipe(), job=Job(workers=workers))
+    for index, name in ((2, "auto"), (0, "ssa-lstm"), (1, "mpso-bp")):
+        alone = result_of(site, tiny_recipe(models=(name,)), points=[site.points[index].id])
+        assert_same(alone.models[name], batch.results[index].models[name], name)
+
+
+@pytest.mark.parametrize("kind", ["dam", "pit"])
+@pytest.mark.parametrize("index", [0, 1])
+def test_no_network_sees_any_points_reading_from_after_a_split_or_any_test_reading(kind, index):
+    site = altered = staggered(kind)
+    times = site.points[index].readings.times
+    for other, point in enumerate(site.points):
+        own = point.readings.times
+        unseen = (own >= times[len(times) * 4 // 5]) | (np.arange(len(own)) >= len(own) * 4 // 5)
+        altered = shifted(altered, np.random.default_rng(other).normal(0, 30, len(own)) * unseen, other)
+    before, after = (result_of(some, tiny_recipe(), points=[site.points[index].id]) for some in (site, altered))
+    for (name, mode), curve in curves(before).items():
+        rows = slice(None if mode == Mode.LONG_RANGE else before.n_train + 1)
+        other = after.models[name].curves[mode]
+        np.testing.assert_allclose(bands(other)[:, rows], bands(curve)[:, rows], 0, 1e-8, err_msg=f"{name} {mode}")
 
 
 def test_the_search_shortcut_sees_no_reading_after_any_points_split():
     site = small_site("dam", 3)
     site = with_readings(site, site.points[1].readings[:60], 1)
-    recipe = tiny_recipe(models=("ssa-lstm",), **{"flock.search_points": 2, "flock.size": 8})
+    recipe = tiny_recipe("paper", models=("ssa-lstm",), **{"flock.search_points": 2, "flock.size": 8})
     split, altered = site.points[1].readings.times[48], site
     for index, point in enumerate(site.points):
         noise = np.random.default_rng(index).normal(0, 30, len(point.readings))
@@ -216,21 +242,3 @@ def test_looking_further_ahead_than_the_record_is_long(kind, preset):
 def test_the_registry_refuses_an_unknown_name():
     with pytest.raises(CrestlineError, match="no model strutural"):
         registry.trainer_of("strutural")
-
-
-def test_a_pooling_model_gets_the_training_parts_of_all_points_of_one_kind(monkeypatch):
-    groups = []
-
-    def train(group):
-        groups.append([part.record.values for part in group])
-        return last_value.train(group)
-
-    monkeypatch.setattr(last_value, "pooled", train, raising=False)
-    pooling = replace(registry.MODELS["trees"], trainer="baselines.last_value:pooled", pools=True)
-    monkeypatch.setitem(registry.MODELS, "trees", pooling)
-    site = small_site("dam", 3)
-    first, second, third = site.points
-    site = replace(site, points=(first, replace(second, quantity=Quantity.FLOW), third))
-    result = result_of(site, Recipe(models=("trees",)), points=[third.id])
-    assert_same(groups, [[point.readings.values[: len(point.readings) * 4 // 5] for point in (first, third)]])
-    assert_same(result.models["trees"].curves[Mode.ROLLING].predicted[1:], third.readings.values[:-1])

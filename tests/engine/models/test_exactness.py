@@ -7,7 +7,7 @@ from crestline import synthetic
 from crestline.analysis import training
 from crestline.arrays import to_days
 from crestline.evaluation.results import Mode
-from crestline.models.group import TrainingPart
+from crestline.models.part import TrainingPart
 from crestline.models.structural.kalman import BLOCK, KalmanFilter
 from crestline.settings.recipe import Recipe
 from engine.sites import record, small_site
@@ -86,9 +86,9 @@ def test_last_value_repeats_the_reading_so_many_back():
 
 
 def test_auto_is_the_recorded_blend_of_its_members():
-    result = training.run(small_site("dam"), Recipe(models=("auto", "structural", "trees"))).results[0]
+    result = training.run(small_site("dam"), Recipe(models=("auto", "structural", "lstm"))).results[0]
     for mode, curve in result.models["auto"].curves.items():
-        assert set(curve.weights) == {"structural", "trees", "hst"}
+        assert set(curve.weights) == {"structural", "lstm", "hst"}
         assert sum(curve.weights.values()) == pytest.approx(1)
         blended = sum(w * result.models[name].curves[mode].predicted for name, w in curve.weights.items())
         np.testing.assert_allclose(curve.predicted, blended)

@@ -1,20 +1,17 @@
 from collections import defaultdict
-from dataclasses import replace
 
 import numpy as np
 import pytest
 import torch
 
-from crestline import synthetic
 from crestline.analysis import training
-from crestline.arrays import to_days
-from crestline.evaluation.results import Mode
 from crestline.jobs import Job
-from crestline.models.group import TrainingPart
-from crestline.models.neural import lstm, ssa_lstm
 from crestline.models.neural.descent import BpNet, Checkpoint, LstmNet, descend, outputs
-from crestline.settings.recipe import Recipe
-from engine.sites import assert_same, record, shifted, small_site
+from crestline.models.neural.published import lstm, ssa_lstm
+from crestline.models.part import TrainingPart
+from crestline.presentation import paper_charts
+from crestline.settings.recipe import PRESETS, Recipe
+from engine.sites import assert_same, record, small_site, tiny_recipe
 
 RNG = np.random.default_rng(0)
 X, Y = RNG.normal(size=(30, 4, 3)).astype(np.float32), RNG.normal(size=30).astype(np.float32)
@@ -27,7 +24,7 @@ def start(net, count=1):
 @pytest.mark.parametrize("net", [LstmNet(3, 5, 4), BpNet(12, (6, 3))])
 def test_stopping_and_going_on_gives_the_same_weights(net):
     def train(state, until):
-        return descend(net, state, X, Y, rate=0.01, batch=7, until=until, seed=3, sparsity=0.1)
+        return descend(net, state, X, Y, rate=0.01, batch=7, until=until, seed=3)
 
     whole = train(start(net, 2), 6)
     assert_same(train(train(start(net, 2), 2), 6), whole)
@@ -59,7 +56,7 @@ def test_a_swarm_evaluated_at_once_equals_its_particles_one_by_one():
     np.testing.assert_allclose(outputs(net, swarm, X), expected, atol=1e-5)
 
 
-def test_the_default_search_makes_220_proposals_and_trains_each_distinct_one_once(monkeypatch):
+def test_the_published_search_makes_220_proposals_and_trains_each_distinct_one_once(monkeypatch):
     proposed, stretches, told = [], defaultdict(list), []
     objective = ssa_lstm._Objective.__call__
 
@@ -79,7 +76,7 @@ def test_the_default_search_makes_220_proposals_and_trains_each_distinct_one_onc
     monkeypatch.setattr(ssa_lstm, "_advance", advancing)
     # The schedule is under test, not the networks, so each candidate stands in as a small one.
     monkeypatch.setattr(lstm, "_net", lambda samples, s: BpNet(samples.x[0].size, (1 + s.units1 // 40,)))
-    part = TrainingPart.of(record(small_site("pit")), Recipe())
+    part = TrainingPart.of(record(small_site("pit")), Recipe().changed(PRESETS["paper"]))
     chosen, search = ssa_lstm.search(part, Job(told.append))
 
     assert len(proposed) == search.proposals == 220
@@ -95,18 +92,16 @@ def test_the_default_search_makes_220_proposals_and_trains_each_distinct_one_onc
     assert search.best == chosen.model_dump()
 
 
-def test_the_networks_learn_a_nonlinear_effect_of_the_loads_history():
-    site = synthetic.dam(points=3, years=8, every=3).site
-    site, air = replace(site, points=site.points[:1]), site.loads[1].readings
-    weekly = np.convolve(air.values, np.ones(7) / 7)[: len(air)]
-    swing = np.abs(weekly - np.roll(weekly, 7))  # from one week to the next, whichever way
-    effect = np.interp(to_days(site.points[0].readings.times), to_days(air.times), swing)
-    small = {"flock.size": 4, "flock.iterations": 1, "ranges.units1": (20, 40), "ranges.units2": (20, 40)}
-    small |= {"ranges.batch": (30, 60), "ranges.rate": (0.005, 0.01), "ranges.epochs": (50, 60)}
-    recipe = Recipe().changed(small | {"models": "ssa-lstm,mpso-bp", "bp.batch": 60, "bp.epochs": 150})
-    result = training.run(shifted(site, 0.6 * effect / effect.std()), recipe).results[0]
-    for name in recipe.models:
-        curve = result.models[name].curves[Mode.LONG_RANGE]
-        base = (curve.predicted - curve.contribution - result.observed)[result.n_train :]
-        assert curve.base_rmse == pytest.approx(np.sqrt(np.mean(base**2)))
-        assert curve.test.rmse <= 0.7 * curve.base_rmse, name
+def test_the_comparison_averages_repeated_searches_and_keeps_each_runs_convergence():
+    site = small_site("dam")
+    result = training.run(site, tiny_recipe("comparison", **{"flock.size": 4})).results[0]
+    searched = result.models["ssa-lstm"]
+    assert len({tuple(optimum.values()) for optimum in searched.search.optima}) == 3
+    for name, trained in searched.chosen.items():
+        assert trained == pytest.approx(np.mean([one[name] for one in searched.search.optima]), rel=0.01, abs=0.5)
+    assert [result.models[name].convergence.shape for name in ("mpso-bp", "pso-bp", "bp")] == [(3, 7), (3, 7), (3, 4)]
+    (fits,) = paper_charts.network_charts(site.points[0], result)
+    assert [trace.label for trace in fits.panels[0].traces] == ["Observed", "SSA-LSTM", "LSTM", "BP"]
+    (convergence,) = paper_charts.training_charts(result)
+    (axes,) = convergence.panels
+    assert [(trace.label, trace.x[-1]) for trace in axes.traces[::2]] == [("MPSO-BP", 4), ("PSO-BP", 4), ("BP", 4)]

@@ -8,7 +8,7 @@ from crestline import synthetic
 from crestline.analysis import training
 from crestline.analysis.forecasting import forecast
 from crestline.errors import CrestlineError
-from crestline.models.neural import ssa_lstm
+from crestline.models.neural.shared import site_networks
 from crestline.models.registry import MODEL_NAMES
 from crestline.monitoring import characteristic
 from crestline.settings.checks import Scenario
@@ -83,7 +83,7 @@ def test_every_model_forecasts(kind, model):
 def test_a_runs_optimum_spares_a_second_search(monkeypatch):
     site, recipe = small_site("pit"), tiny_recipe(models=["ssa-lstm"])
     run = training.run(site, recipe)
-    monkeypatch.delattr(ssa_lstm, "search")
+    monkeypatch.delattr(site_networks, "search")
     assert len(forecast(site, Scenario(model="ssa-lstm", days=3), recipe, run=run)[0].times) == 3
 
 

@@ -11,17 +11,22 @@ from pathlib import Path
 import pytest
 
 from crestline.analysis.checking import check
+from crestline.evaluation.results import Mode
 from crestline.i18n import Message, msg, speaking
 from crestline.monitoring.results import Handling, PointLimits, Rule
+from crestline.presentation.run_tables import metric_table
 from crestline.project.schema import FORMAT, codec, format_1, messages
 from crestline.project.schema.tags import TYPES
 from crestline.project.schema.upgrades import UPGRADES
 from crestline.project.store import ProjectFile
 from crestline.settings.base import Settings
+from crestline.settings.recipe import Recipe
 from crestline.units import Amount
 from engine import texts
 from engine.project.schema_snapshot import SNAPSHOT, snapshot
 from engine.sites import assert_same
+
+OWN_BP = {"bp.layers": "2", "bp.epochs": 3}  # what the stored project had changed
 
 
 def stored(number, folder):
@@ -104,3 +109,14 @@ def test_a_message_is_stored_by_its_id_with_typed_values_and_follows_a_rewording
     assert b"has reached" not in data
     monkeypatch.setitem(messages.wording_by_id(), "reached-limit", "{value} is past {limit}.")
     assert codec.decode(data, print) == replace(message, template="{value} is past {limit}.")
+
+
+def test_format_1_keeps_its_runs_settings_and_says_how_its_networks_were_made(tmp_path):
+    project = ProjectFile(stored(1, tmp_path)).load()
+    (run,) = project.runs
+    assert (run.recipe.lstm.units2, run.recipe.bp.batch, run.recipe.as_published) == (200, 20, False)
+    assert project.recipe == Recipe().changed(
+        {name: getattr(run.recipe, name) for name in ("models", "swarm")} | OWN_BP
+    )
+    table = metric_table(run.results, Mode.LONG_RANGE)
+    assert "Structural + MPSO-BP" in table.cells("model") and any(table.cells("base"))

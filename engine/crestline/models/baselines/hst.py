@@ -5,7 +5,7 @@ import numpy as np
 from crestline.arrays import Floats
 from crestline.models.carry import with_last_residual
 from crestline.models.contract import Fold, Prediction, Trained
-from crestline.models.group import TrainingPart, point_by_point
+from crestline.models.part import TrainingPart
 from crestline.statistics.factors import least_squares, nine_factors, supported_factors
 from crestline.statistics.record import Record
 
@@ -41,6 +41,5 @@ class Hst:
         }
 
 
-@point_by_point
 def train(part: TrainingPart) -> Trained:
     return Trained(tuple(Hst(fold) for fold in part.folds))

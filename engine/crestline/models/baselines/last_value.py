@@ -5,7 +5,7 @@ import numpy as np
 from crestline.arrays import Floats
 from crestline.models.carry import earlier
 from crestline.models.contract import Prediction, Trained
-from crestline.models.group import TrainingPart, point_by_point
+from crestline.models.part import TrainingPart
 from crestline.statistics.record import Record
 
 
@@ -21,6 +21,5 @@ class LastValue:
         return {}
 
 
-@point_by_point
 def train(part: TrainingPart) -> Trained:
     return Trained(tuple(LastValue(fold.n_fit) for fold in part.folds))

@@ -1,18 +1,18 @@
-"""The two network shapes, each over one flat vector of weights, and Adam on it. The only module that loads torch."""
+"""The published networks, each over one flat vector of weights, and the LSTM layer and Adam that all networks use."""
 
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Protocol
 
 import numpy as np
 import torch
-from numpy.typing import NDArray
 from torch import Tensor
 from torch.optim.adam import adam
 
-from crestline.arrays import Floats
+from crestline.arrays import Floats, Singles
 
-Weights = NDArray[np.float32]
 CHUNK = 2048  # readings predicted at a time
 GATES = 4  # of an LSTM unit: input, forget, cell and output
 HIDDEN_THRESHOLD_BOUND = 1.0
@@ -25,6 +25,25 @@ class Net(Protocol):
 
     def __call__(self, weights: Tensor, x: Tensor) -> Tensor:
         """Networks × weights and readings × steps × inputs give networks × readings."""
+
+
+def last_memory(x: Tensor, layers: Sequence[Sequence[Tensor]]) -> Tensor:
+    """Of stacked LSTM layers, after the last of x's steps. A layer is two matrices and their thresholds."""
+    x = x.transpose(0, 1)  # steps first
+    for layer in layers:
+        at_rest = x.new_zeros(1, x.shape[1], layer[1].shape[1])
+        x = torch.lstm(
+            x,
+            (at_rest, at_rest),
+            list(layer),
+            has_biases=True,
+            num_layers=1,
+            dropout=0.0,
+            train=torch.is_grad_enabled(),
+            bidirectional=False,
+            batch_first=False,
+        )[0]
+    return x[-1]
 
 
 class LstmNet:
@@ -45,21 +64,7 @@ class LstmNet:
     def _one(self, weights: Tensor, x: Tensor) -> Tensor:
         parts = [part.view(shape) for part, shape in zip(torch.split(weights, self.sizes), self.shapes, strict=True)]
         *recurrent, output_weights, output_threshold = parts
-        x = x.transpose(0, 1)  # steps first
-        for layer in (recurrent[:4], recurrent[4:]):
-            at_rest = x.new_zeros(1, x.shape[1], layer[1].shape[1])
-            x = torch.lstm(
-                x,
-                (at_rest, at_rest),
-                layer,
-                has_biases=True,
-                num_layers=1,
-                dropout=0.0,
-                train=torch.is_grad_enabled(),
-                bidirectional=False,
-                batch_first=False,
-            )[0]
-        return torch.add(x[-1] @ output_weights, output_threshold)
+        return torch.add(last_memory(x, (recurrent[:4], recurrent[4:])) @ output_weights, output_threshold)
 
 
 class BpNet:
@@ -94,68 +99,78 @@ class BpNet:
 class Checkpoint:
     """Networks part of the way through training, from which it can go on."""
 
-    weights: Weights
-    moments: Weights  # Adam's two
+    weights: Singles
+    moments: Singles  # Adam's two
     epochs: int = 0
     steps: int = 0
+    errors: tuple[Singles, ...] = ()  # each network's mean square error over each epoch
 
     @classmethod
     def at(cls, weights: Floats) -> "Checkpoint":
         return cls(weights.astype(np.float32), np.zeros((2, *weights.shape), np.float32))
 
 
-def _one_thread() -> None:
+def one_thread() -> None:
     torch.set_num_threads(1)
 
 
-def descend(
-    net: Net,
-    checkpoint: Checkpoint,
-    x: Weights,
-    y: Weights,
-    *,
-    rate: float,
-    batch: int,
-    until: int,
-    seed: int,
-    sparsity: float = 0.0,
-) -> Checkpoint:
-    """Train up to epoch `until`. Stopping and going on gives the same weights as not stopping.
-
-    `sparsity` shrinks the input weights towards zero by this share of a step, so that idle inputs drop out.
-    """
-    _one_thread()
-    weights = torch.tensor(checkpoint.weights, requires_grad=True)
-    moments = torch.tensor(checkpoint.moments)
-    first, second = moments.unbind()
-    steps = torch.tensor(float(checkpoint.steps))
-    inputs = torch.from_numpy(x)
-    targets = torch.from_numpy(y)
-    steps_per_epoch = -(-len(y) // batch)
+@contextmanager
+def without_denormals() -> Iterator[None]:
+    """Singles that decay towards zero would otherwise slow every step severalfold."""
     torch.set_flush_denormal(True)
     try:
+        yield
+    finally:
+        torch.set_flush_denormal(False)
+
+
+class Adam:
+    """Torch's fused step, without its optimizer classes, which take a second to import."""
+
+    def __init__(self, weights: Tensor, decay: float = 0.0) -> None:
+        self.weights = weights
+        self.decay = decay
+        self.moments = torch.zeros(2, *weights.shape)
+        self.steps = torch.tensor(0.0)
+
+    def step(self, gradient: Tensor, rate: float) -> None:
+        first, second = self.moments.unbind()
+        with torch.no_grad():
+            adam(
+                [self.weights], [gradient.contiguous()], [first], [second], [], [self.steps], fused=True,
+                amsgrad=False, beta1=0.9, beta2=0.999, lr=rate, eps=1e-8, maximize=False,
+                weight_decay=self.decay, decoupled_weight_decay=True,
+            )  # fmt: skip
+
+
+def descend(
+    net: Net, checkpoint: Checkpoint, x: Singles, y: Singles, *, rate: float, batch: int, until: int, seed: int
+) -> Checkpoint:
+    """Train up to epoch `until`. Stopping and going on gives the same weights as not stopping."""
+    one_thread()
+    weights = torch.tensor(checkpoint.weights, requires_grad=True)
+    optimizer = Adam(weights)
+    optimizer.moments = torch.tensor(checkpoint.moments)
+    optimizer.steps += checkpoint.steps
+    inputs = torch.from_numpy(x)
+    targets = torch.from_numpy(y)
+    errors = list(checkpoint.errors)
+    with without_denormals():
         for epoch in range(checkpoint.epochs, until):
             order = torch.from_numpy(np.random.default_rng([seed, epoch]).permutation(len(y)))
             batches = torch.split(inputs[order], batch), torch.split(targets[order], batch)
+            misses = []
             for batch_x, batch_y in zip(*batches, strict=True):
                 output = net(weights, batch_x)
-                loss_slope = (output.detach() - batch_y) * (2 / len(batch_y))  # of the mean squared error
-                gradient = torch.autograd.grad(output, weights, loss_slope)
-                with torch.no_grad():
-                    adam(
-                        [weights], [gradient[0].contiguous()], [first], [second], [], [steps], fused=True,
-                        amsgrad=False, beta1=0.9, beta2=0.999, lr=rate, weight_decay=0.0, eps=1e-8, maximize=False,
-                    )  # fmt: skip
-            if sparsity:
-                input_weights = weights.detach()[:, : net.sizes[0]]
-                input_weights.copy_(torch.nn.functional.softshrink(input_weights, sparsity * rate * steps_per_epoch))
-    finally:
-        torch.set_flush_denormal(False)
-    return Checkpoint(weights.detach().numpy(), moments.numpy(), until, int(steps))
+                misses.append(output.detach() - batch_y)
+                loss_slope = misses[-1] * (2 / len(batch_y))  # of the mean squared error
+                optimizer.step(torch.autograd.grad(output, weights, loss_slope)[0], rate)
+            errors.append(torch.cat(misses, 1).square().mean(1).numpy())
+    return Checkpoint(weights.detach().numpy(), optimizer.moments.numpy(), until, int(optimizer.steps), tuple(errors))
 
 
-def outputs(net: Net, weights: Weights | Floats, x: Weights) -> Weights:
-    _one_thread()
+def outputs(net: Net, weights: Singles | Floats, x: Singles) -> Singles:
+    one_thread()
     with torch.inference_mode():
         flat = torch.from_numpy(weights.astype(np.float32, copy=False))
         return np.concatenate(

@@ -24,8 +24,6 @@ from crestline.models.structural.priors import Prior
 LEAST_VARIANCE = 1e-7  # for readings scaled to variance 1
 MOST_VARIANCE = 1e3
 MOST_STARTING_NOISE = 0.05
-ROUNDS = 5
-WARM_ROUNDS = 2  # when starting from an earlier fit
 UPDATES_PER_ROUND = 2  # of (6), which costs far less than filtering
 PROBES = 12  # random vectors that estimate what V adds to the squared errors (Hutchinson's trace estimator)
 
@@ -70,7 +68,7 @@ def posterior(gram: Floats, g: Floats) -> tuple[Floats, Floats]:
 
 
 def estimate_variances(
-    days: Floats, x: Floats, y: Floats, prior: Prior, start: Variances | None, least_outlier_noise: Floats
+    days: Floats, x: Floats, y: Floats, prior: Prior, start: Variances | None, least_outlier_noise: Floats, rounds: int
 ) -> Variances:
     kalman = KalmanFilter(days, prior.lifetimes)
     columns = np.c_[x, y]
@@ -79,7 +77,6 @@ def estimate_variances(
     else:
         variances = replace(start, outlier_noise=least_outlier_noise)
     probes = np.random.default_rng(0).choice([-1.0, 1.0], (x.shape[1], PROBES)) / np.sqrt(PROBES)
-    rounds = ROUNDS if start is None else WARM_ROUNDS
     for done in range(rounds):
         white = kalman.run(columns, variances.amplitudes(prior), variances.noise).whitened
         gram = white.T @ white

@@ -12,7 +12,6 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from crestline.arrays import Floats
-from crestline.cleaning.outliers import flag_gross
 from crestline.models.contract import Fold, Prediction
 from crestline.models.structural.kalman import KalmanFilter
 from crestline.models.structural.likelihood import Variances, estimate_variances, posterior
@@ -24,6 +23,8 @@ from crestline.statistics.record import Record
 
 IGNORED = 1e6  # the e of a reading that is to count for nothing
 DRIFT_KNOTS = 60
+ROUNDS = 5  # of estimating the variances
+WARM_ROUNDS = 2  # when starting from an earlier fit
 
 
 @dataclass(frozen=True, eq=False)
@@ -124,24 +125,31 @@ class Structural:
 
 
 def _starting_variances(earlier: Structural | None, design: Design, prior: Prior, scaler: Scaler) -> Variances | None:
-    """An earlier fit's variances in this one's scale, if it has the same terms and residuals."""
+    """An earlier fit's residual variances in this one's scale, if it has the same terms and residuals.
+
+    The terms' own start afresh: one that the earlier readings had switched off would never come back.
+    """
     if earlier is None or earlier.design.terms != design.terms or len(earlier.prior.lifetimes) != len(prior.lifetimes):
         return None
     ratio = (earlier.scaler.spread / scaler.spread) ** 2
-    return replace(earlier.variances, residuals=earlier.variances.residuals * ratio)
+    return replace(earlier.variances, groups=prior.group_variances, residuals=earlier.variances.residuals * ratio)
 
 
 def fit(fold: Fold, earlier: Structural | None = None) -> Structural:
     """`earlier` is a fit to the same or earlier readings, from whose variances the search begins."""
+    design = Design.of(fold.cleaned)
+    return fit_columns(fold, design, prior_of(fold.cleaned, design), earlier, WARM_ROUNDS)
+
+
+def fit_columns(fold: Fold, design: Design, prior: Prior, earlier: Structural | None, warm_rounds: int) -> Structural:
     record = fold.cleaned
-    gross = flag_gross(record)
+    gross = fold.gross
     scaler = Scaler.of(record.values[~gross])
-    design = Design.of(record)
-    prior = prior_of(record, design)
     x = design(record)
     y = scaler(record.values)
     start = _starting_variances(earlier, design, prior, scaler)
-    variances = estimate_variances(record.days, x, y, prior, start, np.where(gross, IGNORED, 0.0))
+    rounds = ROUNDS if start is None else warm_rounds
+    variances = estimate_variances(record.days, x, y, prior, start, np.where(gross, IGNORED, 0.0), rounds)
 
     # The drift at the knots has the mean cᵀK⁻¹y, where c is its covariance with the readings.
     # Whitening c beside x and y puts that, too, in the one Gram matrix.

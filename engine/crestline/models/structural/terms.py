@@ -118,7 +118,10 @@ _TERMS = (
     ),
     Term("θ", "ageing", _age),
     Term("ln θ", "ageing", itemgetter("log-age")),
-    Term("settling", "ageing", itemgetter("unsettled")),
+    # Each has a variance of its own. Under one, they would explain a brief early change by cancelling one another.
+    Term("settling in weeks", "ageing", lambda z: z["unsettled"][:, 0:1]),
+    Term("settling in months", "ageing", lambda z: z["unsettled"][:, 1:2]),
+    Term("settling in years", "ageing", lambda z: z["unsettled"][:, 2:3]),
 )
 TERMS = {term.name: term for term in _TERMS}
 

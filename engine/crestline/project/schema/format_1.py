@@ -10,6 +10,13 @@ from crestline.project.schema.messages import FOLDER
 # Every other tag is the class's name in lower case, with hyphens between its words.
 _RENAMED = {"SheetView": "sheet", "Kind": "site-kind", "Trace": "check-trace"}
 
+_PER_POINT: dict[str, dict[str, Any]] = {
+    "lstm": {"rate": 0.005, "epochs": 20, "batch": 10, "units1": 100, "units2": 200},
+    "ranges": {"rate": [0.001, 0.01], "epochs": [50, 200], "batch": [1, 80], "units1": [20, 200], "units2": [20, 200]},
+    "bp": {"layers": [10], "rate": 0.005, "epochs": 300, "batch": 20},
+    "flock": {"size": 20, "iterations": 10},
+}
+
 
 @cache
 def _message_ids() -> dict[str, str]:
@@ -35,7 +42,17 @@ def upgrade(name: str, content: Any) -> dict[str, Any]:
             content |= {"latest": {"date": content["as_of"]["datetime"][:10]}}
         case "Project":
             content["episodes"] = content.pop("alarms")
+            _renew(content["recipe"]["recipe"])
+        case "Recipe":
+            content["as_published"] = not content.pop("on_base")
     return {_tag(name): content}
+
+
+def _renew(recipe: dict[str, Any]) -> None:
+    """The next run's settings. Those left at the papers' sizes would make a site's shared network take hours."""
+    for section, usual in _PER_POINT.items():
+        if not recipe["as_published"]:
+            recipe[section] = {name: value for name, value in recipe[section].items() if value != usual.get(name)}
 
 
 def _episode(alarm: dict[str, Any]) -> dict[str, Any]:

@@ -4,13 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from crestline.arrays import Floats
+from crestline.arrays import Floats, Singles
 from crestline.models.contract import Trained
-from crestline.models.group import TrainingPart, point_by_point
-from crestline.models.neural.descent import Checkpoint, LstmNet, Net, Weights, descend, outputs
-from crestline.models.neural.network import SEEDS, train_networks
-from crestline.models.neural.training_set import Samples, TrainingSet
-from crestline.models.neural.trial import Thresholds, Trial, Validation
+from crestline.models.neural.descent import Checkpoint, LstmNet, Net, descend, outputs
+from crestline.models.neural.published.network import train_networks
+from crestline.models.neural.published.training_set import Samples, TrainingSet
+from crestline.models.neural.published.trial import Thresholds, Trial, Validation
+from crestline.models.part import TrainingPart
 from crestline.settings.recipe import Lstm
 from crestline.statistics.metrics import rms
 
@@ -19,36 +19,22 @@ def _net(samples: Samples, settings: Lstm) -> LstmNet:
     return LstmNet(samples.x.shape[2], settings.units1, settings.units2)
 
 
-def _start(net: Net, count: int, rng: np.random.Generator) -> Checkpoint:
-    return Checkpoint.at((2 * rng.random((count, len(net.bounds)), np.float32) - 1) * net.bounds)
+def _start(net: Net, rng: np.random.Generator) -> Checkpoint:
+    return Checkpoint.at((2 * rng.random((1, len(net.bounds)), np.float32) - 1) * net.bounds)
 
 
-def _descend(
-    net: Net, start: Checkpoint, samples: Samples, settings: Lstm, until: int, seed: int, sparsity: float
-) -> Checkpoint:
-    return descend(
-        net,
-        start,
-        samples.x,
-        samples.y,
-        rate=settings.rate,
-        batch=settings.batch,
-        until=until,
-        seed=seed,
-        sparsity=sparsity,
-    )
+def _descend(net: Net, start: Checkpoint, samples: Samples, settings: Lstm, until: int, seed: int) -> Checkpoint:
+    return descend(net, start, samples.x, samples.y, rate=settings.rate, batch=settings.batch, until=until, seed=seed)
 
 
-@point_by_point
 def train(part: TrainingPart) -> Trained:
     chosen = part.recipe.lstm
 
-    def fit(training_set: TrainingSet, rng: np.random.Generator) -> tuple[Net, Weights]:
+    def fit(training_set: TrainingSet, rng: np.random.Generator) -> tuple[Net, Singles]:
         net = _net(training_set.samples, chosen)
-        is_averaged = training_set.base is not None and training_set.fold is part.folds[-1]
-        start = _start(net, SEEDS if is_averaged else 1, rng)
-        end = _descend(net, start, training_set.samples, chosen, chosen.epochs, part.recipe.seed, training_set.sparsity)
-        return net, end.weights
+        return net, _descend(
+            net, _start(net, rng), training_set.samples, chosen, chosen.epochs, part.recipe.seed
+        ).weights
 
     return replace(train_networks(part, fit, flat=False), chosen=chosen.model_dump())
 
@@ -65,11 +51,11 @@ def advance(validation: Validation, trial: Trial, pruning_thresholds: Thresholds
     if trial.checkpoint:
         checkpoint = Checkpoint(*trial.checkpoint)
     else:
-        checkpoint = _start(net, 1, np.random.default_rng(validation.seed))
+        checkpoint = _start(net, np.random.default_rng(validation.seed))
     for epoch in trial.checks()[len(scores) :]:
-        checkpoint = _descend(net, checkpoint, validation.fitted, settings, epoch, validation.seed, validation.sparsity)
+        checkpoint = _descend(net, checkpoint, validation.fitted, settings, epoch, validation.seed)
         errors = _errors(net, checkpoint, validation.held_out)
-        scores[epoch] = float(np.nan_to_num(errors.std() if validation.centred else rms(errors), nan=np.inf))
+        scores[epoch] = float(np.nan_to_num(rms(errors), nan=np.inf))
         if pruning_thresholds is None:
             training_rmse = rms(_errors(net, checkpoint, validation.fitted))
             saved = (checkpoint.weights, checkpoint.moments, checkpoint.epochs, checkpoint.steps)

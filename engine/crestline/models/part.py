@@ -1,8 +1,8 @@
-"""What every model is given: the training parts of a group of points. A lone point is a group of one."""
+"""What every model is given: a point's training part, and perhaps what its site has learned."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import wraps
+from typing import Protocol
 
 from crestline.arrays import Floats
 from crestline.cleaning.pipeline import clean
@@ -20,7 +20,7 @@ class TrainingPart:
     record: Record
     recipe: Recipe
     folds: tuple[Fold, ...]
-    base: tuple[Structural, ...]  # the structural fit to each fold, which other models build on
+    base: tuple[Structural, ...]  # the structural fit to each fold, which gives the bands their shape
 
     @classmethod
     def of(cls, record: Record, recipe: Recipe) -> "TrainingPart":
@@ -38,22 +38,14 @@ class TrainingPart:
         return [values[fold.n_fit : fold.n_end] for fold in self.validation_folds]
 
 
-# The points of a group share one specification and the site's loads, but each has its own dates and its own split.
-# A model that pools them must therefore keep from each fit the others' readings after that fit's last day.
-Group = Sequence[TrainingPart]
-Trainer = Callable[[Group], list[Trained]]  # a model for each point, in order
+Trainer = Callable[[TrainingPart], Trained]
 
 
-def point_by_point(train: Callable[[TrainingPart], Trained]) -> Trainer:
-    """For a model that learns nothing from a point's neighbours."""
+class Shared(Protocol):
+    """The part of a model that was fitted to a group of points, as one of them may use it."""
 
-    @wraps(train)
-    def train_group(group: Group) -> list[Trained]:
-        return [train(part) for part in group]
-
-    return train_group
+    def train(self, part: TrainingPart) -> Trained: ...
 
 
-@point_by_point
 def train_structural(part: TrainingPart) -> Trained:
     return Trained(part.base)

@@ -1,16 +1,16 @@
 """The sparrow search for an LSTM's five hyperparameters. Candidates are trained on the workers."""
 
 import math
-from importlib import import_module
+from dataclasses import replace
 
 import numpy as np
 
 from crestline.arrays import Floats
-from crestline.i18n import msg
-from crestline.jobs import Job, Progress, Search
-from crestline.models.group import TrainingPart
-from crestline.models.neural.training_set import TrainingSet
-from crestline.models.neural.trial import Thresholds, Trial, Validation
+from crestline.jobs import Job, Search
+from crestline.models.neural.hyperparameters import average, bounds_of, progress_of, settings_at
+from crestline.models.neural.published.training_set import TrainingSet
+from crestline.models.neural.published.trial import Thresholds, Trial, Validation
+from crestline.models.part import TrainingPart
 from crestline.optimizers.base import Problem
 from crestline.optimizers.sparrow import sparrow_search
 from crestline.settings.recipe import Lstm
@@ -25,25 +25,8 @@ PASSES = 3  # a multiplication forwards takes two more backwards
 FEWEST_COMPARED = 3  # candidates at one epoch, of which the best third go on
 
 
-def settings_at(position: Floats) -> Lstm:
-    rate, epochs, batch, units1, units2 = position.tolist()
-    return Lstm(
-        rate=float(f"{rate:.3g}"), epochs=round(epochs), batch=round(batch), units1=round(units1), units2=round(units2)
-    )
-
-
-def average(optima: list[Lstm]) -> Lstm:
-    """The paper's shortcut for many points."""
-    return settings_at(np.mean([list(settings.model_dump().values()) for settings in optima], 0))
-
-
-def load_torch() -> None:
-    """For each worker to run while the search is prepared."""
-    import_module("crestline.models.neural.lstm")
-
-
 def _advance(validation: Validation, trial: Trial, pruning_thresholds: Thresholds | None) -> Trial:
-    from crestline.models.neural.lstm import advance  # here, so that only the workers load torch
+    from crestline.models.neural.published.lstm import advance  # here, so that only the workers load torch
 
     return advance(validation, trial, pruning_thresholds)
 
@@ -107,26 +90,39 @@ class _Objective:
 
 
 def search(part: TrainingPart, job: Job) -> tuple[Lstm, Search]:
+    """With repeats, the mean of their optima, beside the course of the first."""
+    count = part.recipe.repeats
+    runs = [_search(part, part.recipe.seed + run, job.part(run / count, (run + 1) / count)) for run in range(count)]
+    if count == 1:
+        return runs[0]
+    chosen = average([optimum for optimum, _ in runs])
+    searches = [one for _, one in runs]
+    return chosen, replace(
+        searches[0],
+        best=chosen.model_dump(),
+        proposals=sum(one.proposals for one in searches),
+        trained=sum(one.trained for one in searches),
+        optima=tuple(one.best for one in searches),
+    )
+
+
+def _search(part: TrainingPart, seed: int, job: Job) -> tuple[Lstm, Search]:
     """Candidates are judged on the last validation stretch."""
     recipe = part.recipe
-    training_set = TrainingSet(part, part.folds[-2], part.base[-2], flat=False)
+    training_set = TrainingSet(part.folds[-2], recipe, flat=False)
     validation = Validation(
         fitted=training_set.thinned(MOST_SEARCH_SAMPLES),
         held_out=training_set.held_out(part.record),
         unit=float(training_set.y_scaler.spread),
-        seed=recipe.seed,
-        sparsity=training_set.sparsity,
-        centred=recipe.on_base and part.record.specification.long_range,
+        seed=seed,
     )
     objective = _Objective(validation, job)
     errors = []
-    low, high = np.array(list(recipe.ranges.model_dump().values()), float).T
-    for best in sparrow_search(Problem(objective, low, high), recipe.flock, np.random.default_rng(recipe.seed)):
-        leader = objective.trials[settings_at(best.position)]
-        # As published, the epochs are searched for like the rest; on a base they are an upper limit.
-        chosen = leader.settings.model_copy(update={"epochs": leader.best_epoch} if recipe.on_base else {})
+    for best in sparrow_search(
+        Problem(objective, *bounds_of(recipe.ranges)), recipe.flock, np.random.default_rng(seed)
+    ):
+        chosen = settings_at(best.position)
         errors.append(validation.unit * min(trial.error for trial in objective.trials.values()))
         so_far = Search(tuple(errors), chosen.model_dump(), len(errors) * recipe.flock.size, len(objective.trials))
-        text = msg("Sparrow search, iteration {done} of {all}", done=len(errors) - 1, all=recipe.flock.iterations)
-        job.progress(Progress(len(errors) / (recipe.flock.iterations + 1), text, model="ssa-lstm", search=so_far))
+        job.progress(progress_of(so_far, recipe.flock))
     return chosen, so_far

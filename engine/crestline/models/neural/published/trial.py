@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from crestline.models.neural.training_set import Samples
+from crestline.models.neural.published.training_set import Samples
 from crestline.settings.recipe import Lstm
 
 FIRST_CHECK = 5  # epochs that every candidate is trained for
@@ -20,8 +20,6 @@ class Validation:
     held_out: Samples
     unit: float  # of the scaled targets
     seed: int
-    sparsity: float
-    centred: bool  # on a dam's base, an offset of the whole stretch is drift, which no network should chase
 
 
 @dataclass(frozen=True, eq=False)

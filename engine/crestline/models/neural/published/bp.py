@@ -5,13 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from crestline.arrays import Floats
+from crestline.arrays import Floats, Singles
 from crestline.jobs import Search
 from crestline.models.contract import Trained
-from crestline.models.group import TrainingPart, point_by_point
-from crestline.models.neural.descent import BpNet, Checkpoint, Net, Weights, descend, outputs
-from crestline.models.neural.network import SEEDS, train_networks
-from crestline.models.neural.training_set import Samples, TrainingSet
+from crestline.models.neural.descent import BpNet, Checkpoint, Net, descend, outputs
+from crestline.models.neural.published.network import train_networks
+from crestline.models.neural.published.training_set import Samples, TrainingSet
+from crestline.models.part import TrainingPart
 from crestline.optimizers.base import Problem
 from crestline.optimizers.swarm import Optimizer, mpso, pso
 
@@ -29,47 +29,49 @@ def weight_problem(net: Net, samples: Samples) -> Problem:
     return Problem(errors, -high, high)
 
 
-@point_by_point
 def train(part: TrainingPart) -> Trained:
     return _trained(part, None)
 
 
-@point_by_point
 def train_from_pso(part: TrainingPart) -> Trained:
     return _trained(part, pso)
 
 
-@point_by_point
 def train_from_mpso(part: TrainingPart) -> Trained:
     return _trained(part, mpso)
 
 
 def _trained(part: TrainingPart, optimizer: Optimizer | None) -> Trained:
+    """Repeated runs show how much the convergence varies. The first of them is the model."""
     recipe = part.recipe
-    searches = []
+    curves = []
 
-    def fit(training_set: TrainingSet, rng: np.random.Generator) -> tuple[Net, Weights]:
+    def fit(training_set: TrainingSet, rng: np.random.Generator) -> tuple[Net, Singles]:
         samples = training_set.samples
         net = BpNet(samples.x[0].size, recipe.bp.layers)
-        starts = rng.uniform(-net.bounds, net.bounds, (SEEDS if training_set.base else 1, len(net.bounds)))
+        n_runs = recipe.repeats if training_set.fold is part.folds[-1] else 1
+        starts = rng.uniform(-net.bounds, net.bounds, (n_runs, len(net.bounds)))
+        swarmed = np.empty((n_runs, 0))
         if optimizer:
             histories = [list(optimizer(weight_problem(net, samples), recipe.swarm, rng)) for _ in starts]
             starts = np.array([history[-1].position for history in histories])
-            rmse = tuple(float(np.sqrt(best.error) * training_set.y_scaler.spread) for best in histories[0])
-            evaluations = len(rmse) * recipe.swarm.size
-            searches.append(Search(rmse, {}, evaluations, evaluations))
+            swarmed = np.array([[best.error for best in history] for history in histories])
+        bp = recipe.bp
         trained = descend(
             net,
             Checkpoint.at(starts),
             samples.x,
             samples.y,
-            rate=recipe.bp.rate,
-            batch=recipe.bp.batch,
-            until=recipe.bp.epochs,
+            rate=bp.rate,
+            batch=bp.batch,
+            until=bp.epochs,
             seed=recipe.seed,
-            sparsity=training_set.sparsity,
         )
-        return net, trained.weights
+        curves.append(np.sqrt(np.hstack([swarmed, np.transpose(trained.errors)])) * training_set.y_scaler.spread)
+        return net, trained.weights[:1]
 
     trained = train_networks(part, fit, flat=True)
-    return replace(trained, search=searches[-1] if searches else None)
+    of_swarm = tuple(curves[-1][0, : -recipe.bp.epochs].tolist())
+    particles = len(of_swarm) * recipe.swarm.size
+    search = Search(of_swarm, {}, particles, particles) if optimizer else None
+    return replace(trained, search=search, convergence=curves[-1] if recipe.repeats > 1 else None)
