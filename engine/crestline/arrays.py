@@ -7,10 +7,13 @@ from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
 Singles = NDArray[np.float32]  # as the networks compute
+Bytes = NDArray[np.uint8]
 Ints = NDArray[np.int64]
 Mask = NDArray[np.bool_]
 Times = NDArray[np.datetime64]  # always datetime64[s], on the site's clock, without a zone
 
+MOST_DECIMALS = 4
+RECENT = 30  # readings
 YEAR = 365.25
 
 
@@ -26,6 +29,13 @@ def to_times(days: Floats) -> Times:
 def time_of(days: Floats, row: int) -> datetime:
     time: datetime = to_times(days[[row]])[0].item()
     return time
+
+
+def decimals_of(values: Floats, unit: str = "") -> int:
+    """Those that the latest readings were written with, but no finer than any instrument reads."""
+    most = 2 if unit == "mm" else MOST_DECIMALS
+    recent = values[-RECENT:]
+    return next((count for count in range(1, most) if np.allclose(recent, recent.round(count), 0, 1e-9)), most)
 
 
 def spread_over(values: Floats, rows: Mask) -> Floats:

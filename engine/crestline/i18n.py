@@ -1,10 +1,11 @@
 """The gettext catalogue that every text a user sees goes through."""
 
+import math
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, datetime, time
 from functools import cache
 from numbers import Integral
@@ -16,6 +17,7 @@ from crestline_resources import ROOT
 Language = Literal["en", "zh"]
 CATALOGUE = ROOT / "locale" / "zh_CN" / "crestline.po"
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")
+_MOST_ADDED = 2  # decimals
 
 _default: Language = "en"
 _override: ContextVar[Language | None] = ContextVar("language", default=None)
@@ -95,6 +97,19 @@ def _typed(value: object) -> Value:
     if isinstance(value, float):
         return float(value)
     return value if isinstance(value, Message | Amount | date) else str(value)
+
+
+def with_decimals(message: Message, decimals: int) -> Message:
+    """Its amounts all written alike: as the readings are, or more finely if the smallest would otherwise show as 0."""
+    sizes = [abs(value.value) for _, value in message.values if isinstance(value, Amount) and 0 < abs(value.value) < 1]
+    needed = min(max([decimals, *(math.ceil(-math.log10(size)) for size in sizes)]), decimals + _MOST_ADDED)
+
+    def rewritten(value: Value) -> Value:
+        if isinstance(value, Amount):
+            return replace(value, decimals=needed)
+        return with_decimals(value, decimals) if isinstance(value, Message) else value
+
+    return replace(message, values=tuple((name, rewritten(value)) for name, value in message.values))
 
 
 def msg(template: str, /, **values: object) -> Message:

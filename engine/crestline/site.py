@@ -1,5 +1,6 @@
 """What was measured at a dam or a pit, and the engineer's own corrections to it."""
 
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from datetime import date, datetime
@@ -10,7 +11,7 @@ from typing import TypeVar
 import numpy as np
 
 from crestline import frames
-from crestline.arrays import Floats, Ints, Mask, Times
+from crestline.arrays import Bytes, Floats, Ints, Mask, Times
 from crestline.errors import CrestlineError
 from crestline.i18n import N_, Message, msg
 
@@ -38,6 +39,19 @@ class Quantity(StrEnum):
     OTHER = "other"
 
 
+class Service(StrEnum):
+    IN_SERVICE = "in-service"
+    REPLACED = "replaced"  # and in service since
+    BLOCKED = "blocked"
+    DESTROYED = "destroyed"
+
+
+SERVICE_LABELS = {
+    Service.IN_SERVICE: N_("In service"),
+    Service.REPLACED: N_("Replaced"),
+    Service.BLOCKED: N_("Blocked"),
+    Service.DESTROYED: N_("Destroyed"),
+}
 KIND_LABELS = {Kind.DAM: N_("Dam"), Kind.PIT: N_("Foundation pit")}
 ROLE_LABELS = {
     Role.POINT: N_("Point"),
@@ -128,7 +142,7 @@ class Unread:
 
     time: datetime  # with no sound date of its own, a second after the latest reading written before it
     source: Source
-    cell: str  # such as B41
+    cell: str  # such as B41; none for a derived point
     text: str
     reason: Message
     at_least: float | None = None  # what an entry off the scale, such as >50, still says
@@ -136,6 +150,8 @@ class Unread:
 
     @property
     def message(self) -> Message:
+        if not self.cell:
+            return msg("Its newest value could not be worked out: {reason}.", reason=self.reason)
         return msg(
             "Its newest entry, {text} in {source} cell {cell}, was not judged: {reason}.",
             text=f"“{self.text[:MOST_QUOTED]}”",
@@ -151,6 +167,18 @@ class UnreadColumns:
 
     source: Source
     letters: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class ServiceChange:
+    since: date
+    state: Service
+
+
+@dataclass(frozen=True)
+class Formula:
+    expression: str  # with [0], [1], … for its sources
+    sources: tuple[str, ...]  # series ids
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -174,6 +202,9 @@ class Series:
     chainage: float | None = None
     elevation: float | None = None
     depth: float | None = None
+    instrument: str = ""  # the name of its specification; if empty, what it measures decides
+    service: tuple[ServiceChange, ...] = ()  # oldest first
+    formula: Formula | None = None  # of a derived point, whose readings `project.derived` keeps up to date
 
     @property
     def newest_unread(self) -> Unread | None:
@@ -224,6 +255,32 @@ class Reset:
 
 
 @dataclass(frozen=True)
+class Correction:
+    """A wrong reading, put right. It lapses if a later workbook changes that reading itself."""
+
+    series_id: str
+    time: datetime
+    raw: float
+    value: float
+    reason: str
+
+
+@dataclass(frozen=True)
+class DiaryEntry:
+    day: date
+    text: str
+    series_ids: tuple[str, ...] = ()  # none for the whole site
+
+
+@dataclass(frozen=True, eq=False)
+class Drawing:
+    """The user's own picture of the site."""
+
+    picture: Bytes  # a PNG file
+    places: dict[str, tuple[float, float]]  # by point id: from 0 to 1, rightwards and upwards
+
+
+@dataclass(frozen=True)
 class LogEntry:
     time: datetime
     text: Message
@@ -239,6 +296,9 @@ class Site:
     dated: bool = True  # False where the file gave elapsed days or survey numbers, so that the dates are nominal
     exclusions: tuple[Exclusion, ...] = ()
     resets: tuple[Reset, ...] = ()
+    corrections: tuple[Correction, ...] = ()
+    diary: tuple[DiaryEntry, ...] = ()  # oldest first
+    drawing: Drawing | None = None
     movements: tuple[tuple[str, datetime], ...] = ()  # steps that the engineer judged real: a point id and a time
     log: tuple[LogEntry, ...] = ()
     unread_columns: tuple[UnreadColumns, ...] = ()
@@ -316,6 +376,18 @@ class Site:
         """The points and loads by id."""
         return {p.id: p for p in self.points} | {load.id: load for load in self.loads}
 
+    def named(self, key: str) -> Point | Load:
+        """A load by its id or label, or else a point."""
+        return next((load for load in self.loads if key in (load.id, load.label)), None) or self.point(key)
+
+    def formula_text(self, series: Series) -> str:
+        """As it is typed, with its sources' labels."""
+        if series.formula is None:
+            return ""
+        labels = [self.series[key].label for key in series.formula.sources]
+        expression = series.formula.expression.replace("**", "^")
+        return re.sub(r"\[(\d+)\]", lambda source: f"[{labels[int(source[1])]}]", expression)
+
     def loads_of(self, role: Role) -> list[Load]:
         """The loads with this role, the one with most readings first."""
         return sorted((load for load in self.loads if load.role == role), key=lambda load: -len(load.readings))
@@ -328,9 +400,27 @@ class Site:
                 mask |= (times >= np.datetime64(exclusion.start)) & (times <= np.datetime64(exclusion.end))
         return mask
 
+    def corrections_of(self, series: Series) -> list[Correction]:
+        """Those in force."""
+        raw = series.readings
+        return [
+            correction
+            for correction in self.corrections
+            if correction.series_id == series.id
+            and correction.raw in raw.values[raw.times == np.datetime64(correction.time)]
+        ]
+
+    def corrected(self, series: Series) -> Readings:
+        """The raw readings, with the wrong ones put right."""
+        times = series.readings.times
+        values = series.readings.values
+        for correction in self.corrections_of(series):
+            values = np.where(times == np.datetime64(correction.time), correction.value, values)
+        return Readings(times, values)
+
     def accepted(self, series: Series) -> Readings:
-        """The raw readings, with the engineer's exclusions and resets applied and nothing else."""
-        readings = series.readings[~self.excluded(series)]
+        """The raw readings, with the engineer's corrections, exclusions and resets applied and nothing else."""
+        readings = self.corrected(series)[~self.excluded(series)]
         values = readings.values
         for reset in self.resets:
             if reset.series_id == series.id:

@@ -20,12 +20,15 @@ _SPELLINGS = {"毫米": "mm", "厘米": "cm", "米": "m", "um": "μm"}
 
 @dataclass(frozen=True)
 class Amount:
-    """A number with its unit, as a sentence gives it: two decimals, or three significant digits below 1."""
+    """A number with its unit, as a sentence gives it. With no `decimals`: two, or three significant digits below 1."""
 
     value: float
     unit: str = ""
+    decimals: int | None = None
 
     def __str__(self) -> str:
+        if self.decimals is not None:
+            return f"{self.value:z.{self.decimals}f} {self.unit}".strip()
         number = f"{round(self.value, 2):.12g}" if abs(self.value) >= 1 else f"{round(self.value, 6):.3g}"
         return f"{number} {self.unit}".strip()
 

@@ -24,6 +24,11 @@ ICONS = {
     "train": "M7 4l12 8l-12 8z",
     "forecast": "M3 4v16h18M6 16l4-5l3 2M15.5 11l1-1.3M19 7l1-1.3",
     "report": "M6 3h13v18H6zM9.5 8h6M9.5 12h6M9.5 16h3",
+    "site": "M3 20h18M10 20V4h4l6 16M3 8h7M3 12h3M5 16h3",
+    "readings": "M3 4v16h18M6 14l4-6l4 8l6-9",
+    "instruments": "M12 4a8 8 0 1 0 .01 0M12 12l4-4M7 12h.1M9 8h.1M8 21h8",
+    "analysis": "M3 4v16h18M6 17L20 6M8 11h.1M12 16h.1M13 8h.1M18 12h.1",
+    "models": "M6 7l6 5l-6 5M12 12h6M5 5a2 2 0 1 0 .01 0M5 15a2 2 0 1 0 .01 0M20 10a2 2 0 1 0 .01 0",
     "calendar": "M4 6h16v14H4zM4 10h16M8 3v5M16 3v5",
     "help": "M12 3a9 9 0 1 0 .01 0M9.5 9.5a2.5 2.5 0 1 1 3.5 2.3c-1 .5-1 1-1 2M12 17h.01",
 }

@@ -20,7 +20,7 @@ RELAY_EVERY = 100  # ms between reports of progress to the window
 @dataclass(frozen=True)
 class _Task:
     work: Callable[[Job], Any]
-    done: Callable[[Any], None]
+    done: Callable[[Any], object]
     failed: Callable[[Exception], None] | None
 
 
@@ -67,7 +67,7 @@ class Lane(QObject):
         return self._thread is not None
 
     def start(
-        self, work: Callable[[Job], T], done: Callable[[T], None], failed: Callable[[Exception], None] | None = None
+        self, work: Callable[[Job], T], done: Callable[[T], object], failed: Callable[[Exception], None] | None = None
     ) -> None:
         self.abandon()
         self._next = _Task(work, done, failed)

@@ -1,16 +1,16 @@
 """The menus and the toolbar, and which of their actions are enabled."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
-from PySide6.QtWidgets import QDockWidget, QMainWindow, QMenu, QToolBar
+from PySide6.QtWidgets import QMainWindow, QMenu, QToolBar
 
 from crestline.i18n import tr
 from crestline_gui import appearance
-from crestline_gui.commands import exports, jobs
+from crestline_gui.commands import exports, jobs, refreshing
 from crestline_gui.commands.files import Files, recent_files
 from crestline_gui.dialogs.guide import show_about, show_guide
 from crestline_gui.dialogs.messages import show_log_folder
@@ -18,6 +18,7 @@ from crestline_gui.dialogs.report import ReportDialog
 from crestline_gui.dialogs.round_entry import RoundDialog
 from crestline_gui.icons import ICONS, icon
 from crestline_gui.state import State
+from crestline_gui.workspaces import WORKSPACES, Workspaces
 
 _TOOL_GROUPS = (("open", "save"), ("update", "type", "undo", "redo"), ("check", "train", "forecast"), ("report",))
 
@@ -30,9 +31,7 @@ def _always() -> bool:
 class ViewCommands:
     """What the View menu asks of the window."""
 
-    docks: Mapping[str, QDockWidget]
-    bring: Callable[[str], None]  # a panel forward, by its name
-    reset_layout: Callable[[], None]
+    workspaces: Workspaces
     prefer: Callable[[str, str], None]  # a preference and its new value
 
 
@@ -123,6 +122,14 @@ class Menus:
         self._add(menu, "pdf", tr("PDF report…"), lambda: run_as(".pdf"), when=self._can_export)
         self._add(menu, "figures", tr("Figures as PNG and SVG…"), lambda: files(figures=True), when=self._can_export)
         self._add(menu, "csv", tr("Tables as CSV…"), lambda: files(figures=False), when=self._can_export)
+        menu.addSeparator()
+        self._add(
+            menu,
+            "forecasts",
+            tr("Forecasts as an Excel workbook…"),
+            partial(exports.export_forecasts, self.window, self.state),
+            when=lambda: self.state.can_export_forecasts,
+        )
 
     def _list_recent(self, menu: QMenu) -> None:
         menu.clear()
@@ -147,7 +154,7 @@ class Menus:
         def can_train() -> bool:
             return state.can_train
 
-        self._add(menu, "check", tr("&Check site"), lambda: jobs.check(state), "F6", when=self._ready)
+        self._add(menu, "check", tr("&Check site"), lambda: refreshing.check(state), "F6", when=self._ready)
         self._add(menu, "train", tr("&Train"), lambda: jobs.train(state, state.selected), "F5", when=can_train)
         self._add(menu, "train all", tr("Train &every point"), lambda: jobs.train(state, ()), "Ctrl+F5", when=can_train)
         self._add(menu, "papers", tr("&Paper comparison"), lambda: jobs.compare_as_in_papers(state), when=can_train)
@@ -159,17 +166,15 @@ class Menus:
         )
 
     def _view(self, menu: QMenu) -> None:
-        for place, (name, dock) in enumerate(self.view.docks.items()):
-            self._add(
-                menu,
-                f"show {name}",
-                dock.windowTitle(),
-                partial(self.view.bring, name),
-                f"Ctrl+{place}",
-                when=_always,
-            )
+        workspaces = self.view.workspaces
+        for place, (name, workspace) in enumerate(WORKSPACES.items(), start=1):
+            submenu = menu.addMenu(tr(workspace.title)) if len(workspace.panels) > 1 else menu
+            for panel, title in workspace.panels.items():
+                self._add(submenu, f"show {panel}", tr(title), partial(self.state.wanted.emit, panel), when=_always)
+            workspaces.buttons[name].setShortcut(QKeySequence(f"Ctrl+{place}"))
+            workspaces.buttons[name].setToolTip(f"{tr(workspace.title)} (Ctrl+{place})")
         menu.addSeparator()
-        self._add(menu, "layout", tr("&Reset the layout"), self.view.reset_layout, when=_always)
+        self._add(menu, "layout", tr("&Reset the layout"), workspaces.reset_layout, when=_always)
         system = tr("As the system")
         for key, title, options in (
             ("language", "&Language / 语言", {"system": system, "en": "English", "zh": "简体中文"}),

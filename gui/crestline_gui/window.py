@@ -1,37 +1,25 @@
-"""The main window: the first screen, then dockable panels whose layout is remembered."""
+"""The main window: the first screen, then the workspaces."""
 
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QApplication, QDockWidget, QMainWindow, QTabWidget
+from PySide6.QtWidgets import QApplication, QMainWindow
 
-from crestline.i18n import N_, tr
 from crestline_gui import appearance
 from crestline_gui.commands.files import Files
+from crestline_gui.commands.refreshing import refresh
 from crestline_gui.dialogs.messages import show_error
 from crestline_gui.menus import Menus, ViewCommands
 from crestline_gui.panels.base import Panel
 from crestline_gui.panels.welcome import welcome
 from crestline_gui.state import State
 from crestline_gui.widgets.busy import Busy
+from crestline_gui.workspaces import POINTS, Workspaces
 
-PANELS = {
-    "points": N_("Points"),
-    "data": N_("Data"),
-    "preprocessing": N_("Preprocessing"),
-    "optimizer": N_("Optimizer"),
-    "training": N_("Training"),
-    "results": N_("Results"),
-    "overview": N_("Overview"),
-    "forecast": N_("Forecast"),
-    "plots": N_("Site plots"),
-    "corrections": N_("Corrections"),
-}
-LAYOUT_VERSION = 1
 FIRST_SIZE = QSize(1366, 720)  # fits a small laptop's screen
-POINTS_WIDTH = 180  # pixels
 MESSAGE_TIME = 15_000  # ms in the status bar
 # The panels load behind the first screen in two steps, each too short to be felt.
 PLOTTING_DELAY = 50  # ms
@@ -49,11 +37,10 @@ class Window(QMainWindow):
         self.successor: Window | None = None
         self._working: bool | None = None
         self.panels: dict[str, Panel] = {}
-        self.docks = {name: self._dock(name, tr(title)) for name, title in PANELS.items()}
-        self.setTabPosition(Qt.DockWidgetArea.AllDockWidgetAreas, QTabWidget.TabPosition.North)
-        view = ViewCommands(docks=self.docks, bring=self.bring, reset_layout=self.reset_layout, prefer=self.prefer)
+        self.workspaces = Workspaces(self)
+        view = ViewCommands(workspaces=self.workspaces, prefer=self.prefer)
         self.menus = Menus(self, state, self.files, view)
-        for lane in (state.training, state.tasks):
+        for lane in (state.training, state.tasks, state.refreshing):
             busy = Busy(lane)
             self.statusBar().addPermanentWidget(busy)
             busy.setVisible(lane.busy)
@@ -61,7 +48,7 @@ class Window(QMainWindow):
         state.changed.connect(self._refresh)
         state.failed.connect(self._show_error)
         state.told.connect(self._tell)
-        state.wanted.connect(self.bring)
+        state.wanted.connect(self._bring)
         state.review_wanted.connect(self._review)
         geometry = appearance.preferences().value("geometry")
         if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
@@ -71,12 +58,6 @@ class Window(QMainWindow):
         QTimer.singleShot(PANELS_DELAY, self, self._load_panels)
         _open.add(self)
 
-    def _dock(self, name: str, title: str) -> QDockWidget:
-        dock = QDockWidget(title, self)
-        dock.setObjectName(name)
-        dock.hide()
-        return dock
-
     def _load_panels(self) -> None:
         from crestline_gui.panels.kinds import KINDS
 
@@ -85,8 +66,14 @@ class Window(QMainWindow):
         for name, kind in KINDS.items():
             panel = kind(self.state)
             self.panels[name] = panel
-            self.docks[name].setWidget(panel)
-            self.docks[name].visibilityChanged.connect(panel.sync_soon)
+            dock = self.workspaces.docks[name]
+            dock.setWidget(panel)
+            dock.visibilityChanged.connect(partial(self._panel_shown, name))
+
+    def _panel_shown(self, name: str, is_visible: bool) -> None:
+        self.panels[name].sync_soon()
+        if is_visible and name != POINTS:
+            self.state.panel = name
 
     def _title(self) -> str:
         """Qt shows a star for [*] while there are unsaved changes."""
@@ -99,10 +86,10 @@ class Window(QMainWindow):
         self.setWindowTitle(self._title())
         self.setWindowModified(self.state.unsaved and not self.state.saving.busy)
         self.menus.refresh()
+        QTimer.singleShot(0, self, lambda: refresh(self.state))
         working = self.state.opened is not None
         if working == self._working:
             return
-        self._keep_layout()
         self._working = working
         if working:
             self._show_panels()
@@ -113,41 +100,21 @@ class Window(QMainWindow):
         self._load_panels()
         if central := self.takeCentralWidget():
             central.deleteLater()
-        self.reset_layout()
-        layout = appearance.preferences().value("layout")
-        if isinstance(layout, QByteArray):
-            self.restoreState(layout, LAYOUT_VERSION)
+        self._bring(self.state.panel)
 
     def _show_welcome(self) -> None:
-        for name, panel in self.panels.items():
+        self.workspaces.leave()
+        for panel in self.panels.values():
             panel.close_lanes()
-            self.docks[name].hide()
         self.setCentralWidget(welcome(self.files))
 
-    def reset_layout(self) -> None:
-        points, first, *others = self.docks.values()
-        for dock in self.docks.values():
-            dock.setFloating(False)
-            area = Qt.DockWidgetArea.LeftDockWidgetArea if dock is points else Qt.DockWidgetArea.RightDockWidgetArea
-            self.addDockWidget(area, dock)
-        for dock in others:
-            self.tabifyDockWidget(first, dock)
-        for dock in self.docks.values():
-            dock.show()
-        self.resizeDocks([points, first], [POINTS_WIDTH, self.width() - POINTS_WIDTH], Qt.Orientation.Horizontal)
-        first.raise_()
-
-    def _keep_layout(self) -> None:
-        if self._working:
-            appearance.preferences().setValue("layout", self.saveState(LAYOUT_VERSION))
-
     def _keep_arrangement(self) -> None:
-        self._keep_layout()
+        self.workspaces.keep_layout()
         appearance.preferences().setValue("geometry", self.saveGeometry())
 
-    def bring(self, name: str) -> None:
-        self.docks[name].show()
-        self.docks[name].raise_()
+    def _bring(self, name: str) -> None:
+        self.workspaces.bring(name)
+        self.state.panel = name
 
     def _tell(self, text: str) -> None:
         self.statusBar().showMessage(text, MESSAGE_TIME)

@@ -30,4 +30,4 @@ def test_a_stored_message_speaks_its_readers_language():
 
 def test_users_text_is_neither_translated_nor_expanded():
     with speaking("zh"):
-        assert tr("Group {name}", name="Dam {name} {0.__class__}") == "分组 Dam {name} {0.__class__}"
+        assert tr("Group {name}", name="Dam {name} {0.__class__}") == "监测项目 Dam {name} {0.__class__}"

@@ -25,9 +25,11 @@ def in_source(root=ROOT):
 def storable(root=ROOT):
     from crestline.instruments.registry import SPECIFICATIONS
     from crestline.models.registry import MODELS
+    from crestline.presentation.register import CHOICES, TITLES
 
     texts = {model.label for model in MODELS.values()} & in_source(root)
     texts |= {text for specification in SPECIFICATIONS for text in (specification.normal, specification.inspection)}
+    texts |= {*TITLES.values(), *(label for labels in CHOICES.values() for label in labels.values())}  # in the log
     for place in (*STORING, *STORING_BUT_NOT_ERRORS):
         for tree in trees(root / "engine/crestline" / place):
             for node in ast.walk(tree) if place in STORING_BUT_NOT_ERRORS else ():

@@ -31,7 +31,7 @@ class User:
     def wait(self):
         def idle():
             QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
-            lanes = (self.state.training, self.state.tasks, self.state.saving)
+            lanes = (self.state.training, self.state.tasks, self.state.refreshing, self.state.saving)
             return not any(lane.busy for lane in lanes) and all(p.settled for p in self.window.panels.values())
 
         for _ in range(2):

@@ -49,6 +49,8 @@ def cases_of(
         record, notes = record_of(site, point, loads, before, (reference_ends or {}).get(point.id))
         excluded = int(site.excluded(point).sum())
         notes += tuple(note for role in record.loads for note in load_notes[role])
+        if corrected := site.corrections_of(point):
+            notes += (msg("Readings corrected by the engineer: {n}.", n=len(corrected)),)
         cases.append(Case(point.id, point.label, point.unit, record, excluded, resets[point.id], notes))
     return cases
 

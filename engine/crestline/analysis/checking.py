@@ -85,7 +85,9 @@ def check(
     def concluded(case: Case, assessment: Assessment) -> Assessment:
         record = case.record
         age = day_number(day) - np.floor(record.days[-1]) if len(record) and case.point_id in stale else None
-        return evidence.concluded(assessment, age, msg(record.specification.normal))
+        # With no day given, the register speaks for today, however old the latest reading is.
+        outage = evidence.out_of_service(site.point(case.point_id), day if as_of else date.max)
+        return evidence.concluded(assessment, age, outage, msg(record.specification.normal))
 
     def judged(case: Case, job: Job) -> Assessment:
         key = case.point_id

@@ -17,7 +17,9 @@ def material_of(project: Project, run_id: str = "") -> Material:
     suitable = [run for run in project.runs if run.results and wanted <= {result.point_id for result in run.results}]
     latest = suitable[-1] if suitable else None
     run = next((run for run in suitable if run.id == run_id), latest)
-    return Material(project.site, run, project.overview, project.forecasts, project.episodes)
+    return Material(
+        project.site, run, project.overview, project.forecasts_of(project.scenario), project.episodes, project.checks
+    )
 
 
 def completed(project: Project, job: Job = QUIET) -> Project:

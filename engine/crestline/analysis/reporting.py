@@ -8,7 +8,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory, gettempdir
 
+import numpy as np
+
 from crestline import i18n
+from crestline.arrays import Bytes
 from crestline.errors import CrestlineError
 from crestline.evaluation.results import Run
 from crestline.files import check_writable, explained, make_folder, replacing, safe_names
@@ -43,9 +46,11 @@ class Material:
     overview: Overview | None = None
     forecasts: Sequence[Forecast] = ()
     episodes: Sequence[Episode] = ()  # a project's alarm history
+    checks: Checks | None = None  # for the limits beside a forecast, if there is no overview
 
     def scope(self, options: ReportOptions) -> Scope:
-        return Scope(self.site, options, self.run, self.overview, self.forecasts, self.episodes)
+        checks = self.overview.checks if self.overview else self.checks or Checks()
+        return Scope(self.site, options, self.run, self.overview, self.forecasts, self.episodes, checks=checks)
 
 
 def write_tables(run: Run, folder: Path) -> list[Path]:
@@ -56,6 +61,24 @@ def write_tables(run: Run, folder: Path) -> list[Path]:
         with replacing(path) as draft:
             csv_files.write_table(path.name, run, draft)
     return paths
+
+
+def write_forecasts(site: Site, checks: Checks, forecasts: Sequence[Forecast], path: Path, job: Job = QUIET) -> None:
+    """An Excel workbook of the peaks, every value with its loads, and the plots."""
+    if path.suffix.lower() != ".xlsx":
+        raise CrestlineError(msg("The name {name} must end in one of {suffixes}.", name=path.name, suffixes=".xlsx"))
+    check_writable(path)
+    with _scratch(path) as scratch:
+        made = Path(scratch, "forecasts.xlsx")
+        job.call(publishing.write_forecasts, site, checks, forecasts, made, i18n.language())
+        _deliver([made], [path])
+
+
+def read_drawing(path: Path) -> Bytes:
+    """A PNG or JPEG file as the picture of a `Drawing`."""
+    from crestline.reports.writers.pictures import DRAWING_PIXELS, as_png
+
+    return np.frombuffer(as_png(path, DRAWING_PIXELS), np.uint8)
 
 
 def read_logo(path: Path) -> str:
@@ -85,7 +108,7 @@ def _checked(material: Material, options: ReportOptions, job: Job) -> Material:
     from crestline.analysis.checking import check
 
     end = options.end
-    checks = material.overview.checks if material.overview else Checks()
+    checks = material.scope(options).checks
     if end:
         checks = checks.before(end)
     frozen = material.overview.frozen if material.overview else ()

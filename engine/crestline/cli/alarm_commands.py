@@ -1,12 +1,11 @@
 """`alarms` and `acknowledge`."""
 
 from datetime import datetime
-from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Option
 
-from crestline.cli.options import Lang, Session, day_option, require_project, session
+from crestline.cli.options import Lang, ProjectPath, day_option, opened_project
 from crestline.cli.output import print_csv
 from crestline.errors import CrestlineError
 from crestline.i18n import msg, set_language, speaking, tr
@@ -15,7 +14,6 @@ from crestline.monitoring.results import Episode, Handling
 from crestline.presentation.formats import sentences
 from crestline.site import Site
 
-ProjectPath = Annotated[Path, Argument(help="The project file.")]
 _HEADER = (
     "point",
     "rule",
@@ -30,11 +28,6 @@ _HEADER = (
     "note",
     "reason",
 )
-
-
-def _opened(project: Path) -> Session:
-    require_project(project)
-    return session([project], {})
 
 
 def _row(episode: Episode) -> tuple[object, ...]:
@@ -67,7 +60,7 @@ def _point_ids(site: Site, names: list[str]) -> set[str]:
 def alarms(project: ProjectPath, lang: Lang = "en") -> None:
     """Print the episodes that the project's checks have found, as CSV."""
     set_language(lang)
-    opened = _opened(project).project
+    opened = opened_project(project).project
     with speaking("en"):
         print_csv(_HEADER, map(_row, with_unraised(opened.episodes, opened.overview)))
 
@@ -86,7 +79,7 @@ def acknowledge(
     set_language(lang)
     if bool(point) == every:
         raise CrestlineError(msg("Give either --point or --all."))
-    opened = _opened(project)
+    opened = opened_project(project)
     ids = _point_ids(opened.project.site, point or [])
     waiting = (Handling.OPEN, Handling.ACKNOWLEDGED) if close else (Handling.OPEN,)
     chosen = [

@@ -8,7 +8,15 @@ from typing import Annotated
 import typer
 
 from crestline import __version__
-from crestline.cli import alarm_commands, data_commands, model_commands, self_test, site_commands, updating
+from crestline.cli import (
+    alarm_commands,
+    data_commands,
+    instrument_commands,
+    model_commands,
+    self_test,
+    site_commands,
+    updating,
+)
 from crestline.cli.output import ExitCode
 from crestline.errors import Cancelled, CrestlineError
 from crestline.i18n import tr
@@ -20,6 +28,10 @@ app = typer.Typer(
 app.command("inspect")(data_commands.inspect)
 app.command("readings")(data_commands.readings)
 app.command("update")(updating.update)
+app.command("register")(instrument_commands.register)
+app.command("derive")(instrument_commands.derive)
+app.command("correct")(instrument_commands.correct)
+app.command("regress")(instrument_commands.regress)
 app.command("run")(model_commands.run)
 app.command("forecast")(model_commands.forecast)
 app.command("check")(site_commands.check)

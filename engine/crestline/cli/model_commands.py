@@ -155,6 +155,11 @@ def forecast(
     days: Annotated[int | None, Option(help="By default as far as the loads go, else 365; 14 on a pit.")] = None,
     loads: Annotated[Literal["workbook", "typical"] | None, Option(help="Where future loads come from.")] = None,
     level: Annotated[list[str] | None, Option(metavar="DATE=LEVEL", help="Repeatable: a level scenario.")] = None,
+    name: Annotated[
+        str | None,
+        Option("--scenario", metavar="NAME", help="One that the project keeps, or the name to keep this under."),
+    ] = None,
+    out: Annotated[Path | None, Option(metavar="FILE", help="Write an .xlsx file with the peaks, too.")] = None,
     save: Save = None,
     lang: Lang = "en",
     day_first: DayFirst = None,
@@ -174,7 +179,7 @@ def forecast(
     cluster: ClusterOption = None,
 ) -> None:
     """Print a forecast beyond the last reading as CSV. Its assumptions go to stderr."""
-    from crestline.analysis import forecasting
+    from crestline.analysis import forecasting, reporting
 
     set_language(lang)
     mapping = mapping_changes(context)
@@ -182,7 +187,10 @@ def forecast(
     project = opened.project
     levels = list(pairs(level).items())
     given = {"model": model, "days": days, "loads": "levels" if levels else loads, "levels": levels or None}
-    scenario = project.scenario.changed(only_given(given))
+    is_new = name and only_given(given) and all(kept.name != name for kept in project.scenarios)
+    scenario = project.scenario_named(name) if name and not is_new else project.scenario
+    if only_given(given):  # a kept scenario is changed only if it is named
+        scenario = scenario.changed(only_given(given) | {"name": name or ""})
     with running(jobs, cluster) as job:
         forecasts = forecasting.forecast(project.site, scenario, project.recipe, point or (), job, project.latest_run)
     for ahead in forecasts:
@@ -190,4 +198,6 @@ def forecast(
     if not any(len(ahead.times) for ahead in forecasts):
         raise CrestlineError(msg("No point could be forecast."))
     print_csv(FORECAST_COLUMNS, (row for ahead in forecasts for row in ahead.rows()))
-    opened.keep(replace(project, forecasts=forecasts))
+    if out:
+        reporting.write_forecasts(project.site, project.checks, forecasts, out)
+    opened.keep(replace(project, scenario=scenario).with_forecasts(scenario, forecasts))

@@ -36,6 +36,7 @@ def day_option(text: str, **more: Any) -> Any:
 FilesArgument = Annotated[
     list[Path], Argument(metavar="FILE...|PROJECT", help="Workbooks, text files, folders, or one project.")
 ]
+ProjectPath = Annotated[Path, Argument(help="The project file.")]
 KindOption = Annotated[Kind | None, Option("--kind", help="By default a dam, if a reservoir level is found.")]
 Points = Annotated[list[str] | None, Option("--point", metavar="NAME", help="Repeatable. By default every point.")]
 Jobs = Annotated[int | None, Option(min=1, metavar="N", help="Worker processes. By default one per core.")]
@@ -177,6 +178,11 @@ def session(files: list[Path], mapping: dict[str, Any], kind: Kind | None = None
     if save:
         opened.keep(project)
     return opened
+
+
+def opened_project(project: Path) -> Session:
+    require_project(project)
+    return session([project], {})
 
 
 @contextmanager

@@ -1,4 +1,4 @@
-"""Which model to trust, and whether it really beats the baselines."""
+"""Which model to trust, and whether it beats the baselines."""
 
 import numpy as np
 from scipy.special import stdtrit
@@ -50,10 +50,10 @@ def _against(
     }
     values["mode"] = msg("long-range") if mode == Mode.LONG_RANGE else msg("rolling")
     if outcome > 0:
-        return outcome, msg("it really beats {rival} ({mode} RMSE {mine} against {theirs})", **values)
+        return outcome, msg("it is significantly better than {rival} ({mode} RMSE {mine} against {theirs})", **values)
     if outcome < 0:
-        return outcome, msg("it is really worse than {rival} ({mode} RMSE {mine} against {theirs})", **values)
-    return outcome, msg("its difference from {rival} is within chance ({mode} RMSE {mine} against {theirs})", **values)
+        return outcome, msg("it is significantly worse than {rival} ({mode} RMSE {mine} against {theirs})", **values)
+    return outcome, msg("it does not differ significantly from {rival} ({mode} RMSE {mine} against {theirs})", **values)
 
 
 def verdict(models: dict[str, ModelResult], best: str, observed: Floats) -> Message:

@@ -28,10 +28,15 @@ SPECIFICATIONS = (
 def specification_of(site: Site, point: Point) -> Specification:
     kind = site.chosen_kind()
     measures, _ = measures_of(point)
-    return next(
-        one
-        for one in SPECIFICATIONS
-        if one.site == kind and one.quantity in (None, point.quantity) and one.measure in (None, *measures)
+    named = [one for one in SPECIFICATIONS if one.site == kind and one.name == point.instrument]
+    return (
+        named[0]
+        if named
+        else next(
+            one
+            for one in SPECIFICATIONS
+            if one.site == kind and one.quantity in (None, point.quantity) and one.measure in (None, *measures)
+        )
     )
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from statistics import mean, mode
 
-from crestline.i18n import N_, Message, msg
+from crestline.i18n import N_, Message, msg, with_decimals
 from crestline.instruments.registry import specification_named
 from crestline.monitoring.results import (
     MOVEMENTS,
@@ -175,7 +175,7 @@ def _event(event_id: str, group: list[_Member]) -> Event:
         unit=unit,
         growing=growing,
         cause=cause,
-        what=tuple(what),
+        what=tuple(with_decimals(sentence, worst.assessment.decimals) for sentence in what),
         why=why,
         actions=_actions(kind, cause, worst.assessment),
     )

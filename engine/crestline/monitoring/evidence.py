@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from datetime import date
 
 import numpy as np
 
-from crestline.i18n import Message, msg
+from crestline.i18n import Message, msg, with_decimals
 from crestline.monitoring.results import Assessment, Finding, FindingKind, Status, worst_first
 from crestline.settings.checks import Checks
-from crestline.site import Unread
+from crestline.site import SERVICE_LABELS, Point, Service, Unread
 from crestline.statistics.record import Record
 
 RECENT_DAYS = 11  # days with readings that show the usual interval
@@ -58,9 +59,20 @@ def only_alarms(findings: Sequence[Finding]) -> list[Finding]:
     return [finding for finding in findings if finding.status == Status.ALARM]
 
 
-def concluded(assessment: Assessment, age: float | None, normal: Message) -> Assessment:
+def out_of_service(point: Point, day: date) -> Message | None:
+    """What the register says of a point that was blocked or destroyed on that day."""
+    change = next((change for change in reversed(point.service) if change.since <= day), None)
+    if change is None or change.state in (Service.IN_SERVICE, Service.REPLACED):
+        return None
+    return msg(
+        "{state} since {date}, as the register says.", state=msg(SERVICE_LABELS[change.state]), date=change.since
+    )
+
+
+def concluded(assessment: Assessment, age: float | None, outage: Message | None, normal: Message) -> Assessment:
     """With its findings complete and in order. `age` is that of the latest reading in days, if it is stale."""
-    doubts = [(assessment.unread.message, FindingKind.UNREADABLE)] if assessment.unread else []
+    doubts = [(outage, FindingKind.OUT_OF_SERVICE)] if outage else []
+    doubts += [(assessment.unread.message, FindingKind.UNREADABLE)] if assessment.unread else []
     if assessment.time is None:
         doubts.append((msg("There is no reading."), FindingKind.STALE))
     elif age is not None:
@@ -76,4 +88,10 @@ def concluded(assessment: Assessment, age: float | None, normal: Message) -> Ass
         findings.append(
             Finding(Status.NORMAL, msg("Remark on the latest reading: {remark}.", remark=assessment.remark))
         )
-    return replace(assessment, findings=worst_first(findings))
+    decimals = assessment.decimals
+    findings = [replace(finding, text=with_decimals(finding.text, decimals)) for finding in findings]
+    episodes = [
+        replace(episode, reasons=tuple(with_decimals(reason, decimals) for reason in episode.reasons))
+        for episode in assessment.episodes
+    ]
+    return replace(assessment, findings=worst_first(findings), episodes=tuple(episodes))

@@ -38,6 +38,7 @@ def declined(case: Case, scenario: Scenario, reason: Message) -> Forecast:
         upper=none,
         outside=none > 0,
         assumption=reason,
+        scenario=scenario,
     )
 
 
@@ -64,6 +65,7 @@ def forecast_point(
         lower=projection.lower,
         upper=projection.upper,
         outside=projection.outside,
+        loads={role: load.at(future) for role, load in record.loads.items()},
     )
 
 

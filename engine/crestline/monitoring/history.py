@@ -6,7 +6,7 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 
 from crestline.errors import CrestlineError
-from crestline.i18n import Message, msg
+from crestline.i18n import Message, msg, tr
 from crestline.monitoring.events import with_events
 from crestline.monitoring.results import (
     Assessment,
@@ -19,6 +19,7 @@ from crestline.monitoring.results import (
     Status,
     worst_first,
 )
+from crestline.site import Site
 
 MUCH_WORSE = 1.2  # times the peak that was acknowledged
 
@@ -131,6 +132,36 @@ def _of_episode(episode: Episode, status: Status, text: Message) -> Finding:
     growing = None if episode.ongoing else False
     size = episode.peak if episode.size is None else episode.size
     return Finding(status, text, earlier=True, kind=episode.kind, since=episode.start, size=size, growing=growing)
+
+
+def with_mistakes_closed(history: Sequence[Episode], overview: Overview, site: Site) -> History:
+    """Close each episode that covers a corrected reading which it rests on, and that the readings no longer show."""
+    assessments = {assessment.point_id: assessment for assessment in overview.assessments}
+    in_force = [
+        one
+        for key in dict.fromkeys(c.series_id for c in site.corrections)
+        for one in site.corrections_of(site.series[key])
+    ]
+
+    def rests_on(series_id: str) -> set[str]:
+        formula = site.series[series_id].formula
+        return {series_id}.union(*map(rests_on, formula.sources if formula else ()))
+
+    def settled(episode: Episode) -> Episode:
+        assessment = assessments.get(episode.point_id)
+        if episode.handling == Handling.CLOSED or assessment is None or assessment.status == Status.NOT_ASSESSED:
+            return episode
+        if any(_is_same(episode, shown) for shown in assessment.episodes):
+            return episode
+        sources = rests_on(episode.point_id) | {load.id for load in site.loads if episode.rule == Rule.DEPARTURE}
+        for correction in in_force:
+            if correction.series_id in sources and episode.start.date() <= correction.time.date() <= episode.end.date():
+                note = tr("Caused by a wrong value, which was corrected: {reason}", reason=correction.reason)
+                signature = Signature(datetime.now().replace(microsecond=0), "", note, closes=True)
+                return replace(episode, handling=Handling.CLOSED, signatures=(*episode.signatures, signature))
+        return episode
+
+    return tuple(map(settled, history)) if in_force else tuple(history)
 
 
 def with_unraised(history: Sequence[Episode], overview: Overview | None) -> list[Episode]:

@@ -5,7 +5,7 @@ from datetime import date, timedelta
 import numpy as np
 from scipy.special import stdtrit
 
-from crestline.arrays import Floats, time_of
+from crestline.arrays import Floats, decimals_of, time_of
 from crestline.monitoring.episodes import in_a_row
 from crestline.monitoring.results import Assessment, PointLimits, Reach
 from crestline.site import Point
@@ -59,6 +59,7 @@ def figures(point: Point, record: Record, limits: PointLimits | None) -> Assessm
         unit=point.unit,
         findings=(),
         limits=limits,
+        decimals=decimals_of(record.values, point.unit),
         time=time,
         value=value,
         initial=initial,

@@ -9,7 +9,7 @@ from crestline.arrays import YEAR, to_days
 from crestline.errors import CrestlineError
 from crestline.i18n import msg
 from crestline.settings.checks import Checks
-from crestline.site import Point
+from crestline.site import Point, Service
 from crestline.statistics.record import Record
 
 USUAL_LENGTH = 6 * YEAR
@@ -34,7 +34,7 @@ def day_number(day: date) -> float:
 
 
 def period_of(point: Point, checks: Checks, until: date) -> Period:
-    """Each end is the point's own, or else its group's, or else the site's."""
+    """Each end is the point's own, its group's or the site's. It never reaches back to an earlier gauge."""
     own = [checks.references[key] for key in (point.label, point.group) if key in checks.references]
     start = next((period.start for period in own if period.start), checks.reference_from)
     end = next((period.until for period in own if period.until), until)
@@ -47,6 +47,8 @@ def period_of(point: Point, checks: Checks, until: date) -> Period:
                 end=end,
             )
         )
+    replaced = [change.since for change in point.service if change.state == Service.REPLACED and change.since < end]
+    start = max([*replaced, *([start] if start else [])], default=None)
     return Period(day_number(start) if start else None, day_number(end) + 1)
 
 

@@ -16,7 +16,15 @@ _COORDINATES = ("chainage", "elevation", "depth")
 
 def _channel(point: Point) -> tuple[object, ...]:
     """Points with one channel measure the same thing, in the same direction."""
-    return point.group, point.quantity, point.unit, point.positive, measures_of(point)[0], axis_of(point)
+    return (
+        point.group,
+        bool(point.formula),
+        point.quantity,
+        point.unit,
+        point.positive,
+        measures_of(point)[0],
+        axis_of(point),
+    )
 
 
 def _in_line(points: Sequence[Point]) -> list[Point]:
@@ -53,12 +61,13 @@ class Places:
 
     def candidates(self, point_id: str) -> list[str]:
         """The points that may move with it: those along its own line, and those of any kind that stand near it."""
-        if len(self._site) <= SMALL_SITE:
-            return [point.id for point in self._site if point.id != point_id]
         line, place = self._in_channel[point_id]
+        if line[place].formula:  # it moves with its sources by construction, which proves nothing
+            return []
         in_site = self._in_site[point_id]
         near = [
             *line[max(place - REACH, 0) : place + REACH + 1],
             *self._site[max(in_site - REACH, 0) : in_site + REACH + 1],
         ]
-        return [key for key in dict.fromkeys(point.id for point in near) if key != point_id]
+        near = self._site if len(self._site) <= SMALL_SITE else near
+        return [key for key in dict.fromkeys(point.id for point in near if not point.formula) if key != point_id]

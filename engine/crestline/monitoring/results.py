@@ -14,8 +14,8 @@ from crestline.evaluation.results import Drift
 from crestline.i18n import N_, Message, msg, speaking
 from crestline.instruments.registry import SPECIFICATIONS, usual_specification
 from crestline.instruments.specification import Specification
-from crestline.settings.checks import Checks
-from crestline.site import Kind, Readings, Unread
+from crestline.settings.checks import Checks, Scenario
+from crestline.site import Kind, Readings, Role, Unread
 
 # Of the CSV that `check` and `forecast` print, and of the frames that match it.
 CHECK_COLUMNS = {
@@ -52,6 +52,7 @@ FORECAST_COLUMNS = {
     "lower": frames.NUMBER,
     "upper": frames.NUMBER,
     "outside": frames.FLAG,
+    "level": frames.NUMBER,
 }
 
 
@@ -86,6 +87,7 @@ class FindingKind(StrEnum):
     # Why a point is not assessed:
     UNREADABLE = "unreadable"
     STALE = "stale"
+    OUT_OF_SERVICE = "out-of-service"
     WEAK_MODEL = "weak-model"
     SHORT_RECORD = "short-record"
     NO_MODEL = "no-model"
@@ -294,6 +296,7 @@ class Assessment:
     group: str
     unit: str
     findings: tuple[Finding, ...]  # worst first; never empty
+    decimals: int = 2  # of its readings
     severity: float = 0.0  # orders the points of one status
     time: datetime | None = None  # of the latest reading
     value: float | None = None
@@ -467,10 +470,13 @@ class Forecast:
     upper: Floats
     outside: Mask  # the assumed loads lie outside those seen
     assumption: Message
+    loads: dict[Role, Floats] = field(default_factory=dict)  # as assumed at `times`
+    scenario: Scenario | None = None  # format 1 kept only the latest
 
     def rows(self) -> list[frames.RowValues]:
         """In the order of FORECAST_COLUMNS."""
-        arrays = (self.times, self.predicted, self.lower, self.upper, self.outside.astype(int))
+        levels = self.loads.get(Role.LEVEL, np.full(len(self.times), np.nan))
+        arrays = (self.times, self.predicted, self.lower, self.upper, self.outside.astype(int), levels)
         return [(self.label, self.model, *row) for row in zip(*(array.tolist() for array in arrays), strict=True)]
 
     def to_frame(self) -> frames.Frame:

@@ -5,9 +5,12 @@ from typing import Literal
 
 import numpy as np
 
-from crestline.arrays import Floats, Times
+from crestline.arrays import Bytes, Floats, Times
 
-Style = Literal["line", "dashed", "readings", "dots", "crosses", "rings", "bars", "band"]
+Style = Literal[
+    "line", "dashed", "readings", "dots", "crosses", "rings", "bars", "band",
+    "discs", "diamonds", "triangles", "halos",
+]  # fmt: skip
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +32,24 @@ class GuideLine:
     label: str = ""
 
 
+@dataclass(frozen=True)
+class Label:
+    """A text that is centred on a place in a plot with no dates."""
+
+    x: float
+    y: float
+    text: str
+    colour: str = ""
+
+
+@dataclass(frozen=True)
+class Mark:
+    """Something that happened, as a vertical line with a few words."""
+
+    time: np.datetime64
+    text: str
+
+
 @dataclass(frozen=True, eq=False)
 class Plot:
     y_label: str
@@ -37,6 +58,9 @@ class Plot:
     x_label: str = ""  # none for dates
     rules: tuple[GuideLine, ...] = ()
     downward: bool = False  # a depth profile
+    labels: tuple[Label, ...] = ()
+    picture: Bytes | None = None  # a PNG file that lies behind the square from 0 to 1
+    has_axes: bool = True
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,4 +72,5 @@ class Chart:
     side_by_side: bool = False
     divider: tuple[np.datetime64, str] | None = None  # a vertical line: its time and label
     period: tuple[np.datetime64, np.datetime64, str] | None = None  # a shaded stretch: its start, end and label
+    marks: tuple[Mark, ...] = ()
     note: str = ""  # printed inside the figure, so that it travels with it

@@ -9,6 +9,7 @@ from crestline.i18n import N_, tr
 from crestline.monitoring.results import MOVEMENTS, Assessment, Cause, Event
 from crestline.presentation import palette
 from crestline.presentation.chart import Chart, GuideLine, Plot, Trace
+from crestline.presentation.diary import diary_marks
 from crestline.presentation.formats import axis_label, listed, sentences, with_unit
 from crestline.presentation.scope import Scope
 from crestline.presentation.site_charts import check_charts, level_panel
@@ -80,9 +81,10 @@ def _movement_charts(scope: Scope, event: Event, members: list[Assessment]) -> l
     else:
         plot = Plot(axis_label(scope.points[worst.point_id]), traces, height=1.65)
     level = level_panel(scope.site, min(trace.x[0] for trace in traces), scope.last_moment)
+    marks = diary_marks(scope.site, [scope.points[member.point_id] for member in drawn], [plot])
     names = listed([member.label for member in members_of(scope, event)], most=3)
     title = tr("Event {event}: {points}", event=event.id, points=names)
-    return [Chart(title, [plot, *level], divider=(onset, tr("Onset")))]
+    return [Chart(title, [plot, *level], divider=(onset, tr("Onset")), marks=marks)]
 
 
 def _departures(assessment: Assessment) -> tuple[Times, Floats]:

@@ -10,6 +10,7 @@ from crestline.jobs import Search
 from crestline.presentation import palette
 from crestline.presentation.chart import Chart, GuideLine, Plot, Style, Trace
 from crestline.presentation.diagnostics import autocorrelation, histogram, residuals
+from crestline.presentation.diary import diary_marks
 from crestline.presentation.formats import axis_label, model_label, result_label, with_unit
 from crestline.presentation.run_tables import modes_of, trusted
 from crestline.presentation.site_charts import level_panel, observed_trace, outside_trace
@@ -147,22 +148,30 @@ def _residual_chart(result: PointResult, model: str, mode: Mode) -> Chart | None
 
 
 def component_charts(site: Site, result: PointResult) -> list[Chart]:
-    explanation = result.explanation
-    if explanation is None:
+    if result.explanation is None:
         return []
+    return explanation_charts(site, site.point(result.point_id), result.times, result.explanation, result.n_train)
+
+
+def explanation_charts(site: Site, point: Point, times: Times, explanation: Explanation, n_fitted: int) -> list[Chart]:
+    """The components, and then the responses to level and season."""
     plots = []
     for part, estimate in explanation.parts.items():
-        traces = _estimate_traces(result.times, estimate, palette.PART_COLOURS[part])
+        traces = _estimate_traces(times, estimate, palette.PART_COLOURS[part])
         if part == "ageing":
             label = tr("Readings less the reversible components")
-            traces.append(Trace(label, result.times, explanation.corrected, palette.INK, "dots"))
+            traces.append(Trace(label, times, explanation.corrected, palette.INK, "dots"))
         height = 1.2 if part == "ageing" else 0.85
-        plots.append(Plot(with_unit(tr(PART_LABELS[part]), result.unit), traces, height=height))
-    title = tr("{point}: components", point=result.label)
-    note = tr("Structural model, fitted on the training part. Shading shows 95 % intervals.")
-    charts = [Chart(title, plots, divider=_test_divider(result.times, result.n_train), note=note)]
-    if responses := _response_plots(site, explanation, result.unit):
-        title = tr("{point}: response to level and season", point=result.label)
+        plots.append(Plot(with_unit(tr(PART_LABELS[part]), point.unit), traces, height=height))
+    title = tr("{point}: components", point=point.label)
+    if n_fitted < len(times):
+        note = tr("Structural model, fitted on the training part. Shading shows 95 % intervals.")
+    else:
+        note = tr("Structural model, fitted on the whole record. Shading shows 95 % intervals.")
+    marks = diary_marks(site, [point], plots)
+    charts = [Chart(title, plots, divider=_test_divider(times, n_fitted), marks=marks, note=note)]
+    if responses := _response_plots(site, explanation, point.unit):
+        title = tr("{point}: response to level and season", point=point.label)
         charts.append(Chart(title, responses, side_by_side=True))
     return charts
 

@@ -9,10 +9,19 @@ from functools import lru_cache
 
 from crestline.evaluation.results import Drift, ModelResult
 from crestline.i18n import N_, moment, tr
+from crestline.measures import measures_of
 from crestline.models.registry import MODELS
 from crestline.monitoring.results import STATUS_LABELS, Status
-from crestline.site import QUANTITY_LABELS, Point
+from crestline.site import QUANTITY_LABELS, Point, Quantity
 
+_MEASURED = {
+    ("horizontal", Quantity.DISPLACEMENT): N_("Horizontal displacement"),
+    ("vertical", Quantity.DISPLACEMENT): N_("Vertical displacement"),
+    ("opening", Quantity.DISPLACEMENT): N_("Crack width"),
+    ("water", Quantity.PRESSURE): N_("Piezometric level"),
+    ("force", Quantity.OTHER): N_("Axial force"),
+    ("force", Quantity.DISPLACEMENT): N_("Axial force"),
+}
 _SCIENTIFIC_FROM = 1e9  # a number this large is written with an exponent
 _MOST_DECIMALS = 9
 _MOST_READING_DECIMALS = 6
@@ -99,7 +108,12 @@ def with_unit(label: str, unit: str) -> str:
 
 
 def axis_label(point: Point) -> str:
-    return with_unit(tr(QUANTITY_LABELS[point.quantity]), point.unit)
+    """In the engineer's word for what it measures, where its name, headings or sheet say."""
+    measures, _ = measures_of(point)
+    words = [
+        word for (measure, quantity), word in _MEASURED.items() if measure in measures and quantity == point.quantity
+    ]
+    return with_unit(tr(words[0] if len(words) == 1 else QUANTITY_LABELS[point.quantity]), point.unit)
 
 
 def model_label(model: str) -> str:

@@ -4,6 +4,7 @@ from itertools import cycle
 
 from crestline.models.registry import MODEL_NAMES
 from crestline.monitoring.results import Status
+from crestline.site import Role
 
 BLUE = "#0072B2"
 SKY = "#56B4E9"
@@ -24,6 +25,7 @@ MODEL_COLOURS = dict(zip(MODEL_NAMES, cycle(_IN_MODEL_ORDER)))
 PART_COLOURS = {"water": BLUE, "temperature": VERMILION, "rainfall": GREEN, "ageing": PURPLE}
 STATUS_COLOURS = {Status.ALARM: VERMILION, Status.WATCH: ORANGE, Status.NOT_ASSESSED: GREY, Status.NORMAL: GREEN}
 LEVEL = SKY
+LOAD_COLOURS = {Role.LEVEL: LEVEL, Role.TAILWATER: BLUE, Role.TEMPERATURE: VERMILION, Role.RAINFALL: GREEN}
 FLAGGED = VERMILION
 
 # For white paper only.

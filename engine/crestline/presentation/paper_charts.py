@@ -27,9 +27,8 @@ def network_charts(point: Point, result: PointResult) -> list[Chart]:
     mode = modes_of(result)[0]
     fits = [observed_trace(result.times, result.observed)]
     errors = []
-    for name in _OF_DAM_PAPER if result.explanation else _OF_PIT_PAPER:
+    for name, colour in zip(_OF_DAM_PAPER if result.explanation else _OF_PIT_PAPER, palette.SERIES, strict=False):
         if name in result.models:
-            colour = palette.MODEL_COLOURS[name]
             fits.append(Trace(model_label(name), result.times, result.models[name].curves[mode].predicted, colour))
             errors.append(Trace("", result.times, residuals(result, name, mode), colour))
     plots = [

@@ -1,4 +1,4 @@
-"""Readings along the dam by chainage, and down a borehole by depth."""
+"""Readings along the dam by chainage, up a block by elevation, and down a borehole by depth."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -8,6 +8,7 @@ from typing import Literal
 import numpy as np
 
 from crestline.arrays import Floats, Times
+from crestline.measures import axis_of
 from crestline.site import Point, Site
 
 _FEWEST_PLACES = 3  # that make a profile
@@ -19,10 +20,11 @@ class Alignment:
     """Points of one group that lie along one line, in order."""
 
     group: str
-    axis: Literal["chainage", "depth"]
+    axis: Literal["chainage", "elevation", "depth"]
     points: tuple[Point, ...]
     positions: Floats
     elevation: float | None = None  # where the group has lines at several
+    block: str = ""  # of a deflection line
 
 
 def alignments(points: Iterable[Point]) -> list[Alignment]:
@@ -30,7 +32,8 @@ def alignments(points: Iterable[Point]) -> list[Alignment]:
     alike: dict[tuple[object, ...], list[Point]] = defaultdict(list)
     for point in points:
         if point.depth is not None or point.chainage is not None:
-            alike[point.group, point.depth is None, point.unit, point.quantity, point.positive].append(point)
+            channel = axis_of(point) if point.depth is None else None
+            alike[point.group, point.depth is None, point.unit, point.quantity, point.positive, channel].append(point)
     lines = []
     for members in alike.values():
         axis: Literal["chainage", "depth"] = "chainage" if members[0].depth is None else "depth"
@@ -40,6 +43,22 @@ def alignments(points: Iterable[Point]) -> list[Alignment]:
             positions = np.array([getattr(point, axis) for point in ordered], float)
             if len(set(positions)) >= _FEWEST_PLACES:
                 lines.append(Alignment(ordered[0].group, axis, ordered, positions, elevation))
+    return lines
+
+
+def deflection_lines(points: Iterable[Point]) -> list[Alignment]:
+    """For each block, the points of one channel that stand above one another. A chainage stands in for a block."""
+    alike: dict[tuple[object, ...], list[Point]] = defaultdict(list)
+    for point in points:
+        block = point.block or point.location or ("" if point.chainage is None else f"{point.chainage:g} m")
+        if block and point.elevation is not None and point.depth is None:
+            alike[block, point.group, point.unit, point.quantity, point.positive, axis_of(point)].append(point)
+    lines = []
+    for key, members in alike.items():
+        ordered = tuple(sorted(members, key=lambda point: point.elevation or 0))
+        positions = np.array([point.elevation for point in ordered], float)
+        if np.ptp(positions) > _ELEVATION_JUMP:
+            lines.append(Alignment(ordered[0].group, "elevation", ordered, positions, block=str(key[0])))
     return lines
 
 

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date, datetime, time, timedelta
 from functools import cached_property
 
@@ -16,6 +16,7 @@ from crestline.instruments.registry import usual_specification
 from crestline.instruments.specification import Specification
 from crestline.monitoring.history import with_unraised
 from crestline.monitoring.results import Assessment, Episode, Event, Forecast, Handling, Overview
+from crestline.settings.checks import Checks
 from crestline.settings.report import SECTIONS, ReportOptions, Section
 from crestline.site import Kind, Load, Point, Readings, Role, Series, Site
 
@@ -53,6 +54,7 @@ class Scope:
     all_forecasts: Sequence[Forecast] = ()
     history: Sequence[Episode] = ()  # a project's alarm history
     outdated: frozenset[str] = frozenset()  # the ids of points whose inputs have changed since the run
+    checks: Checks = field(default_factory=Checks)
 
     @property
     def kind(self) -> Kind:

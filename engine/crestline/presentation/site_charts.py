@@ -1,4 +1,4 @@
-"""The figures of what was measured, checked and forecast."""
+"""The figures of what was measured and checked."""
 
 import math
 from collections.abc import Iterable, Sequence
@@ -7,34 +7,18 @@ from datetime import date, timedelta
 import numpy as np
 
 from crestline.arrays import Floats, Mask, Times
-from crestline.i18n import moment, tr
-from crestline.monitoring.results import Assessment, Forecast, PointLimits
+from crestline.i18n import tr
+from crestline.monitoring.results import Assessment, PointLimits
 from crestline.presentation import palette
 from crestline.presentation.chart import Chart, GuideLine, Plot, Trace
-from crestline.presentation.formats import axis_label, listed, model_label, with_unit
-from crestline.presentation.profiles import Alignment, profiles, spread_out, survey_days
+from crestline.presentation.diary import diary_marks
+from crestline.presentation.formats import axis_label, listed, with_unit
 from crestline.presentation.scope import Scope
-from crestline.site import ROLE_LABELS, Point, Readings, Role, Site
+from crestline.site import ROLE_LABELS, Point, Readings, Role, Series, Site
 
 _CONTEXT = timedelta(days=4 * 365)  # what a history plot shows before the period
 _EARLIEST = date(1900, 1, 1)  # so that the context of a very early period is still a date
 _LONGEST_NAMES = 45  # letters of the points' names in a title; beyond this, only two are named
-_HISTORY_PER_FORECAST = 4  # times the length of a forecast that its plot looks back
-_PROFILE_COLOURS = (
-    palette.VERMILION,
-    palette.BLUE,
-    palette.GREEN,
-    palette.SKY,
-    palette.GREY,
-    palette.PURPLE,
-    palette.ORANGE,
-)
-_LOAD_COLOURS = {
-    Role.LEVEL: palette.LEVEL,
-    Role.TAILWATER: palette.BLUE,
-    Role.TEMPERATURE: palette.VERMILION,
-    Role.RAINFALL: palette.GREEN,
-}
 
 
 def observed_trace(times: Times, values: Floats) -> Trace:
@@ -51,7 +35,7 @@ def level_panel(site: Site, start: np.datetime64, end: np.datetime64, role: Role
         readings = site.accepted(load)
         readings = readings[(readings.times >= start) & (readings.times <= end)]
         if len(readings) > 1:
-            trace = Trace("", readings.times, readings.values, _LOAD_COLOURS[role])
+            trace = Trace("", readings.times, readings.values, palette.LOAD_COLOURS[role])
             return [Plot(with_unit(tr(ROLE_LABELS[role]), load.unit), [trace], height=0.75)]
     return []
 
@@ -60,7 +44,7 @@ def _since(scope: Scope) -> date:
     return max(scope.period[0], _EARLIEST) - _CONTEXT
 
 
-def _over_period(scope: Scope, title: str, plots: list[Plot]) -> list[Chart]:
+def _over_period(scope: Scope, title: str, plots: list[Plot], series: Sequence[Series]) -> list[Chart]:
     """A chart with the period shaded, if there is anything to draw."""
     drawn = [trace for plot in plots for trace in plot.traces if len(trace.x)]
     if not drawn:
@@ -69,15 +53,16 @@ def _over_period(scope: Scope, title: str, plots: list[Plot]) -> list[Chart]:
     last = max(trace.x[-1] for trace in drawn)
     start, end = np.array(scope.period, "datetime64[s]")
     shaded = scope.options.kind == "periodic" and first < start <= last
-    return [Chart(title, plots, period=(start, end, tr("Period of this report")) if shaded else None)]
+    period = (start, end, tr("Period of this report")) if shaded else None
+    return [Chart(title, plots, period=period, marks=diary_marks(scope.site, series, plots))]
 
 
 def load_charts(scope: Scope) -> list[Chart]:
     start = np.datetime64(_since(scope))
     plots = []
-    for role in _LOAD_COLOURS:
+    for role in palette.LOAD_COLOURS:
         plots += level_panel(scope.site, start, scope.last_moment, role)
-    return _over_period(scope, tr("Loads"), plots)
+    return _over_period(scope, tr("Loads"), plots, scope.loads)
 
 
 def history_charts(scope: Scope, points: Iterable[Point]) -> list[Chart]:
@@ -104,7 +89,7 @@ def _history_of(scope: Scope, y_label: str, members: list[tuple[Point, Readings]
     names = [trace.label for trace in traces]
     most_names = len(names) if len("".join(names)) <= _LONGEST_NAMES else 2
     title = tr("History of {points}", points=listed(names, most_names))
-    return _over_period(scope, title, [Plot(y_label, traces, height=1.7), *level])
+    return _over_period(scope, title, [Plot(y_label, traces, height=1.7), *level], [point for point, _ in members])
 
 
 def _limit_lines(assessment: Assessment, datum: float) -> tuple[GuideLine, ...]:
@@ -130,7 +115,7 @@ def _limit_charts(scope: Scope, point: Point, assessment: Assessment) -> list[Ch
         limit_lines = _limit_lines(assessment, datum=0)
     trace = Trace(tr("Observed"), readings.times, values, palette.BLUE, "readings")
     plot = Plot(y_label, [trace], height=1.65, rules=limit_lines)
-    return _over_period(scope, tr("{point}: readings and limits", point=point.label), [plot])
+    return _over_period(scope, tr("{point}: readings and limits", point=point.label), [plot], [point])
 
 
 def check_charts(scope: Scope, assessment: Assessment) -> list[Chart]:
@@ -155,73 +140,5 @@ def check_charts(scope: Scope, assessment: Assessment) -> list[Chart]:
     plot = Plot(axis_label(point), traces, height=1.65, rules=_limit_lines(assessment, datum=assessment.initial or 0.0))
     reference_end = expectation.times[max(expectation.n_reference - 1, 0)]
     divider = (reference_end, tr("Reference period ends")) if reference_end >= times[0] else None
-    return [Chart(tr("{point}: observed and expected", point=point.label), [plot], divider=divider)]
-
-
-def line_name(line: Alignment) -> str:
-    group = line.group or tr("Other points")
-    if line.elevation is None:
-        return group
-    return tr("{group} at {elevation} m", group=group, elevation=f"{line.elevation:g}")
-
-
-def profile_chart(site: Site, line: Alignment, days: Times) -> Chart:
-    """The latest day always has the same colour."""
-    colours = [_PROFILE_COLOURS[back % len(_PROFILE_COLOURS)] for back in reversed(range(len(days)))]
-    by_depth = line.axis == "depth"
-    traces = []
-    for day, values, colour in zip(days, profiles(site, line, days), colours, strict=True):
-        x, y = (values, line.positions) if by_depth else (line.positions, values)
-        traces.append(Trace(moment(day.item()), x, y, colour, "readings"))
-    quantity = axis_label(line.points[0])
-    if by_depth:
-        plot = Plot(tr("Depth (m)"), traces, height=2.9, x_label=quantity, downward=True)
-        return Chart(tr("{group}: profile by depth", group=line_name(line)), [plot])
-    plot = Plot(quantity, traces, height=1.7, x_label=tr("Chainage (m)"))
-    return Chart(tr("{group}: profile by chainage", group=line_name(line)), [plot])
-
-
-def profile_charts(scope: Scope, lines: Sequence[Alignment]) -> list[Chart]:
-    """On up to five survey days of the period, or of the whole record where the period has fewer than two."""
-    charts = []
-    for line in lines:
-        days = survey_days(scope.site, line)
-        days = days[days <= scope.last_moment]
-        within = days[days >= np.datetime64(scope.period[0])]
-        if len(days):
-            charts.append(profile_chart(scope.site, line, spread_out(within if len(within) > 1 else days)))
-    return charts
-
-
-def against_level_charts(point: Point, readings: Readings, levels: Floats, level_unit: str) -> list[Chart]:
-    """The latest twelve months stand out, so that a shift of the whole loop shows."""
-    if not len(readings):
-        return []
-    recent = readings.times > readings.times[-1] - np.timedelta64(365, "D")
-    values = readings.values
-    traces = [
-        Trace(tr("Earlier"), levels[~recent], values[~recent], palette.GREY, "dots"),
-        Trace(tr("Latest twelve months"), levels[recent], values[recent], palette.BLUE, "readings"),
-        Trace(tr("Latest reading"), levels[-1:], values[-1:], palette.VERMILION, "crosses"),
-    ]
-    plot = Plot(axis_label(point), traces, x_label=with_unit(tr(ROLE_LABELS[Role.LEVEL]), level_unit))
-    return [Chart(tr("{point}: against the reservoir level", point=point.label), [plot])]
-
-
-def forecast_charts(point: Point, forecast: Forecast) -> list[Chart]:
-    times = forecast.times
-    history = forecast.history
-    if not len(times) or not len(history):
-        return []
-    last = history.times[-1]
-    history = history[history.times >= last - _HISTORY_PER_FORECAST * (times[-1] - last)]
-    colour = palette.MODEL_COLOURS[forecast.model]
-    traces = [
-        observed_trace(history.times, history.values),
-        Trace(model_label(forecast.model), times, forecast.predicted, colour, "line" if len(times) > 1 else "dots"),
-        Trace(tr("95 % band"), times, forecast.lower, colour, "band", forecast.upper),
-        outside_trace(times, forecast.predicted, forecast.outside),
-    ]
-    title = tr("{point}: forecast", point=forecast.label)
-    plot = Plot(axis_label(point), traces, height=1.7)
-    return [Chart(title, [plot], divider=(last, tr("Last reading")), note=str(forecast.assumption))]
+    title = tr("{point}: observed and expected", point=point.label)
+    return [Chart(title, [plot], divider=divider, marks=diary_marks(scope.site, [point], [plot]))]

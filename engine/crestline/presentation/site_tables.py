@@ -1,27 +1,24 @@
-"""Statuses, characteristic values and forecasts, as tables."""
+"""Statuses and characteristic values, as tables."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Sequence
 from datetime import date
 
 import numpy as np
 
+from crestline.arrays import decimals_of
 from crestline.i18n import moment, tr
 from crestline.instruments.specification import Specification
 from crestline.monitoring.characteristic import Characteristic, Comparison, by_year, compare
-from crestline.monitoring.results import Assessment, Forecast, PointLimits, Reach, Status
+from crestline.monitoring.results import Assessment, PointLimits, Reach, Status
 from crestline.presentation.formats import (
-    cell_text,
     drift_period,
     fixed,
-    model_label,
     precise,
-    reading_digits,
     sentences,
     span,
 )
 from crestline.presentation.table import Row, Table, columns
-from crestline.site import Point, Readings, Series, Site
+from crestline.site import Point, Series, Site
 
 
 def reach_text(reach: Reach | None) -> str:
@@ -54,7 +51,7 @@ def _limit_cells(assessment: Assessment, digits: int) -> Row:
         fixed(assessment.value, digits),
         fixed(assessment.change, digits),
         fixed(assessment.cumulative, digits),
-        fixed(assessment.rate, digits),
+        fixed(assessment.rate, max(digits, 2)),
         fixed(limits.size, digits),
         fixed(limits.rate, digits),
         fixed(limits.lower, digits),
@@ -64,8 +61,7 @@ def _limit_cells(assessment: Assessment, digits: int) -> Row:
 
 
 def _overview_row(specification: Specification, assessment: Assessment) -> Row:
-    movement = max(abs(assessment.cumulative or 0), abs(assessment.change or 0))
-    digits = reading_digits(assessment.unit, movement)
+    digits = assessment.decimals
     middle = _expectation_cells(assessment, digits) if specification.has_reference else _limit_cells(assessment, digits)
     first = (assessment.label, assessment.group, assessment.status, assessment.event, assessment.time, assessment.unit)
     return (*first, *middle, sentences(assessment.texts))
@@ -120,7 +116,7 @@ def estimate_table(assessments: Iterable[Assessment]) -> Table:
     rows: list[Row] = []
     for assessment in assessments:
         if missed := assessment.missed:
-            digits = reading_digits(assessment.unit, float(missed.margins.min()))
+            digits = assessment.decimals
             for time, value, margin in zip(missed.times.tolist(), missed.values, missed.margins, strict=True):
                 rows.append((assessment.label, time, assessment.unit, fixed(value, digits), fixed(margin, digits)))
     heads = columns("unit", point=tr("Point"), time=tr("Date"), unit=tr("Unit"), value=tr("Estimate"), margin="± (95%)")
@@ -154,10 +150,6 @@ def _extreme_titles() -> dict[str, str]:
     }
 
 
-def _digits(unit: str, readings: Readings) -> int:
-    return reading_digits(unit, float(np.ptp(readings.values)) if len(readings) else 0)
-
-
 def _new_extreme(comparison: Comparison) -> str:
     if comparison.new_maximum:
         return tr("High and low") if comparison.new_minimum else tr("New high")
@@ -166,7 +158,7 @@ def _new_extreme(comparison: Comparison) -> str:
 
 def _characteristic_row(site: Site, series: Series, start: date, end: date) -> Row:
     readings = site.accepted(series)
-    digits = _digits(series.unit, readings)
+    digits = decimals_of(readings.values, series.unit)
     comparison = compare(readings, start, end)
     earlier = comparison.earlier
     return (
@@ -199,52 +191,8 @@ def yearly_table(site: Site, series: Iterable[Series], until: date = date.max) -
     for member in series:
         readings = site.accepted(member)
         readings = readings[readings.times < np.datetime64(until) + 1]
-        digits = _digits(member.unit, readings)
+        digits = decimals_of(readings.values, member.unit)
         for year, values in by_year(readings).items():
             rows.append((member.label, member.unit, year, *_extremes(values, digits)))
     heads = columns("unit", point=tr("Point"), unit=tr("Unit"), year=tr("Year"), **_extreme_titles())
     return Table(tr("Year by year"), heads, rows)
-
-
-def _forecast_rows(forecast: Forecast, last_only: bool) -> Iterator[Row]:
-    assumption = str(forecast.assumption)
-    if not len(forecast.times):
-        yield (forecast.label, tr("No model"), None, forecast.unit, None, None, None, "", assumption)
-        return
-    digits = _digits(forecast.unit, forecast.history)
-    steps = [-1] if last_only else range(len(forecast.times))
-    for step in steps:
-        outside = forecast.outside.any() if last_only else forecast.outside[step]
-        yield (
-            forecast.label,
-            model_label(forecast.model),
-            forecast.times[step].item(),
-            forecast.unit,
-            fixed(float(forecast.predicted[step]), digits),
-            fixed(float(forecast.lower[step]), digits),
-            fixed(float(forecast.upper[step]), digits),
-            tr("Yes") if outside else "",
-            assumption,
-        )
-
-
-def forecast_table(forecasts: Sequence[Forecast], last_only: bool = False) -> Table:
-    """Every forecast value, or each point's last. A point with no forecast keeps a row that says why."""
-    rows = [row for forecast in forecasts for row in _forecast_rows(forecast, last_only)]
-    heads = columns(
-        "unit outside",
-        point=tr("Point"),
-        model=tr("Model"),
-        time=tr("Date"),
-        unit=tr("Unit"),
-        predicted=tr("Forecast"),
-        lower=tr("Band from"),
-        upper=tr("Band to"),
-        outside=tr("Loads outside those seen"),
-        assumption=tr("Assumption"),
-    )
-    table = Table(tr("Forecast"), heads, rows)
-    assumptions = set(table.cells("assumption"))
-    if last_only and len(assumptions) == 1:
-        return replace(table.without("assumption"), notes=(cell_text(assumptions.pop()),))
-    return table

@@ -1,18 +1,36 @@
 """The engineer's corrections. Each gives a new site with a line in its log; raw readings stay as they are."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date, datetime
 from typing import Any
 
 import numpy as np
 
+from crestline.arrays import Bytes
 from crestline.errors import CrestlineError
-from crestline.i18n import Message, msg
-from crestline.site import KIND_LABELS, ROLE_LABELS, Exclusion, Kind, Load, LogEntry, Point, Reset, Role, Site
+from crestline.i18n import Message, msg, tr
+from crestline.project import derived, formulas
+from crestline.site import (
+    KIND_LABELS,
+    Correction,
+    DiaryEntry,
+    Drawing,
+    Exclusion,
+    Formula,
+    Kind,
+    Load,
+    LogEntry,
+    Point,
+    Quantity,
+    Reset,
+    Site,
+)
 
 
 def logged(site: Site, text: Message, **changes: Any) -> Site:
-    return replace(site, log=(*site.log, LogEntry(datetime.now().replace(microsecond=0), text)), **changes)
+    site = replace(site, log=(*site.log, LogEntry(datetime.now().replace(microsecond=0), text)), **changes)
+    return derived.refreshed(site) if changes else site
 
 
 def _reason(text: str) -> str:
@@ -81,6 +99,29 @@ def remove_reset(site: Site, reset: Reset) -> Site:
     return logged(site, text, resets=site.resets[:place] + site.resets[place + 1 :])
 
 
+def correct(site: Site, series_id: str, time: datetime, value: float, reason: str) -> Site:
+    """Put one reading right. Its raw value withdraws the correction."""
+    series = site.series[series_id]
+    raw = series.readings.values[series.readings.times == np.datetime64(time)]
+    if series.formula:
+        raise CrestlineError(msg("{series} is derived. Correct the reading that it comes from.", series=series.label))
+    if not len(raw) or not np.isfinite(value):
+        raise CrestlineError(
+            msg("{series} needs a reading on {date}, and a number to put there.", series=series.label, date=time)
+        )
+    correction = Correction(series_id, time, float(raw[0]), float(value), _reason(reason))
+    kept = tuple(old for old in site.corrections if (old.series_id, old.time) != (series_id, time))
+    values = {"series": series.label, "date": time, "old": correction.raw, "new": correction.value}
+    text = msg("{series}, {date}: {old} corrected to {new}. {reason}", **values, reason=correction.reason)
+    return logged(site, text, corrections=kept if value == correction.raw else (*kept, correction))
+
+
+def withdraw_correction(site: Site, correction: Correction) -> Site:
+    label = site.series[correction.series_id].label
+    text = msg("{series}: the correction on {date} was withdrawn.", series=label, date=correction.time)
+    return logged(site, text, corrections=tuple(old for old in site.corrections if old != correction))
+
+
 def confirm_movement(site: Site, point_id: str, time: datetime) -> Site:
     text = msg(
         "{series}: the step on {date} was judged a real movement.",
@@ -102,27 +143,90 @@ def set_start(site: Site, start: date | None) -> Site:
     return logged(site, text, start=start)
 
 
-def describe(site: Site, series_id: str, **details: Any) -> Site:
-    """Set a point's unit, quantity, positive direction, group or position, or a load's unit."""
-    old = site.series[series_id]
-    text = msg(
-        "{series}: details changed to {details}.", series=old.label, details=", ".join(map(str, details.values()))
+def note_in_diary(site: Site, day: date, text: str, series_ids: Sequence[str] = ()) -> Site:
+    if not text.strip():
+        raise CrestlineError(msg("Say what happened."))
+    entry = DiaryEntry(day, text.strip(), tuple(series_ids))
+    diary = tuple(sorted((*site.diary, entry), key=lambda entry: entry.day))
+    return logged(site, msg("Diary, {date}: {text}", date=day, text=entry.text), diary=diary)
+
+
+def strike_from_diary(site: Site, entry: DiaryEntry) -> Site:
+    text = msg("Struck from the diary, {date}: {text}", date=entry.day, text=entry.text)
+    return logged(site, text, diary=tuple(old for old in site.diary if old != entry))
+
+
+def set_drawing(site: Site, picture: Bytes | None) -> Site:
+    """A new picture keeps the places of the one before."""
+    return replace(
+        site, drawing=None if picture is None else Drawing(picture, site.drawing.places if site.drawing else {})
     )
-    return _replaced(site, text, replace(old, **details))
 
 
-def set_role(site: Site, series_id: str, role: Role) -> Site:
-    old = site.series[series_id]
-    text = msg("{series}: role set to {role}.", series=old.label, role=msg(ROLE_LABELS[role]))
-    return _replaced(site, text, old.in_role(role))
+def place(site: Site, point_id: str, x: float, y: float) -> Site:
+    """On the drawing. A point that is dropped beside it has no place."""
+    assert site.drawing
+    places = {key: at for key, at in site.drawing.places.items() if key != point_id}
+    places |= {point_id: (x, y)} if 0 <= x <= 1 and 0 <= y <= 1 else {}
+    return replace(site, drawing=replace(site.drawing, places=places))
 
 
-def _replaced(site: Site, text: Message, new: Point | Load) -> Site:
-    return with_series(logged(site, text), {new.id: new})
+def formula_for(site: Site, point_id: str, text: str) -> Formula:
+    """It may rest on measured series, and on the derived points that were defined before this one."""
+    formula = formulas.parsed(site, text)
+    order = [point.id for point in site.points if point.formula]
+    if point_id in order and not set(formula.sources).isdisjoint(order[order.index(point_id) :]):
+        raise CrestlineError(msg("A formula cannot use its own point, or one that was derived after it."))
+    return formula
+
+
+def derive(site: Site, name: str, text: str, unit: str | None = None, group: str = "") -> Site:
+    """Add a derived point. By default it has the unit and quantity of the first series in its formula."""
+    name = name.strip()
+    if not name or any(name in (series.id, series.label) for series in site.series.values()):
+        raise CrestlineError(msg("Give the derived point a name that no other series has."))
+    formula = formula_for(site, name, text)
+    first = site.series[formula.sources[0]]
+    point = Point(
+        id=name,
+        name=name,
+        label=name,
+        readings=first.readings[:0],
+        unit=first.unit if unit is None else unit.strip(),
+        quantity=first.quantity if unit in (None, first.unit) else Quantity.OTHER,
+        group=group.strip() or tr("Derived"),
+        formula=formula,
+    )
+    if not len(derived.worked_out(site, point).readings):
+        raise CrestlineError(msg("The formula gives no value: its series share no date, or it divides by zero."))
+    line = msg("{series} was defined as {formula}.", series=name, formula=site.formula_text(point))
+    return logged(site, line, points=(*site.points, point))
+
+
+def remove_derived(site: Site, point_id: str) -> Site:
+    point = site.point(point_id)
+    if not point.formula:
+        raise CrestlineError(msg("{series} is measured, not derived.", series=point.label))
+    for other in site.points:
+        if other.formula and point.id in other.formula.sources:
+            raise CrestlineError(msg("{other} is derived from {series}.", other=other.label, series=point.label))
+    diary = (
+        replace(entry, series_ids=tuple(key for key in entry.series_ids if key != point.id))
+        for entry in site.diary
+        if entry.series_ids != (point.id,)
+    )
+    return logged(
+        site,
+        msg("The derived point {series} was removed.", series=point.label),
+        points=tuple(other for other in site.points if other is not point),
+        exclusions=tuple(old for old in site.exclusions if old.series_id != point.id),
+        resets=tuple(old for old in site.resets if old.series_id != point.id),
+        diary=tuple(diary),
+    )
 
 
 def with_series(site: Site, changed: dict[str, Point | Load]) -> Site:
     all_series = (site.series | changed).values()
     points = tuple(series for series in all_series if isinstance(series, Point))
     loads = tuple(series for series in all_series if isinstance(series, Load))
-    return replace(site, points=points, loads=loads)
+    return derived.refreshed(replace(site, points=points, loads=loads))

@@ -1,21 +1,14 @@
 """Taking new readings into a project that is open, and when it must be checked again."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from crestline.project.contents import Project
 
 
-@dataclass(frozen=True, eq=False)
-class Intake:
-    project: Project
-    check_due: bool  # the site is monitored, so its new readings are to be judged at once
-
-
-def take_in(project: Project, updated: Project) -> Intake:
+def take_in(project: Project, updated: Project) -> Project:
     """Only the readings and the account of their import come from `updated`: runs and settings may have moved on."""
     accounted = replace(project, sheets=updated.sheets, skipped=updated.skipped, notices=updated.notices)
-    # Asked of the project as it was, because a new site drops the overview.
-    return Intake(accounted.with_site(updated.site), check_due=project.is_monitored)
+    return accounted.with_site(updated.site)
 
 
 def is_overtaken(checked: Project, now: Project) -> bool:

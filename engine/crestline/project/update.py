@@ -77,13 +77,14 @@ def compare(site: Site, incoming: Imported, answers: Mapping[str, Answer] | None
             msg("One of the project and the workbook has dates, and the other counts days or surveys.")
         )
     answers = answers or {}
-    pairs = matches(list(site.series.values()), list(incoming.site.series.values()))
+    measured = [point for point in site.points if not point.formula]
+    pairs = matches([one for one in site.series.values() if not one.formula], list(incoming.site.series.values()))
     matched = {series for pair in pairs for series in pair}
-    pairs += matches([point for point in site.points if point not in matched], incoming.wordy)
+    pairs += matches([point for point in measured if point not in matched], incoming.wordy)
     continuing, apart, unanswered = _settled(pairs, answers)
     separate = [new for new in incoming.site.series.values() if new not in matched or new in apart]
     paired = {old for old, _ in pairs}
-    lacking = [point for point in site.points if point not in paired]
+    lacking = [point for point in measured if point not in paired]
     for point, companion in companions(lacking, incoming.site.series.values()):
         if stand_in := questions.only_companion(point, companion):
             continuing[point.id] = stand_in
@@ -120,7 +121,7 @@ def compare(site: Site, incoming: Imported, answers: Mapping[str, Answer] | None
         changes=tuple(changes),
         redated=redated,
         unread=unread,
-        absent=tuple(point.label for point in site.points if point.id not in seen),
+        absent=tuple(point.label for point in measured if point.id not in seen),
         is_empty=is_empty,
     )
 

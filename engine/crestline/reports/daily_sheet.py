@@ -10,6 +10,7 @@ from crestline.presentation import site_charts
 from crestline.presentation.chart import Chart
 from crestline.presentation.events import event_table
 from crestline.presentation.formats import amount, fixed, reading_digits, sentences
+from crestline.presentation.profile_charts import profile_charts
 from crestline.presentation.profiles import alignments
 from crestline.presentation.scope import Scope, boreholes, by_group
 from crestline.reports import sections, status_page
@@ -90,7 +91,7 @@ def _add_boreholes(document: Document, scope: Scope) -> None:
         name = group or tr("Other points")
         document.heading(name, level=2)
         if scope.wants("profiles"):
-            charts = site_charts.profile_charts(scope, alignments(depths))
+            charts = profile_charts(scope, alignments(depths))
             document.figures(charts)
             document.worksheet_charts += charts
         if scope.wants("depths"):

@@ -1,5 +1,6 @@
 """Draws a chart with matplotlib. Margins are reckoned from the labels, so that a figure is rendered only once."""
 
+import io
 import math
 from collections.abc import Sequence
 from dataclasses import replace
@@ -26,6 +27,7 @@ from crestline_resources import FONT, FONT_FAMILY
 
 # In points.
 _FONT_SIZE = 8
+_SMALL = 6.5
 _TICK_LENGTH = 2.5
 _NUMBER_GAP = 3.5  # from a tick to its number
 
@@ -65,6 +67,10 @@ _STYLES: dict[str, dict[str, Any]] = {
     "dots": {"ls": "", "marker": "o", "ms": 2.2, "mew": 0, "zorder": 2.5},
     "crosses": {"ls": "", "marker": "x", "ms": 5, "mew": 1.1, "zorder": 3},
     "rings": {"ls": "", "marker": "o", "ms": 4, "mew": 0.6, "mfc": "none", "zorder": 3},
+    "discs": {"ls": "", "marker": "o", "ms": 4.2, "mew": 0, "zorder": 3},
+    "diamonds": {"ls": "", "marker": "D", "ms": 4.6, "mew": 0, "zorder": 3},
+    "triangles": {"ls": "", "marker": "^", "ms": 6, "mew": 0, "zorder": 3},
+    "halos": {"ls": "", "marker": "o", "ms": 10, "mew": 1, "mfc": "none", "zorder": 3},
 }
 
 
@@ -128,6 +134,21 @@ def _draw_plot(axes: Any, plot: Plot, chart: Chart, legend: dict[str, Any]) -> N
     if chart.period:
         start, end, label = chart.period
         legend.setdefault(label, axes.axvspan(start, end, color=SHADE, lw=0, zorder=0))
+    for mark in chart.marks:
+        axes.axvline(mark.time, color=MUTED, lw=0.5, zorder=1.5)
+        if plot is chart.panels[0]:
+            upright: dict[str, Any] = {"rotation": 90, "ha": "right", "va": "top", "size": _SMALL, "color": MUTED}
+            axes.text(mark.time, 1, mark.text, transform=axes.get_xaxis_transform(), **upright)
+    for name in plot.labels:
+        axes.text(name.x, name.y, printable(name.text), ha="center", va="center", size=_SMALL, color=name.colour or INK)
+        axes.update_datalim([(name.x, name.y)])
+    if plot.picture is not None:
+        image = Image.open(io.BytesIO(plot.picture.tobytes()))
+        axes.imshow(image, extent=(0, 1, 0, 1), aspect=image.height / image.width, zorder=0)
+        axes.use_sticky_edges = False
+    if plot.labels or plot.picture is not None:
+        axes.margins(x=0.05)
+        axes.autoscale()
     if plot.downward:
         axes.invert_yaxis()
     axes.yaxis.get_major_locator().set_params(nbins=round(2 + 2 * plot.height))  # two more to each inch
@@ -180,6 +201,9 @@ def _y_label(plot: Plot) -> list[str]:
 
 def _label_axes(axes: Any, plot: Plot, width: float, x_numbered: bool) -> float:
     """Number the axes, and return the inches that they need on their left."""
+    if not plot.has_axes:
+        axes.set_axis_off()
+        return _RIGHT_OF_STACK
     if plot.x_label:
         whole = all((np.asarray(trace.x, float) % 1 == 0).all() for trace in plot.traces)
         axes.xaxis.get_major_locator().set_params(nbins=round(0.6 + 1.4 * width), integer=whole)  # 1.4 to an inch

@@ -10,9 +10,9 @@ from crestline.i18n import tr
 from crestline.presentation import fit_charts, paper_charts, run_tables
 from crestline.presentation.chart import Chart
 from crestline.presentation.formats import amount, listed, model_label, precise, sentences, span
+from crestline.presentation.profile_charts import profile_charts
 from crestline.presentation.profiles import alignments
 from crestline.presentation.scope import Scope, key_points
-from crestline.presentation.site_charts import profile_charts
 from crestline.reports import run_worksheets, sections
 from crestline.reports.document import Document, Slide
 from crestline.reports.provenance import add_corrections, add_sources

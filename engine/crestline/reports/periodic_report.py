@@ -9,6 +9,7 @@ from crestline.i18n import moment, tr
 from crestline.presentation import site_charts
 from crestline.presentation.events import brief_event_table
 from crestline.presentation.formats import listed, sentences
+from crestline.presentation.profile_charts import profile_charts
 from crestline.presentation.profiles import alignments
 from crestline.presentation.scope import Scope, by_group
 from crestline.presentation.site_tables import characteristic_table, yearly_table
@@ -152,7 +153,7 @@ def _add_group(document: Document, scope: Scope, name: str, members: Sequence[Po
     if scope.wants("plots"):
         charts += site_charts.history_charts(scope, shown)
     if scope.wants("profiles"):
-        charts += site_charts.profile_charts(scope, alignments(members))
+        charts += profile_charts(scope, alignments(members))
     document.figures(charts)
     document.worksheet_charts += charts
 

@@ -115,6 +115,7 @@ def add_sources(document: Document, scope: Scope) -> None:
         page_rows.append((title, listed(texts, strong=True)))
     document.heading(tr("Sources and settings"))
     document.table(facts("", page_rows))
+    document.table(_formula_table(scope))
     if scope.options.kind != "model":
         document.table(unchecked_table(scope.site, MOST_NAMES))
         document.worksheet(unchecked_worksheet(scope.site), tr("Not checked"))
@@ -150,6 +151,27 @@ def _reset_table(scope: Scope) -> Table:
     return Table(tr("Instrument resets"), heads, rows)
 
 
+def _correction_table(scope: Scope) -> Table:
+    _, end = scope.period
+    rows: list[Row] = [
+        (series.label, correction.time, correction.raw, correction.value, correction.reason)
+        for series in _series(scope).values()
+        for correction in scope.site.corrections_of(series)
+        if correction.time.date() <= end
+    ]
+    heads = columns(
+        name=tr("Series"), time=tr("Date"), raw=tr("Raw value"), value=tr("Corrected to"), reason=tr("Reason")
+    )
+    return Table(tr("Corrected readings"), heads, rows)
+
+
+def _formula_table(scope: Scope) -> Table:
+    rows: list[Row] = [
+        (point.label, scope.site.formula_text(point)) for point in scope.points.values() if point.formula
+    ]
+    return Table(tr("Derived points"), columns(name=tr("Point"), formula=tr("Formula")), rows)
+
+
 def _log_table(scope: Scope) -> Table:
     """From the period's start on: the log is dated by the edit, which may come long after the readings it concerns."""
     start, _ = scope.period
@@ -168,6 +190,6 @@ def add_corrections(document: Document, scope: Scope) -> None:
         nothing = tr("No reading was excluded and no instrument was reset.")
         elsewhere = tr("No exclusion or reset bears on this report's points and period.")
         document.text(elsewhere if scope.site.exclusions or scope.site.resets else nothing)
-    for table in (exclusions, resets, _log_table(scope)):
+    for table in (exclusions, resets, _correction_table(scope), _log_table(scope)):
         document.table(table)
         document.worksheet(table)

@@ -4,9 +4,12 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from crestline.i18n import Language, speaking
+from crestline.monitoring.results import Forecast
 from crestline.presentation.chart import Chart
 from crestline.presentation.scope import Scope
 from crestline.reports.document import Document, Images, PagePreview
+from crestline.settings.checks import Checks
+from crestline.site import Site
 
 
 def compose(scope: Scope, language: Language) -> Document:
@@ -37,6 +40,13 @@ def write(document: Document, images: Images, path: Path, language: Language) ->
             case _:
                 from crestline.reports.writers.excel import write
         write(document, images, path)
+
+
+def write_forecasts(site: Site, checks: Checks, forecasts: Sequence[Forecast], path: Path, language: Language) -> None:
+    from crestline.reports.forecast_book import forecast_book
+
+    with speaking(language):
+        write(forecast_book(site, checks, forecasts), {}, path, language)
 
 
 def show(document: Document, images: Images, language: Language) -> PagePreview:

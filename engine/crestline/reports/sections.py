@@ -8,10 +8,9 @@ from crestline.i18n import moment, tr
 from crestline.monitoring.results import Forecast, Handling, Status
 from crestline.presentation.chart import Chart
 from crestline.presentation.episode_tables import by_borehole, episode_table
+from crestline.presentation.forecasts import forecast_charts, forecast_table, peak_table
 from crestline.presentation.formats import Cell, amount, listed, printable, sentences, span
 from crestline.presentation.scope import Scope
-from crestline.presentation.site_charts import forecast_charts
-from crestline.presentation.site_tables import forecast_table
 from crestline.presentation.table import Row, Table, columns, facts
 from crestline.presentation.unchecked import unchecked_notice
 from crestline.reports.document import Document, Letterhead, Slide, Worksheet
@@ -152,14 +151,16 @@ def add_alarms(document: Document, scope: Scope) -> None:
     document.slides.append(Slide(episode_summary(scope), slide))
 
 
-def _forecast_message(point: Point, forecast: Forecast) -> str:
-    last = forecast_table([forecast], last_only=True)
+def _forecast_message(scope: Scope, forecast: Forecast) -> str:
+    peak = peak_table(scope.site, scope.checks, [forecast])
+    value, low, high, day = (peak.cells(key)[0] for key in ("peak", "lower", "upper", "time"))
     return tr(
-        "{point} on {date}: forecast between {low} and {high} (95 % band)",
-        point=point.label,
-        low=amount(last.cells("lower")[0], unit=""),
-        high=amount(last.cells("upper")[0], point.unit),
-        date=amount(last.cells("time")[0], unit=""),
+        "{point}: forecast to peak at {value} on {date} (95 % band {low} to {high})",
+        point=forecast.label,
+        value=amount(value, forecast.unit),
+        date=day,
+        low=low,
+        high=high,
     )
 
 
@@ -169,16 +170,18 @@ def add_forecasts(document: Document, scope: Scope, points: Sequence[Point], dra
     if not (scope.wants("forecast") and forecasts):
         return
     document.heading(tr(SECTION_LABELS["forecast"]))
-    document.table(forecast_table([forecasts[point.id] for point in points if point.id in forecasts], last_only=True))
+    shown = [forecasts[point.id] for point in points if point.id in forecasts]
+    document.table(peak_table(scope.site, scope.checks, shown).without("end"))
+    document.worksheet(peak_table(scope.site, scope.checks, scope.forecasts))
     document.worksheet(forecast_table(scope.forecasts))
     charts: list[Chart] = []
     for point in drawn:
         if point.id not in forecasts:
             continue
-        for chart in forecast_charts(point, forecasts[point.id]):
+        for chart in forecast_charts(scope.site, scope.checks, forecasts[point.id]):
             charts.append(chart)
             if len(charts) <= _MOST_FORECAST_SLIDES:
-                document.slides.append(Slide(_forecast_message(point, forecasts[point.id]), chart))
+                document.slides.append(Slide(_forecast_message(scope, forecasts[point.id]), chart))
     document.figures(charts)
     document.worksheet_charts += charts
 

@@ -11,6 +11,8 @@ from crestline.presentation.events import brief_event_table, event_charts, event
 from crestline.presentation.formats import cell_text, drift_period, listed, sentences
 from crestline.presentation.scope import Scope, key_points
 from crestline.presentation.site_charts import check_charts
+from crestline.presentation.site_layout import layout_of
+from crestline.presentation.site_picture import site_chart
 from crestline.presentation.site_tables import estimate_table, overview_table
 from crestline.presentation.table import Row, Table, columns
 from crestline.reports import sections
@@ -192,6 +194,7 @@ def add_status(document: Document, scope: Scope, text: str) -> None:
     document.blocks.append(tiles)
     document.text(_basis(scope), small=True)
     document.slides.append(Slide(headline, tiles, text))
+    document.slides.append(Slide(tr("The site"), _picture(scope)))
     _add_attention_slides(document, scope)
     if counts[Status.NOT_ASSESSED]:
         message = tr("Points that could not be assessed: {count}", count=counts[Status.NOT_ASSESSED])
@@ -202,10 +205,17 @@ def add_status(document: Document, scope: Scope, text: str) -> None:
     document.worksheet_charts += point_charts(scope)
 
 
+def _picture(scope: Scope) -> Chart:
+    site = replace(scope.site, points=tuple(scope.points.values()))
+    return site_chart(site, layout_of(site), scope.overview)
+
+
 def add_events(document: Document, scope: Scope) -> None:
-    """Each in its own words, over its figures."""
-    if scope.events:
-        document.heading(tr("Events"))
+    """The picture of the site, and then each event in its own words, over its figures."""
+    if scope.events or scope.wants("plots"):
+        document.heading(tr("Events") if scope.events else tr("The site"))
+    if scope.wants("plots"):
+        document.figures([_picture(scope)])
     for place, event in enumerate(scope.events):
         document.heading(tr("Event {event}: {status}", event=event.id, status=cell_text(event.status)), level=2)
         charts = event_charts(scope, event) if scope.wants("plots") and place < _MOST_CHARTS else []

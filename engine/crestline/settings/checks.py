@@ -114,6 +114,9 @@ class Checks(Settings):
 
 
 class Scenario(Settings):
+    name: str = Field(
+        "", max_length=60, title=N_("Name"), description=N_("A scenario with a name is kept in the project.")
+    )
     model: ModelName = Field("auto", title=N_("Model"), description=N_("It is refitted on all the readings."))
     days: int | None = Field(
         None,

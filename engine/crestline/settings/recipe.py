@@ -100,7 +100,9 @@ class Ranges(Settings):
     epochs: Annotated[tuple[Epochs, Epochs], Ordered] = Field((50, 200), title=N_("Epochs"), description=_EPOCHS)
     batch: Annotated[tuple[Batch, Batch], Ordered] = Field((150, 600), title=N_("Batch size"), description=_BATCH)
     units1: Annotated[tuple[Units, Units], Ordered] = Field((4, 12), title=N_("First-layer units"), description=_UNITS)
-    units2: Annotated[tuple[Units, Units], Ordered] = Field((16, 32), title=N_("Second-layer units"), description=_UNITS)
+    units2: Annotated[tuple[Units, Units], Ordered] = Field(
+        (16, 32), title=N_("Second-layer units"), description=_UNITS
+    )
 
 
 class Flock(Settings):

@@ -63,6 +63,18 @@ def export_run(parent: QWidget, state: State, suffix: str) -> None:
     save_report(parent, state, state.project.report.changed({"kind": "model", "points": ()}), suffix)
 
 
+def export_forecasts(parent: QWidget, state: State) -> None:
+    """Those of the scenario in use."""
+    project = state.project
+    forecasts = project.forecasts_of(project.scenario)
+    name = f"{project.site.name} {project.scenario.name or tr('Forecast')}"
+    if path := paths.to_save(parent, name, ".xlsx", tr(FORMATS[".xlsx"])):
+        state.tasks.start(
+            lambda job: reporting.write_forecasts(project.site, project.checks, forecasts, path, job),
+            lambda _: _saved(state, path),
+        )
+
+
 def export_files(parent: QWidget, state: State, figures: bool) -> None:
     """The figures, or the CSV tables, of the run on show."""
     run = state.shown_run() or state.project.runs[-1]

@@ -18,17 +18,18 @@ from crestline.project.update import Update, compare
 from crestline.settings.mapping import Mapping
 from crestline.site import KIND_LABELS, Kind
 from crestline_gui.appearance import preferences
-from crestline_gui.commands.jobs import check
 from crestline_gui.dialogs import messages, paths
 from crestline_gui.dialogs.base import Dialog
 from crestline_gui.dialogs.review import READING_OPTIONS, Offer, review
 from crestline_gui.dialogs.updating import ask_update
-from crestline_gui.state import State
+from crestline_gui.state import FIRST_PANEL, State
 from crestline_gui.widgets.basics import label
 from crestline_gui.widgets.form import Form
+from crestline_gui.workspaces import WORKSPACES
 from crestline_resources import DEMOS
 
 MOST_RECENT = 8
+MOST_PLACES = 40  # projects whose last view is remembered
 
 
 def recent_files() -> list[Path]:
@@ -40,10 +41,23 @@ def _remember(path: Path) -> None:
     preferences().setValue("recent", json.dumps([str(name) for name in recent][:MOST_RECENT]))
 
 
-def _first_panel(project: Project) -> str:
-    if project.overview:
-        return "overview"
-    return "results" if project.runs else "data"
+def _places() -> dict[str, list[str]]:
+    """By the project's path: the panel that was in front, and then the selected points."""
+    return dict(json.loads(str(preferences().value("places", "{}"))))
+
+
+def _remember_place(state: State) -> None:
+    if state.file:
+        key = str(state.file.path.absolute())
+        others = [(path, place) for path, place in _places().items() if path != key]
+        places = dict([*others[-MOST_PLACES:], (key, [state.panel, *state.selected])])
+        preferences().setValue("places", json.dumps(places))
+
+
+def _place_of(file: ProjectFile | None) -> tuple[str, list[str]]:
+    panel, *selected = _places().get(str(file.path.absolute()) if file else "", [FIRST_PANEL])
+    is_known = any(panel in workspace.panels for workspace in WORKSPACES.values())
+    return panel if is_known else FIRST_PANEL, selected
 
 
 class Files:
@@ -115,11 +129,8 @@ class Files:
             project = project.with_site(replace(project.site, kind=kind))
         if len(files) == 1 and files[0] not in DEMOS.values():
             _remember(files[0])
-        self.state.open(project, file)
+        self.state.open(project, file, *_place_of(file))
         self.state.sources = () if file else tuple(files)
-        self.state.wanted.emit(_first_panel(project))
-        if project.overview and project.overview.is_outdated:
-            check(self.state)
 
     def review(self, files: Sequence[Path] = ()) -> None:
         """A project holds readings and not files, so a saved one asks which workbook is to be reviewed."""
@@ -182,7 +193,7 @@ class Files:
         dialog.offer(tr("Use for updates"), lambda: state.set(mapping=form.settings))
         if sources:
             dialog.offer(tr("Read the files afresh"), afresh)
-        dialog.present(form, label(tr("Roles and units are corrected under Data."), muted=True))
+        dialog.present(form, label(tr("Roles and units are corrected under Instruments."), muted=True))
 
     def save(self) -> bool:
         """False if the user gave no name."""
@@ -211,6 +222,7 @@ class Files:
                 return False
             state.training.close()
         state.saving.finish()
+        _remember_place(state)
         if not state.unsaved:
             return True
         save = messages.choose(
@@ -218,5 +230,6 @@ class Files:
         )
         if save and self.save_as():
             state.saving.finish()
+            _remember_place(state)
         discarded = save is False  # None means that the user cancelled
         return discarded or not state.unsaved

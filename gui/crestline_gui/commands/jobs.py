@@ -1,13 +1,13 @@
-"""Training, checking and forecasting from the window. The engine loads on the lane's thread, on first use."""
+"""Training and forecasting from the window. The engine loads on the lane's thread, on first use."""
 
 from dataclasses import replace
 
 from crestline.evaluation.results import Run
 from crestline.i18n import tr
 from crestline.jobs import Job
-from crestline.monitoring.results import Forecast, Overview
+from crestline.monitoring.results import Forecast
 from crestline.project.contents import Project
-from crestline.project.rechecking import is_overtaken, take_in
+from crestline.project.rechecking import take_in
 from crestline.settings.recipe import PRESETS, Recipe
 from crestline.site import Point
 from crestline_gui.state import State
@@ -54,32 +54,12 @@ def resume(state: State, run: Run) -> None:
     state.wanted.emit("training")
 
 
-def check(state: State) -> None:
-    project = state.project
-
-    def work(job: Job) -> Overview:
-        from crestline.analysis import checking
-
-        return checking.check(project.site, project.checks, job=job, frozen=project.frozen)
-
-    def done(overview: Overview) -> None:
-        if is_overtaken(project, state.project):
-            check(state)
-            return
-        state.selected = (overview.assessments[0].point_id,)
-        state.update(state.project.with_overview(overview))
-
-    state.tasks.start(work, done)
-    state.wanted.emit("overview")
-
-
-def recheck(state: State, updated: Project) -> None:
-    """Take in new readings, and judge them at once if the site has been checked before."""
-    intake = take_in(state.project, updated)
-    state.commit(intake.project)
+def add_readings(state: State, updated: Project) -> None:
+    """They are judged at once, and the outcome is brought forward."""
+    state.commit(take_in(state.project, updated))
     state.told.emit(str(updated.site.log[-1].text) if updated.site.log else "")
-    if intake.check_due:
-        check(state)
+    state.has_chosen = False
+    state.wanted.emit("site")
 
 
 def forecast(state: State, points: tuple[str, ...]) -> None:
@@ -95,8 +75,7 @@ def forecast(state: State, points: tuple[str, ...]) -> None:
         if state.site is not project.site:
             forecast(state, points)
             return
-        by_point = {one.point_id: one for one in (*state.project.forecasts, *forecasts)}
-        state.set(forecasts=tuple(by_point.values()))
+        state.update(state.project.with_forecasts(project.scenario, forecasts))
 
     state.tasks.start(work, done)
     state.wanted.emit("forecast")

@@ -13,7 +13,7 @@ from crestline.monitoring.results import PointLimits
 from crestline.presentation.formats import listed
 from crestline.settings.checks import BOUNDS, CHOICE_LABELS, Checks, Limits, Reference
 from crestline.site import Point
-from crestline_gui.commands.jobs import check
+from crestline_gui.commands.refreshing import check
 from crestline_gui.dialogs.base import Dialog
 from crestline_gui.state import State
 from crestline_gui.widgets.basics import Choice, label, row

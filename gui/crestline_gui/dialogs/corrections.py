@@ -1,5 +1,6 @@
-"""Excluding and restoring readings, recording a reset, and asking what a step is."""
+"""Correcting, excluding and restoring readings, recording a reset, and asking what a step is."""
 
+from collections.abc import Sequence
 from datetime import datetime
 
 import numpy as np
@@ -10,16 +11,16 @@ from crestline.i18n import moment, tr
 from crestline.monitoring.places import Places
 from crestline.presentation import palette
 from crestline.presentation.chart import Chart, Plot, Trace
-from crestline.presentation.formats import amount, precise, with_unit
+from crestline.presentation.formats import amount, listed, precise, with_unit
 from crestline.presentation.site_charts import level_panel
 from crestline.project import edits
 from crestline.site import Load, Point, Role, Site
+from crestline.typed import typed_number
 from crestline_gui.dialogs.base import Dialog
 from crestline_gui.plots.view import ChartView
 from crestline_gui.state import State
 from crestline_gui.widgets.basics import Choice, form_rows, label
 from crestline_gui.widgets.dates import DayEdit
-from crestline_gui.widgets.numbers import number
 
 AROUND = 15  # readings shown on each side of a step
 
@@ -74,6 +75,26 @@ def ask_exclusion(
     reason.setFocus()
 
 
+def ask_correction(parent: QWidget, state: State, cells: Sequence[tuple[str, datetime, str]]) -> None:
+    """Each cell is a series id, the time of its reading, and the value as typed."""
+    dialog = Dialog(parent, tr("Correct readings"))
+    reason = QLineEdit()
+
+    def correct() -> None:
+        site = state.site
+        for series_id, time, text in cells:
+            site = edits.correct(site, series_id, time, typed_number(text.removesuffix("*")), reason.text())
+        _commit(state, site)
+
+    changes = [f"{state.site.series[series_id].label}, {moment(time)} → {text}" for series_id, time, text in cells]
+    dialog.offer(tr("Correct"), correct).setDefault(True)
+    note = label(
+        tr("The raw readings are kept. This is logged, appears in reports and can be undone."), wrap=True, muted=True
+    )
+    dialog.present(label(listed(changes, most=5), wrap=True, bold=True), form_rows((tr("Reason"), reason)), note)
+    reason.setFocus()
+
+
 def ask_reset(parent: QWidget, state: State, time: datetime | None) -> None:
     if state.point is None:
         return
@@ -84,7 +105,7 @@ def ask_reset(parent: QWidget, state: State, time: datetime | None) -> None:
     reason = QLineEdit()
 
     def record() -> None:
-        site = edits.record_reset(state.site, series.value, when.moment(), number(offset.text()), reason.text())
+        site = edits.record_reset(state.site, series.value, when.moment(), typed_number(offset.text()), reason.text())
         _commit(state, site)
 
     dialog.offer(tr("Record"), record)
@@ -129,7 +150,7 @@ def ask_about_step(parent: QWidget, state: State, step: Step) -> None:
     dialog.offer(tr("It is movement"), lambda: _commit(state, edits.confirm_movement(state.site, point.id, step.time)))
 
     def record_reset() -> None:
-        _commit(state, edits.record_reset(state.site, point.id, step.time, number(offset.text()), reason.text()))
+        _commit(state, edits.record_reset(state.site, point.id, step.time, typed_number(offset.text()), reason.text()))
 
     dialog.offer(tr("It is the instrument: record a reset"), record_reset)
     dialog.resize(820, 560)

@@ -37,6 +37,11 @@ def mapping_to_open(parent: QWidget) -> Path | None:
     return Path(names[0]) if names else None
 
 
+def picture_to_open(parent: QWidget) -> Path | None:
+    names, _ = QFileDialog.getOpenFileNames(parent, tr("Open"), _start(), f"{tr('Picture')} (*.png *.jpg *.jpeg)")
+    return Path(names[0]) if names else None
+
+
 def folder(parent: QWidget) -> Path | None:
     name = QFileDialog.getExistingDirectory(parent, tr("Choose a folder"), _start())
     if name:

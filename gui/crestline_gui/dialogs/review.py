@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QKeyEvent
@@ -20,6 +19,7 @@ from crestline.importing.result import Ambiguous, Imported
 from crestline.jobs import Job
 from crestline.presentation import palette
 from crestline.presentation.chart import Chart, Plot, Trace
+from crestline.project.register import Entry
 from crestline.settings.mapping import Mapping
 from crestline.settings.mapping_file import load_mapping, save_mapping
 from crestline.settings.marking import Marking
@@ -55,7 +55,7 @@ def _prepared(files: Sequence[Path], mapping: Mapping, earlier: Preview | None, 
     preview = preview_files(files, mapping, earlier, job)
     if preview.imported is None:
         return _Shown(preview, Doubts([], NO_TABLE), Listed([], NO_TABLE))
-    return _Shown(preview, doubts_of(preview.imported), series_table(preview.imported.site, details=False))
+    return _Shown(preview, doubts_of(preview.imported), series_table(preview.imported.site))
 
 
 def review(
@@ -115,7 +115,6 @@ class ReviewDialog(Dialog):
         self.browser.series_clicked.connect(self._plot)
         self.series.chosen.connect(self._plot)
         self.series.edited.connect(self._correct)
-        self.series.failed.connect(lambda error: self.problem.say(error.message))
         self.finished.connect(self._stop_reading)
 
     def _stop_reading(self) -> None:
@@ -157,8 +156,14 @@ class ReviewDialog(Dialog):
         sheet = self.browser.sheet
         self._read_with(with_sheet_marked(self.mapping, sheet.source, sheet.grid, markings))
 
-    def _correct(self, series_id: str, key: str, value: Any) -> None:
-        self._read_with(self.mapping.extended({f"{key}s": {series_id: value}}))
+    def _correct(self, entries: list[Entry]) -> None:
+        try:
+            roles = {entry.series_id: entry.value for entry in entries if entry.key == "role"}
+        except CrestlineError as error:
+            self.problem.say(error.message)
+            return
+        units = {entry.series_id: entry.value for entry in entries if entry.key == "unit"}
+        self._read_with(self.mapping.extended({"roles": roles, "units": units}))
 
     def _show(self, shown: _Shown) -> None:
         self.shown = shown

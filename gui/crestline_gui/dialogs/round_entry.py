@@ -11,15 +11,15 @@ from crestline.presentation.formats import fixed, listed
 from crestline.presentation.table import Row, Table, columns
 from crestline.project import rounds
 from crestline.site import Load, Point, Role
-from crestline_gui.commands.jobs import recheck
+from crestline.typed import typed_number
+from crestline_gui.commands.jobs import add_readings
 from crestline_gui.dialogs.base import Dialog
 from crestline_gui.dialogs.messages import confirm
 from crestline_gui.panels.points import group_options
 from crestline_gui.state import State
 from crestline_gui.widgets.basics import Choice, label, row
 from crestline_gui.widgets.dates import DayEdit
-from crestline_gui.widgets.numbers import number
-from crestline_gui.widgets.table import TableView
+from crestline_gui.widgets.table import TableView, Typed
 
 ENTRY = 4  # the column that is typed in
 ENTRY_WIDTH = 110  # pixels
@@ -61,8 +61,8 @@ class RoundDialog(Dialog):
         clock = self.clock.time()
         return datetime.combine(self.day.day() or date.today(), time(clock.hour(), clock.minute()))
 
-    def _type(self, place: int, _: str, text: str) -> None:
-        self.typed[self.series[place].id] = text.strip()
+    def _type(self, cells: list[Typed]) -> None:
+        self.typed |= {self.series[cell.row].id: cell.text for cell in cells}
         self._soon.start()
 
     def _next_row(self, _: QWidget, hint: QAbstractItemDelegate.EndEditHint) -> None:
@@ -77,8 +77,8 @@ class RoundDialog(Dialog):
         doubt = None
         try:
             if text:
-                change = None if before is None else fixed(number(text) - before, digits=3)
-                doubt = rounds.query(self.state.site, series.id, self.time, number(text))
+                change = None if before is None else fixed(typed_number(text) - before, digits=3)
+                doubt = rounds.query(self.state.site, series.id, self.time, typed_number(text))
         except CrestlineError as error:
             doubt = error.message
         return (
@@ -94,7 +94,8 @@ class RoundDialog(Dialog):
     def _fill(self) -> None:
         site = self.state.site
         loads = [load for role in Role if role != Role.OTHER for load in site.loads_of(role)[:1]]
-        self.series = [*loads, *(point for point in site.points if self.group.value in (None, point.group))]
+        measured = [point for point in site.points if not point.formula]
+        self.series = [*loads, *(point for point in measured if self.group.value in (None, point.group))]
         heads = columns(
             name=tr("Series"),
             unit=tr("Unit"),
@@ -110,7 +111,7 @@ class RoundDialog(Dialog):
 
     def _add(self) -> bool:
         site = self.state.site
-        values = {key: number(text) for key, text in self.typed.items() if text}
+        values = {key: typed_number(text) for key, text in self.typed.items() if text}
         if not values:
             raise CrestlineError(msg("No reading has been typed."))
         self.day.moment()  # refuses a text that is no date
@@ -119,7 +120,7 @@ class RoundDialog(Dialog):
         question = tr("These entries are queried: {names}. Add them as typed?", names=listed(doubts, most=10))
         if doubts and not confirm(self, question, tr("Add")):
             return False
-        recheck(self.state, self.state.project.with_site(entered))
+        add_readings(self.state, self.state.project.with_site(entered))
         return True
 
     def reject(self) -> None:

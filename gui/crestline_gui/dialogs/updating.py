@@ -11,7 +11,7 @@ from crestline.presentation.table import Row, Table, columns
 from crestline.project.contents import Project
 from crestline.project.questions import ANSWER_LABELS, Answer
 from crestline.project.update import Update, apply, compare, redated_text
-from crestline_gui.commands.jobs import recheck
+from crestline_gui.commands.jobs import add_readings
 from crestline_gui.dialogs.base import Buttons, Dialog
 from crestline_gui.dialogs.messages import confirm, offer
 from crestline_gui.state import State
@@ -141,7 +141,7 @@ def _ask_to_add(parent: QWidget, state: State, update: Update, review: Callable[
 
         def done(updated: Project) -> None:
             if state.site is project.site:
-                recheck(state, updated)
+                add_readings(state, updated)
             else:
                 add(changes)  # again, to keep an edit made meanwhile
 

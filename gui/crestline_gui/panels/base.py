@@ -66,7 +66,7 @@ class Panel(QWidget):
         self._seen[part] = inputs
         return old != inputs
 
-    def later(self, part: str, work: Callable[[], T], show: Callable[[T], None]) -> None:
+    def later(self, part: str, work: Callable[[], T], show: Callable[[T], object]) -> None:
         """Work something out off the GUI thread. A newer request for the same part supersedes it."""
         if part not in self._lanes:
             self._lanes[part] = Lane(self)

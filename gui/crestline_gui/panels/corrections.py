@@ -1,23 +1,25 @@
-"""Steps that wait for a decision, the exclusions and resets in force, and the log."""
+"""Steps that wait for a decision, the corrections in force, and the log."""
 
 from crestline.analysis.keeping import Step, open_steps
 from crestline.i18n import tr
 from crestline.presentation.formats import precise, span
 from crestline.presentation.table import Row, Table, columns
 from crestline.project import edits
-from crestline.site import Exclusion, Reset, Site
+from crestline.site import Correction, Exclusion, Reset, Site
 from crestline_gui.dialogs.corrections import ask_about_step
 from crestline_gui.panels.base import Panel
 from crestline_gui.widgets.basics import button, column, holding, label, row, split
 from crestline_gui.widgets.table import TableView
 
 
-def _corrections_table(site: Site, corrections: list[Exclusion | Reset]) -> Table:
+def _corrections_table(site: Site, corrections: list[Correction | Exclusion | Reset]) -> Table:
     rows: list[Row] = []
     for correction in corrections:
         name = site.series[correction.series_id].label
         if isinstance(correction, Exclusion):
             rows.append((name, span(correction.start, correction.end), tr("Excluded"), correction.reason))
+        elif isinstance(correction, Correction):
+            rows.append((name, correction.time, f"{correction.raw:.10g} → {correction.value:.10g}", correction.reason))
         else:
             kind = tr("Reset of {offset}", offset=f"{correction.offset:+g}")
             rows.append((name, correction.time, kind, correction.reason))
@@ -43,13 +45,13 @@ class CorrectionsPanel(Panel):
         self.in_force = TableView()
         self.log = TableView()
         self.steps: list[Step] = []
-        self.corrections: list[Exclusion | Reset] = []
+        self.corrections: list[Correction | Exclusion | Reset] = []
         self.decide = button(tr("Decide…"), self._decide)
         self.withdraw = button(tr("Withdraw"), self._withdraw)
         self.steps_table.chosen.connect(lambda place: self.state.select((self.steps[place].point_id,)))
         self.in_force.chosen.connect(self.refresh)
         steps = column(row(label(tr("Steps: movement or instrument?"), bold=True), None, self.decide), self.steps_table)
-        in_force = column(row(label(tr("Exclusions and resets"), bold=True), None, self.withdraw), self.in_force)
+        in_force = column(row(label(tr("Corrections in force"), bold=True), None, self.withdraw), self.in_force)
         log = column(label(tr("Log"), bold=True), self.log)
         top = split(holding(steps), holding(in_force), share=0.4, across=True)
         self.setLayout(column(split(top, holding(log), share=0.55)))
@@ -59,7 +61,7 @@ class CorrectionsPanel(Panel):
         if self.changed("site", site):
             self._show_steps([])
             self.later("steps", lambda: open_steps(site) if site.kind and site.points else [], self._show_steps)
-            self.corrections = [*site.exclusions, *site.resets]
+            self.corrections = [*site.corrections, *site.exclusions, *site.resets]
             self.in_force.show_table(_corrections_table(site, self.corrections))
             self.log.show_table(_log_table(site))
         self.withdraw.setEnabled(self.in_force.current is not None)
@@ -77,5 +79,7 @@ class CorrectionsPanel(Panel):
         old = self.corrections[self.in_force.current or 0]
         if isinstance(old, Reset):
             self.state.edit(lambda site: edits.remove_reset(site, old))
+        elif isinstance(old, Correction):
+            self.state.edit(lambda site: edits.withdraw_correction(site, old))
         else:
             self.state.edit(lambda site: edits.restore(site, old.series_id, old.start, old.end))

@@ -1,7 +1,5 @@
 """The sheets as read, the series found in them, and every cell that was not a reading."""
 
-from typing import Any
-
 from PySide6.QtWidgets import QTabWidget
 
 from crestline.i18n import tr
@@ -37,11 +35,10 @@ class DataPanel(Panel):
         self.browser = SheetBrowser(self)
         self.series = self.browser.series
         self.series.chosen.connect(self._select_point)
-        self.series.edited.connect(self._correct)
-        self.series.failed.connect(self.state.failed)
+        self.series.edited.connect(self.state.enter)
         self.browser.series_clicked.connect(self.series.go_to)
         self.tabs = QTabWidget(documentMode=True)
-        hint = label(tr("Double-click a role, unit or detail to correct it."), muted=True)
+        hint = label(tr("Double-click a role or unit to correct it."), muted=True)
         self.tabs.addTab(holding(column(self.series, hint)), tr("Columns and roles"))
         self.tabs.addTab(self.browser.doubts, "")
         top = row(
@@ -75,15 +72,6 @@ class DataPanel(Panel):
             title = tr("Skipped cells ({cells}) and notes ({notes})", cells=skipped, notes=len(project.notices))
             self.tabs.setTabText(1, title)
             self.later("doubts", lambda: doubts_of(project), self.browser.show_doubts)
-
-    def _correct(self, series_id: str, key: str, value: Any) -> None:
-        mapping = self.state.project.mapping
-        if key in ("role", "unit"):  # these hold for later workbooks too
-            mapping = mapping.extended({f"{key}s": {series_id: value}})
-        if key == "role":
-            self.state.edit(lambda site: edits.set_role(site, series_id, value), mapping=mapping)
-        else:
-            self.state.edit(lambda site: edits.describe(site, series_id, **{key: value}), mapping=mapping)
 
     def _set_kind(self) -> None:
         self.state.edit(lambda site: edits.set_kind(site, self.kind.value))

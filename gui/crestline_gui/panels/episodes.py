@@ -1,6 +1,6 @@
 """The alarm history, in which several episodes can be acknowledged or closed at once."""
 
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtWidgets import QLineEdit
 
 from crestline.i18n import tr
 from crestline.monitoring.history import with_unraised
@@ -11,35 +11,39 @@ from crestline.presentation.table import Table
 from crestline.project.contents import Project
 from crestline_gui.appearance import preferences
 from crestline_gui.dialogs.base import Dialog
-from crestline_gui.state import State
+from crestline_gui.panels.base import Panel
 from crestline_gui.widgets.basics import button, column, form_rows, label, row
 from crestline_gui.widgets.table import TableView
 
 
-def listed_episodes(project: Project) -> tuple[list[Episode], Table]:
+def _listed(project: Project) -> tuple[list[Episode], Table]:
     """The unacknowledged ones first, and then the newest."""
     episodes = with_unraised(project.episodes, project.overview)
     episodes.sort(key=lambda episode: (episode.handling == Handling.OPEN, episode.end), reverse=True)
     return episodes, episode_table(episodes).without("reason").compact()
 
 
-class EpisodeList(QWidget):
-    def __init__(self, state: State) -> None:
-        super().__init__()
-        self.state = state
+class EpisodesPanel(Panel):
+    def build(self) -> None:
+        self.count = label(bold=True)
         self.episodes: list[Episode] = []
         self.table = TableView()
         self.table.selectionModel().selectionChanged.connect(self._enable)
         self.waiting = button(tr("Select unacknowledged"), self._select_waiting)
         self.acknowledge = button(tr("Acknowledge…"), lambda: self._ask(close=False))
         self.closing = button(tr("Close as dealt with…"), lambda: self._ask(close=True))
-        layout = row(self.table, column(self.waiting, self.acknowledge, self.closing, None))
-        self.setLayout(layout)
-        layout.setContentsMargins(0, 0, 0, 0)
+        self.setLayout(column(row(self.count, None, self.waiting, self.acknowledge, self.closing), self.table))
         self._enable()
 
-    def show_episodes(self, shown: tuple[list[Episode], Table]) -> None:
+    def refresh(self) -> None:
+        project = self.state.project
+        if self.changed("episodes", project.episodes, project.overview):
+            self.later("episodes", lambda: _listed(project), self._show)
+
+    def _show(self, shown: tuple[list[Episode], Table]) -> None:
         self.episodes, table = shown
+        waiting = sum(episode.handling == Handling.OPEN for episode in self.episodes)
+        self.count.setText(tr("Alarm history ({n} not acknowledged)", n=waiting))
         self.table.clearSelection()
         self.table.show_table(table)
         self._enable()

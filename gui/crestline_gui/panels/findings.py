@@ -4,11 +4,13 @@ from PySide6.QtWidgets import QWidget
 
 from crestline.i18n import tr
 from crestline.instruments.registry import specification_named
-from crestline.monitoring.results import STATUS_LABELS, Assessment, Event
+from crestline.monitoring.results import STATUS_LABELS, Assessment, Event, Overview
 from crestline.presentation import events, site_charts, site_tables
 from crestline.presentation.chart import Chart
 from crestline.presentation.formats import amount, drift_period, listed, precise, span
 from crestline.presentation.scope import Scope
+from crestline.settings.report import ReportOptions
+from crestline.site import Point, Site
 from crestline_gui.plots.view import ChartView
 from crestline_gui.widgets.basics import Choice, column, holding, label, row, scrolling
 
@@ -50,6 +52,10 @@ def _small_probability_text(assessment: Assessment) -> str:
     return tr("Small-probability limits: {low} to {high}", low=low, high=amount(high, assessment.unit))
 
 
+def _scope(site: Site, overview: Overview | None) -> Scope:
+    return Scope(site, ReportOptions(kind="daily"), overview=overview)
+
+
 class FindingView(QWidget):
     def __init__(self) -> None:
         super().__init__()
@@ -57,12 +63,13 @@ class FindingView(QWidget):
         self.figure = Choice(chosen=self._draw)
         self.heading = label(bold=True, wrap=True)
         self.details = label(wrap=True)
-        words = scrolling(holding(column(self.heading, self.figure, self.details, None), margin=6), width=320)
+        words = scrolling(holding(column(self.heading, self.figure, self.details, None), margin=6), width=360)
         layout = row(self.chart, words, grow=self.chart)
         layout.setContentsMargins(0, 0, 0, 0)
         self.setLayout(layout)
 
-    def show_event(self, scope: Scope, event: Event) -> None:
+    def show_event(self, site: Site, overview: Overview | None, event: Event) -> None:
+        scope = _scope(site, overview)
         lines = [f"• {sentence}" for sentence in event.sentences]
         if len(event.point_ids) > 1:
             names = [member.label for member in events.members_of(scope, event)]
@@ -70,7 +77,9 @@ class FindingView(QWidget):
         heading = tr("Event {event}: {status}", event=event.id, status=tr(STATUS_LABELS[event.status]))
         self._show(heading, lines, events.event_charts(scope, event))
 
-    def show_point(self, scope: Scope, assessment: Assessment | None) -> None:
+    def show_point(self, site: Site, overview: Overview | None, point: Point | None) -> None:
+        scope = _scope(site, overview)
+        assessment = scope.assessments.get(point.id) if point else None
         if assessment is None:
             self._show("", [], [])
             return

@@ -9,7 +9,7 @@ from crestline.models.registry import MODEL_NAMES, MODELS, suits
 from crestline.settings.recipe import PRESET_LABELS, PRESETS, USED_BY, Recipe
 from crestline_gui.commands.jobs import train
 from crestline_gui.panels.base import Panel
-from crestline_gui.widgets.basics import Choice, button, check_box, column, holding, label, row, scrolling, tip
+from crestline_gui.widgets.basics import Choice, button, check_box, column, folded, holding, label, row, scrolling, tip
 from crestline_gui.widgets.form import Form, fields_of
 
 MODELS_IN_A_COLUMN = 6
@@ -48,13 +48,14 @@ class OptimizerPanel(Panel):
         self.one = button("", lambda: self._train(every=False), main=True)
         self.every = button(tr("Train every point"), lambda: self._train(every=True))
         groups = self.groups
-        body = row(
-            column(models, groups[""], groups["lstm"], None),
-            column(groups["flock"], groups["ranges"], None),
+        rare = row(
+            column(groups["lstm"], groups["ranges"], None),
+            column(groups["flock"], None),
             column(groups["swarm"], groups["bp"], None),
         )
-        for place in range(body.count()):
-            body.setStretch(place, 1)
+        for place in range(rare.count()):
+            rare.setStretch(place, 1)
+        body = column(row(models, groups[""], grow=models), folded(tr("Networks and searches"), holding(rare)), None)
         hint = label(tr("Rest the pointer on a setting to see what it does."), muted=True)
         self.setLayout(
             column(row(self.one, self.every, hint, None, tr("Preset"), self.preset), scrolling(holding(body)))

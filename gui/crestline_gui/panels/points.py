@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from PySide6.QtCore import QAbstractListModel, QItemSelection, QItemSelectionModel
+from PySide6.QtCore import QAbstractListModel, QItemSelection, QItemSelectionModel, Qt
+from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QLineEdit, QListView
 
 from crestline.i18n import tr
@@ -12,6 +13,9 @@ from crestline_gui.icons import status_icon
 from crestline_gui.panels.base import Panel
 from crestline_gui.widgets.basics import Choice, column, label, tip
 from crestline_gui.widgets.table import STATUS_ICON_SIZE, TOP, DataRole, Index, selected_rows
+
+NARROWEST = 150  # pixels
+WIDEST = 260
 
 
 def group_options(points: tuple[Point, ...]) -> list[tuple[str | None, str]]:
@@ -31,6 +35,7 @@ class _Model(QAbstractListModel):
         super().__init__()
         self.points: list[Point] = []
         self.statuses: dict[str, Status] = {}
+        self.is_stale = False
 
     def rowCount(self, parent: Index = TOP) -> int:
         return len(self.points)
@@ -41,7 +46,8 @@ class _Model(QAbstractListModel):
         if role == DataRole.DisplayRole:
             return point.label
         if role == DataRole.DecorationRole and status:
-            return status_icon(status)
+            mark = status_icon(status)
+            return mark.pixmap(STATUS_ICON_SIZE, QIcon.Mode.Disabled) if self.is_stale else mark
         if role == DataRole.ToolTipRole:
             return tip(f"{point.label} {tr(STATUS_LABELS[status]) if status else ''}")
         return None
@@ -56,6 +62,9 @@ class PointsPanel(Panel):
         self.group.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.list = QListView(uniformItemSizes=True)
         self.list.setSelectionMode(QListView.SelectionMode.ExtendedSelection)
+        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setMinimumWidth(NARROWEST)
+        self.setMaximumWidth(WIDEST)
         self.list.setModel(self.model)
         self.list.setIconSize(STATUS_ICON_SIZE)
         self.list.setToolTip(tip(tr("Hold Ctrl or Shift to select several points, or press Ctrl+A for all.")))
@@ -75,15 +84,17 @@ class PointsPanel(Panel):
 
     def refresh(self) -> None:
         points = self.state.site.points
-        overview = self.state.project.overview
+        overview = self.state.overview
+        is_stale = self.state.project.overview is None
         self._mirroring = True
         if self.changed("groups", points):
             self.group.offer(group_options(points))
             self.group.setVisible(self.group.count() > 1)
         words = self.search.text().casefold().split()
         group = self.group.value
-        if self.changed("list", points, overview, words, group):
+        if self.changed("list", points, overview, is_stale, words, group):
             self.model.beginResetModel()
+            self.model.is_stale = is_stale
             self.model.points = [point for point in points if _is_wanted(point, group, words)]
             self.model.statuses = {one.point_id: one.status for one in overview.assessments} if overview else {}
             self.model.endResetModel()
@@ -102,3 +113,4 @@ class PointsPanel(Panel):
         selector.select(selection, QItemSelectionModel.SelectionFlag.ClearAndSelect)
         if rows:
             selector.setCurrentIndex(self.model.index(rows[0]), QItemSelectionModel.SelectionFlag.NoUpdate)
+            self.list.scrollTo(self.model.index(rows[0]))

@@ -1,6 +1,6 @@
 """Every series that was found, with its role and details open to correction."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from PySide6.QtCore import QAbstractItemModel, QTimer, Signal
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QWidget
@@ -8,17 +8,15 @@ from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QWidget
 from crestline.errors import CrestlineError
 from crestline.i18n import msg, tr
 from crestline.importing.result import Cells
-from crestline.presentation.table import Row, Table, columns
-from crestline.site import QUANTITY_LABELS, ROLE_LABELS, Load, Point, Role, Site, Source
+from crestline.presentation.formats import listed
+from crestline.presentation.register import CHOICES, OF_IMPORT, in_register_order, is_editable, register_table
+from crestline.presentation.table import Table
+from crestline.project.register import Entry
+from crestline.settings.checks import Checks
+from crestline.site import Load, Point, Site, Source
+from crestline_gui.dialogs.messages import show_error
 from crestline_gui.widgets.basics import Choice
-from crestline_gui.widgets.numbers import number
-from crestline_gui.widgets.table import Index, TableView
-
-_POSITIONS = ("chainage", "elevation", "depth")
-_CHOICES: dict[str, dict[Any, str]] = {"role": ROLE_LABELS, "quantity": QUANTITY_LABELS}
-_BASIC = 6  # columns before the details
-_DETAILS = 8  # columns, which only a point fills
-_READ_ONLY = ("name", "n", "first", "last")
+from crestline_gui.widgets.table import Index, TableView, Typed, pasted_rows, selected_rows
 
 
 class Listed(NamedTuple):
@@ -26,61 +24,20 @@ class Listed(NamedTuple):
     table: Table  # a row for each
 
 
-def _row(series: Point | Load) -> Row:
-    times = series.readings.times
-    first = times[0].item().date() if len(times) else None
-    last = times[-1].item().date() if len(times) else None
-    role = series.role if isinstance(series, Load) else Role.POINT
-    basic = (series.label, tr(ROLE_LABELS[role]), series.unit, len(times), first, last)
-    if isinstance(series, Load):
-        return basic + (None,) * _DETAILS
-    return (
-        *basic,
-        tr(QUANTITY_LABELS[series.quantity]),
-        series.positive,
-        series.group,
-        series.location,
-        series.block,
-        series.chainage,
-        series.elevation,
-        series.depth,
-    )
-
-
-def series_table(site: Site, details: bool = True) -> Listed:
-    """The loads in use come first, and other columns last."""
-    in_use = [load for load in site.loads if load.role != Role.OTHER]
-    others = [load for load in site.loads if load.role == Role.OTHER]
-    series: list[Point | Load] = [*in_use, *site.points, *others]
-    heads = columns(
-        name=tr("Series"),
-        role=tr("Role"),
-        unit=tr("Unit"),
-        n=tr("Readings"),
-        first=tr("From"),
-        last=tr("To"),
-        quantity=tr("Quantity"),
-        positive=tr("Positive direction"),
-        group=tr("Group"),
-        location=tr("Location"),
-        block=tr("Dam block"),
-        chainage=tr("Chainage (m)"),
-        elevation=tr("Elevation (m)"),
-        depth=tr("Depth (m)"),
-    )
-    shown = slice(None if details else _BASIC)
-    return Listed(series, Table("", heads[shown], [_row(one)[shown] for one in series]))
+def series_table(site: Site, checks: Checks | None = None, keys: tuple[str, ...] = OF_IMPORT) -> Listed:
+    return Listed(in_register_order(site), register_table(site, checks or Checks(), keys))
 
 
 class _Editors(QStyledItemDelegate):
     def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
         view = self.parent()
         assert isinstance(view, TableView)
-        labels = _CHOICES.get(view.source.table.columns[index.column()].key)
+        labels = CHOICES.get(view.source.table.columns[index.column()].key)
         if labels is None:
             return super().createEditor(parent, option, index)
         choice = Choice((value, tr(text)) for value, text in labels.items())
         choice.setParent(parent)
+        choice.setCurrentText(index.data())
         for signal in (self.commitData, self.closeEditor):
             choice.activated.connect(lambda _, signal=signal: signal.emit(choice))
         QTimer.singleShot(0, choice, choice.showPopup)
@@ -94,30 +51,48 @@ class _Editors(QStyledItemDelegate):
 
 
 class SeriesTable(TableView):
-    edited = Signal(str, str, object)  # the id of the series, the key of the column, and the new value
-    failed = Signal(object)
+    edited = Signal(object)  # a list of `Entry`
 
     def __init__(self) -> None:
         super().__init__(by_rows=False)
         self.series: list[Point | Load] = []
         self.setItemDelegate(_Editors(self))
-        self.source.editable = self._editable
+        self.source.editable = lambda row, key: is_editable(self.series[row], key)
+        self.source.selected_rows = lambda: selected_rows(self)
         self.source.edit = self._edit
 
-    def show_series(self, listed: Listed) -> None:
-        self.series = listed.series
-        self.show_table(listed.table)
+    def show_series(self, shown: Listed) -> None:
+        self.series = shown.series
+        self.show_table(shown.table)
 
-    def _editable(self, row: int, key: str) -> bool:
-        if isinstance(self.series[row], Point):
-            return key not in _READ_ONLY
-        return key in ("role", "unit")
+    def _edit(self, cells: list[Typed]) -> None:
+        self.edited.emit([Entry(self.series[cell.row].id, cell.key, cell.text) for cell in cells])
 
-    def _edit(self, row: int, key: str, text: str) -> None:
-        try:
-            self.edited.emit(self.series[row].id, key, _parsed(key, text.strip()))
-        except CrestlineError as error:
-            self.failed.emit(error)
+    def paste(self) -> None:
+        """Rows that begin with a series' name go to that series, and under a line of headings to those columns."""
+        rows = [row for row in pasted_rows() if any(row)]
+        shown_at = {self.series[place].label: row for row, place in enumerate(self.source.order)}
+        if not any(len(row) > 1 and row[0] in shown_at for row in rows):
+            super().paste()
+            return
+        titles = {head.title.casefold(): place for place, head in enumerate(self.source.table.columns)}
+        headings = [titles.get(text.casefold()) for text in rows[0][1:]]
+        has_headings = rows[0][0] not in shown_at and any(headings)
+        body = rows[1:] if has_headings else rows
+        unknown = [row[0] for row in body if row[0] not in shown_at]
+        if has_headings:
+            unknown += [text for text, column in zip(rows[0][1:], headings, strict=True) if text and column is None]
+        if unknown:
+            text = msg("Nothing was pasted. The register has no row or column named {names}.", names=listed(unknown, 5))
+            show_error(self, CrestlineError(text))
+            return
+        columns = headings if has_headings else range(max(self.currentIndex().column(), 1), len(titles))
+        self.source.put(
+            (shown_at[name], column, text)
+            for name, *texts in body
+            for column, text in zip(columns, texts, strict=False)
+            if column is not None
+        )
 
     def first_cell(self, place: int) -> tuple[Source, Cells] | None:
         series = self.series[place]
@@ -141,14 +116,3 @@ class SeriesTable(TableView):
                 if row in rows:
                     with_cell = place
         return with_column if with_cell is None else with_cell
-
-
-def _parsed(key: str, text: str) -> Any:
-    if key in _POSITIONS:
-        return number(text) if text else None
-    if key not in _CHOICES:
-        return text
-    for value, name in _CHOICES[key].items():
-        if text in (value, tr(name)):
-            return value
-    raise CrestlineError(msg("{text} is not one of the choices.", text=text))

@@ -1,4 +1,4 @@
-"""Readings against the level, profiles, the residual map, and characteristic values."""
+"""Profiles, the residual map, and characteristic values."""
 
 from collections.abc import Callable
 from datetime import date, timedelta
@@ -7,13 +7,13 @@ import numpy as np
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QListWidget, QTabWidget
 
-from crestline.arrays import Times, to_days
+from crestline.arrays import Times
 from crestline.i18n import tr
-from crestline.presentation import site_charts, site_tables
-from crestline.presentation.chart import Chart
+from crestline.presentation import site_tables
 from crestline.presentation.diagnostics import residual_map
-from crestline.presentation.profiles import alignments, spread_out, survey_days
-from crestline.site import Point, Role, Site
+from crestline.presentation.profile_charts import line_name, profile_chart
+from crestline.presentation.profiles import alignments, deflection_lines, spread_out, survey_days
+from crestline.site import Point, Site
 from crestline_gui.panels.base import Panel
 from crestline_gui.plots.residual_map import MapView
 from crestline_gui.plots.view import ChartView
@@ -25,19 +25,6 @@ MOST_DAYS = 5000  # offered for a profile
 USUAL_PERIOD = timedelta(days=364)  # a year, with both ends counted
 
 
-def _against_level(site: Site, point: Point | None) -> list[Chart]:
-    from crestline.statistics.loads import site_loads
-
-    loads, _ = site_loads(site)
-    level = loads.get(Role.LEVEL)
-    if point is None or level is None:
-        return []
-    readings = site.accepted(point)
-    readings = readings[level.covers(to_days(readings.times))]
-    levels = level.at(to_days(readings.times))
-    return site_charts.against_level_charts(point, readings, levels, site.loads_of(Role.LEVEL)[0].unit)
-
-
 def _latest_day(site: Site) -> date:
     days: list[date] = [point.readings.times[-1].item().date() for point in site.points if len(point.readings)]
     return max(days, default=date.today())
@@ -45,7 +32,6 @@ def _latest_day(site: Site) -> date:
 
 class SitePlotsPanel(Panel):
     def build(self) -> None:
-        self.scatter = ChartView()
         self.profile = ChartView()
         self.map = MapView()
         self.map.chosen.connect(lambda key: self.state.select((key,)))
@@ -76,21 +62,20 @@ class SitePlotsPanel(Panel):
         values = split(holding(column(dates, self.period), margin=4), holding(by_year, margin=4), share=0.58)
         self.tabs = QTabWidget(documentMode=True)
         self.tabs.addTab(profiles, tr("Profiles"))
-        self.tabs.addTab(self.scatter, tr("Against the level"))
         self.tabs.addTab(self.map, tr("Residual map"))
         self.tabs.addTab(values, tr("Characteristic values"))
         self.tabs.currentChanged.connect(self.refresh)
         self.setLayout(column(self.tabs))
 
     def refresh(self) -> None:
-        tabs: list[Callable[[Site, Point | None], None]] = [self._profiles, self._scatter, self._map, self._values]
+        tabs: list[Callable[[Site, Point | None], None]] = [self._profiles, self._map, self._values]
         refresh_tab = tabs[self.tabs.currentIndex()]
         refresh_tab(self.state.site, self.state.point)
 
     def _profiles(self, site: Site, point: Point | None) -> None:
         if self.changed("lines", site.points):
-            self.lines = alignments(site.points)
-            self.line.offer((line, site_charts.line_name(line)) for line in self.lines)
+            self.lines = [*alignments(site.points), *deflection_lines(site.points)]
+            self.line.offer((line, line_name(line)) for line in self.lines)
         if self.changed("follow", point, site.points):
             self.line.choose(next((line for line in self.lines if point in line.points), None))
         for control in (self.line, self.days):
@@ -117,22 +102,17 @@ class SitePlotsPanel(Panel):
         if line:
             nothing = tr("Tick the days to draw.")
         else:
-            nothing = tr("A profile needs three points of a group with a chainage or depth. Type them under Data.")
+            nothing = tr(
+                "A profile needs three points of a group with a chainage or depth. Type them under Instruments."
+            )
         self.later(
             "profile",
-            lambda: [site_charts.profile_chart(site, line, days)] if line and len(days) else [],
+            lambda: [profile_chart(site, line, days)] if line and len(days) else [],
             lambda charts: self.profile.show_chart(charts, nothing),
         )
 
-    def _scatter(self, site: Site, point: Point | None) -> None:
-        if self.changed("scatter", site, point):
-            nothing = tr("This plot needs a reservoir level.")
-            self.later(
-                "scatter", lambda: _against_level(site, point), lambda charts: self.scatter.show_chart(charts, nothing)
-            )
-
     def _map(self, site: Site, _: Point | None) -> None:
-        overview = self.state.project.overview
+        overview = self.state.overview
         if self.changed("map", overview):
             by_id = {one.point_id: one for one in overview.assessments} if overview else {}
             in_site_order = [by_id[point.id] for point in site.points if point.id in by_id]

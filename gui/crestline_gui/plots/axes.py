@@ -4,6 +4,7 @@ import html
 from datetime import datetime, timedelta
 from typing import Any
 
+import numpy as np
 import pyqtgraph as pg
 from PySide6.QtWidgets import QApplication
 
@@ -13,6 +14,9 @@ from crestline_gui.appearance import colour
 DAY = 86400  # s
 AXIS_WIDTH = 62  # pixels; the same on every plot, so that stacked ones line up
 GRID_ALPHA = 45  # of 255
+MONTH = 30.44 * DAY
+TICK_ROOM = 75  # pixels for each date on an axis
+_MONTH_STEPS = (1, 2, 3, 6, 12, 24, 60, 120, 240)
 _EPOCH = datetime(1970, 1, 1)
 _FARTHEST = 5e10  # s from the epoch; zooming out further would leave the years that Python has
 
@@ -33,6 +37,16 @@ class DateAxis(pg.DateAxisItem):  # type: ignore[misc]
 
     def __init__(self) -> None:
         super().__init__(utcOffset=0)
+
+    def tickValues(self, first: float, last: float, pixels: float) -> Any:
+        """Whole months or years where they fit. Left alone, pyqtgraph names only the years of a two-year plot."""
+        needed = (last - first) / MONTH * TICK_ROOM / max(pixels, 1)
+        step = next((months for months in _MONTH_STEPS if months >= needed), None)
+        if step is None or last - first < 3 * MONTH:
+            return super().tickValues(first, last, pixels)
+        months = np.arange(first // MONTH // step * step, last / MONTH + 1, step).astype(int).astype("datetime64[M]")
+        ticks = months.astype("datetime64[s]").astype(float)
+        return [(step * MONTH, ticks[(ticks >= first) & (ticks <= last)].tolist())]
 
     def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
         form = _date_format(spacing)

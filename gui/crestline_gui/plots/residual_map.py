@@ -10,10 +10,14 @@ from PySide6.QtWidgets import QWidget
 from crestline.i18n import moment, tr
 from crestline.presentation import palette
 from crestline.presentation.diagnostics import ResidualMap
+from crestline.presentation.formats import fixed
+from crestline.presentation.table import Column, Row, Table
 from crestline_gui.appearance import colour, is_dark
 from crestline_gui.plots.axes import canvas, new_plot
+from crestline_gui.plots.sharing import ShareButton
 from crestline_gui.plots.traces import seconds
-from crestline_gui.widgets.basics import column, label
+from crestline_gui.widgets.basics import column, label, row
+from crestline_gui.widgets.table import NO_TABLE
 
 FULL_SCALE = 5  # standard deviations
 MOST_LABELS = 32  # of points, on the axis
@@ -46,13 +50,15 @@ class MapView(QWidget):
         )
         for side in ("left", "right"):
             bar.getAxis(side).setTextPen(colour(palette.INK))
-        self.setLayout(column(self.canvas, self.readout, grow=self.canvas))
+        self.share = ShareButton(self, lambda: tr("Residual map"), self._numbers)
+        self.setLayout(column(self.canvas, row(self.readout, self.share, grow=self.readout), grow=self.canvas))
         self.canvas.scene().sigMouseMoved.connect(self._hover)
         self.canvas.scene().sigMouseClicked.connect(lambda event: self._hover(event.scenePos(), choose=True))
 
     def show_map(self, residuals: ResidualMap | None) -> None:
         self.residuals = residuals
         self.canvas.setVisible(residuals is not None)
+        self.share.setVisible(residuals is not None)
         if residuals is None:
             self.readout.setText(tr("Check the dam to see this map."))
             return
@@ -63,6 +69,14 @@ class MapView(QWidget):
         self.image.setRect(QRectF(left, 0, right - left, rows))
         self.plot.vb.setRange(xRange=(left, right), yRange=(0, rows), padding=0)
         self.plot.getAxis("left").setTicks([_ticks(residuals.labels)])
+
+    def _numbers(self) -> Table:
+        if self.residuals is None:
+            return NO_TABLE
+        days = [moment(edge.date()) for edge in self.residuals.edges[:-1].tolist()]
+        by_point = zip(self.residuals.labels, self.residuals.values.tolist(), strict=True)
+        rows: list[Row] = [(name, *map(fixed, values)) for name, values in by_point]
+        return Table("", tuple(Column(title, title) for title in (tr("Point"), *days)), rows)
 
     def _hover(self, position: QPointF, choose: bool = False) -> None:
         residuals = self.residuals

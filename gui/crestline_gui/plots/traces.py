@@ -17,7 +17,16 @@ from crestline_gui.appearance import colour
 BUCKETS = 700  # across a plot: about one for each pixel
 SMOOTH_UP_TO = 600  # points; antialiasing more is slow
 SMOOTH_WIDTH = 1.6  # pixels
-_SYMBOLS = {"readings": ("o", 4), "dots": ("o", 4), "crosses": ("x", 11), "rings": ("o", 8)}  # shape, pixels
+_SYMBOLS = {  # shape, pixels
+    "readings": ("o", 4),
+    "dots": ("o", 4),
+    "crosses": ("x", 11),
+    "rings": ("o", 8),
+    "discs": ("o", 8),
+    "diamonds": ("d", 14),
+    "triangles": ("t1", 13),
+    "halos": ("o", 19),
+}
 _BEHIND_ALL = -10  # a z value
 _ALL_TIME = (-1e15, 1e15)  # s
 
@@ -77,7 +86,7 @@ def _parts(trace: Trace, x: Floats) -> list[Any]:
         parts.append(pg.PlotCurveItem(connect="finite"))
     if trace.style in _SYMBOLS:
         symbol, size = _SYMBOLS[trace.style]
-        if trace.style == "rings":
+        if trace.style in ("rings", "halos"):
             parts.append(pg.ScatterPlotItem(symbol=symbol, size=size, pen=ink, brush=None))
         else:
             parts.append(pg.ScatterPlotItem(symbol=symbol, size=size, pen=None, brush=ink))
@@ -100,7 +109,8 @@ class Drawn:
         if (first, last) == self._shown_rows or self.trace.style == "bars":
             return
         self._shown_rows = (first, last)
-        rows = extremes(self.trace.y, first, last)
+        may_thin = self.dated or self.trace.style == "dots"  # in a picture of the site, every mark counts
+        rows = extremes(self.trace.y, first, last) if may_thin else np.arange(first, last)
         x = self.x[rows].astype(float)
         y = self.trace.y[rows]
         for part in self._parts:
@@ -127,7 +137,7 @@ class Drawn:
 
     def extent(self) -> Extent:
         rows = extremes(self.trace.y, 0, len(self.trace.y))
-        y = self.trace.y[rows]
+        y = self.trace.y[rows] if self.dated else self.trace.y
         if self.trace.upper is not None:
             y = np.r_[y, self.trace.upper[rows]]
         if self.trace.style == "bars":

@@ -7,19 +7,26 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, Qt, Signal
-from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
+from PySide6.QtGui import QPixmap, QTransform
+from PySide6.QtWidgets import QGraphicsPixmapItem, QLabel, QSizePolicy, QWidget
 
+from crestline.arrays import Bytes
 from crestline.i18n import moment, tr
 from crestline.presentation import palette
-from crestline.presentation.chart import Chart, Plot
+from crestline.presentation.chart import Chart, Mark, Plot
+from crestline.presentation.chart_numbers import chart_table
+from crestline.presentation.table import Table
 from crestline_gui.appearance import OPAQUE, colour, css_colour
 from crestline_gui.plots.axes import canvas, name_axis, new_plot
+from crestline_gui.plots.sharing import ShareButton
 from crestline_gui.plots.traces import Drawn, Extent, seconds
-from crestline_gui.widgets.basics import column, label
+from crestline_gui.widgets.basics import column, label, row
+from crestline_gui.widgets.table import NO_TABLE
 
 PIXELS_PER_INCH = 100  # for sharing the height among stacked plots
 CAPTION_HEIGHT = 20  # pixels
 MOST_CAPTION_ROOM = 0.4  # of the range of the values
+BEHIND_TRACES = -20  # a z value
 BAND_KEY_ALPHA = 90  # of 255
 _KEYS = {
     "line": "━",
@@ -30,6 +37,9 @@ _KEYS = {
     "rings": "○",
     "bars": "■",
     "band": "■",
+    "discs": "●",
+    "diamonds": "◆",
+    "triangles": "▲",
 }
 
 
@@ -57,13 +67,16 @@ class ChartView(QWidget):
         self._extents: list[Extent] = []
         self._side_by_side = False
         self._mark: Any = None
-        layout = column(self.legend, self.canvas, self.empty, self.readout, grow=self.canvas)
+        self._backdrop: tuple[Bytes, QPixmap] | None = None  # decoding is too slow for every redraw
+        self.share = ShareButton(self, lambda: self.chart.title if self.chart else "", self.numbers)
+        self.foot = row(self.readout, self.share, grow=self.readout)
+        layout = column(self.legend, self.canvas, self.empty, self.foot, grow=self.canvas)
         self.setLayout(layout)
         layout.setStretchFactor(self.empty, 1)
         layout.setContentsMargins(0, 2, 0, 0)
         layout.setSpacing(2)
-        self.canvas.scene().sigMouseMoved.connect(self._hover)
-        self.canvas.scene().sigMouseClicked.connect(self._click)
+        self.canvas.scene().sigMouseMoved.connect(self.hover)
+        self.canvas.scene().sigMouseClicked.connect(self.click)
         self.show_chart([])
 
     def show_chart(self, charts: Sequence[Chart], otherwise: str = "", keep_zoom: bool = False) -> None:
@@ -72,7 +85,7 @@ class ChartView(QWidget):
         self.chart = chart
         self.empty.setText(otherwise)
         self.empty.setVisible(chart is None)
-        for widget in (self.legend, self.canvas, self.readout):
+        for widget in (self.legend, self.canvas, self.readout, self.share):
             widget.setVisible(chart is not None)
         if chart is None:
             return
@@ -84,6 +97,9 @@ class ChartView(QWidget):
         self._mark = None
         self.drawn = []  # drawing may move the axes, and the old traces must not be thinned then
         self.drawn = [_draw(item, plot, chart) for item, plot in zip(self.items, chart.panels, strict=True)]
+        self._lay_backdrop(chart.panels[0])
+        for place, mark in enumerate(chart.marks):
+            self.items[0].vb.addItem(_mark_line(mark, place), ignoreBounds=True)
         self._extents = [_extent(plot, drawn) for plot, drawn in zip(chart.panels, self.drawn, strict=True)]
         self.legend.setText(_legend(chart))
         self.readout.setText(tr("Scroll to zoom, drag to move, double-click to see everything."))
@@ -91,6 +107,25 @@ class ChartView(QWidget):
             self._thin()
         else:
             self.show_all()
+
+    def numbers(self) -> Table:
+        return chart_table(self.chart) if self.chart else NO_TABLE
+
+    def _lay_backdrop(self, plot: Plot) -> None:
+        box = self.items[0].vb
+        if plot.picture is None:
+            box.setAspectLocked(False)
+            return
+        if self._backdrop is None or self._backdrop[0] is not plot.picture:
+            self._backdrop = plot.picture, QPixmap()
+            self._backdrop[1].loadFromData(plot.picture.tobytes())
+        _, pixels = self._backdrop
+        backdrop = QGraphicsPixmapItem(pixels)
+        backdrop.setTransformationMode(Qt.TransformationMode.SmoothTransformation)
+        backdrop.setTransform(QTransform().translate(0, 1).scale(1 / pixels.width(), -1 / pixels.height()))
+        backdrop.setZValue(BEHIND_TRACES)
+        box.addItem(backdrop, ignoreBounds=True)
+        box.setAspectLocked(True, ratio=pixels.width() / pixels.height())
 
     def _arrange(self, chart: Chart) -> None:
         self._side_by_side = chart.side_by_side
@@ -111,6 +146,9 @@ class ChartView(QWidget):
 
     def show_all(self) -> None:
         for item, (left, right, bottom, top) in zip(self.items, self._extents, strict=True):
+            if item.vb.state["aspectLocked"]:
+                item.vb.setRange(xRange=(left, right), yRange=(bottom, top), padding=0.02)
+                continue
             if np.isfinite(bottom + top):
                 item.vb.setYRange(bottom, top + (top - bottom) * _caption_room(item), padding=0.06)
             has_own_axis = self._side_by_side or item is self.items[0]
@@ -132,7 +170,7 @@ class ChartView(QWidget):
             for one in drawn:
                 one.show(left, right)
 
-    def _hover(self, position: QPointF) -> None:
+    def hover(self, position: QPointF) -> None:
         for item, drawn in zip(self.items, self.drawn, strict=False):
             if drawn and item.vb.sceneBoundingRect().contains(position):
                 at = item.vb.mapSceneToView(position)
@@ -140,7 +178,7 @@ class ChartView(QWidget):
                 nearest = [(one, one.nearest(at.x(), at.y(), width, height)) for one in drawn]
                 self.readout.setText(_readout(nearest))
 
-    def _click(self, event: Any) -> None:
+    def click(self, event: Any) -> None:
         if event.double():
             self.show_all()
             return
@@ -159,7 +197,13 @@ def _draw(item: Any, plot: Plot, chart: Chart) -> list[Drawn]:
     name_axis(item, plot.y_label.replace("\n", ", "), inside=stacked)
     if plot.x_label:
         item.setLabel("bottom", html.escape(plot.x_label))
+    for side in ("left", "bottom"):
+        item.showAxis(side, plot.has_axes)
     drawn = [Drawn(trace, item) for trace in plot.traces if len(trace.y)]
+    for name in plot.labels:
+        text = pg.TextItem(name.text, colour(name.colour or palette.MUTED), anchor=(0.5, 0.5))
+        text.setPos(name.x, name.y)
+        item.vb.addItem(text, ignoreBounds=True)
     for guide_line in plot.rules:
         pen = pg.mkPen(colour(guide_line.colour), dash=[5, 3])
         item.vb.addItem(pg.InfiniteLine(guide_line.value, angle=0, pen=pen), ignoreBounds=True)
@@ -171,8 +215,19 @@ def _draw(item: Any, plot: Plot, chart: Chart) -> list[Drawn]:
     return drawn
 
 
+def _mark_line(mark: Mark, place: int) -> Any:
+    """Neighbouring marks are named at different heights."""
+    ink = colour(palette.BROWN)
+    line = pg.InfiniteLine(float(seconds(np.array([mark.time])).item()), angle=90, pen=pg.mkPen(ink, dash=[2, 3]))
+    as_format = mark.text.replace("{", "{{").replace("}", "}}")
+    line.label = pg.InfLineLabel(line, as_format, position=0.08 + 0.1 * (place % 3), color=ink)
+    return line
+
+
 def _extent(plot: Plot, drawn: list[Drawn]) -> Extent:
-    extent = Extent()
+    extent = Extent() if plot.picture is None else Extent(0, 1, 0, 1)
+    for name in plot.labels:
+        extent = extent.including(Extent(name.x, name.x, name.y, name.y))
     for one in drawn:
         extent = extent.including(one.extent())
     for guide_line in plot.rules:
@@ -192,15 +247,15 @@ def _readout(nearest: list[tuple[Drawn, int]]) -> str:
     """Each trace at its nearest row. Among dates, only the traces that have a value at the first one's time."""
     first, first_row = nearest[0]
     parts = [moment(first.trace.x[first_row].item())] if first.dated else []
-    for one, row in nearest:
+    for one, at in nearest:
         trace = one.trace
-        at_other_time = first.dated and one.x[row] != first.x[first_row]
-        if at_other_time or not np.isfinite(trace.y[row]):
+        at_other_time = first.dated and one.x[at] != first.x[first_row]
+        if at_other_time or not np.isfinite(trace.y[at]):
             continue
-        value = f"{trace.y[row]:.5g}"
+        value = f"{trace.y[at]:.5g}"
         if trace.upper is not None:
-            value += f" … {trace.upper[row]:.5g}"
-        parts.append(f"{trace.label} {value}" if one.dated else f"{trace.label} ({one.x[row]:.5g}, {value})")
+            value += f" … {trace.upper[at]:.5g}"
+        parts.append(f"{trace.label} {value}" if one.dated else f"{trace.label} ({one.x[at]:.5g}, {value})")
     return "     ".join(part.strip() for part in parts)
 
 

@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
     QPushButton,
     QScrollArea,
     QSplitter,
+    QToolButton,
     QWidget,
 )
 
@@ -164,6 +165,22 @@ def holding(layout: QLayout, margin: int = 0) -> QWidget:
     layout.setContentsMargins(margin, margin, margin, margin)
     widget.setLayout(layout)
     return widget
+
+
+def folded(title: str, content: QWidget) -> QWidget:
+    """Hidden until its heading is clicked."""
+    heading = QToolButton(autoRaise=True, arrowType=Qt.ArrowType.RightArrow)
+    heading.setText(title)
+    heading.setCheckable(True)
+    heading.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+
+    def unfold(is_open: bool) -> None:
+        heading.setArrowType(Qt.ArrowType.DownArrow if is_open else Qt.ArrowType.RightArrow)
+        content.setVisible(is_open)
+
+    heading.toggled.connect(unfold)
+    content.hide()
+    return holding(column(heading, content))
 
 
 def scrolling(content: QWidget, width: int = 0) -> QScrollArea:

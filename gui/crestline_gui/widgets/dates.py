@@ -1,35 +1,17 @@
 """Dates that are typed as plain text or picked from a calendar. Qt's own date field garbles a date typed in full."""
 
-import re
-import unicodedata
-from contextlib import suppress
 from datetime import date, datetime, time
-from typing import Any
 
 from PySide6.QtCore import QDate, Qt, Signal
 from PySide6.QtWidgets import QCalendarWidget, QLineEdit, QMenu, QWidgetAction
 
 from crestline.errors import CrestlineError
-from crestline.i18n import msg
 from crestline.presentation import palette
+from crestline.typed import typed_moment
 from crestline_gui.icons import icon
 
-_SEPARATED = r"([12]\d{3})[-/.年 ](\d\d?)[-/.月 ](\d\d?)日?"
-_COMPACT = r"([12]\d{3})(\d\d)(\d\d)"
-_CLOCK = r"[ T]+(\d\d?):(\d\d)(?::(\d\d))?"
-_TYPED = re.compile(f"(?:{_SEPARATED}|{_COMPACT})(?:{_CLOCK})?")
 NARROWEST = 125  # pixels, for a date and the calendar's icon
 ICON_ROOM = 45  # pixels
-
-
-def typed_moment(text: str) -> datetime:
-    """Year first, so that no date has two meanings. The time of day may be left out."""
-    typed = _TYPED.fullmatch(unicodedata.normalize("NFKC", text).replace("。", ".").strip())
-    if typed:
-        numbers: list[Any] = [int(part) for part in typed.groups() if part]  # from the year down
-        with suppress(ValueError):
-            return datetime(*numbers)
-    raise CrestlineError(msg("“{text}” is not a date. Type it year first, as 2024-03-15.", text=text))
 
 
 class DayEdit(QLineEdit):

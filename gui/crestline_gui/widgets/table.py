@@ -1,7 +1,7 @@
 """A sortable table that copies to, and pastes from, a spreadsheet."""
 
-from collections.abc import Callable, Sequence
-from typing import Any
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 from PySide6.QtCore import (
@@ -11,11 +11,13 @@ from PySide6.QtCore import (
     QItemSelectionRange,
     QModelIndex,
     QPersistentModelIndex,
+    QRect,
     QSize,
     Qt,
+    QTimer,
     Signal,
 )
-from PySide6.QtGui import QAction, QKeyEvent, QKeySequence
+from PySide6.QtGui import QAction, QKeyEvent, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QApplication, QTableView
 
 from crestline.arrays import stretches
@@ -42,6 +44,7 @@ BACKGROUND = DataRole.BackgroundRole.value
 
 MEASURED_ROWS = 25  # the sample that sets the widths of the columns
 WIDEST = 260  # pixels, for any column but the last
+NARROWEST_WRAPPED = 380  # pixels
 CELL_PADDING = 14  # pixels
 ROW_PADDING = 7  # pixels
 STATUS_ICON_SIZE = QSize(14, 14)
@@ -51,6 +54,14 @@ _ICON_ROOM = "____"
 _SORT_ARROW_ROOM = "_"
 _PLAIN = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
 _EDITABLE = _PLAIN | Qt.ItemFlag.ItemIsEditable
+
+
+class Typed(NamedTuple):
+    """What was typed or pasted into a cell."""
+
+    row: int  # of the table given, whatever the sorting
+    key: str
+    text: str
 
 
 def _sort_key(cell: Cell) -> tuple[int, Any]:
@@ -82,6 +93,14 @@ def _clipboard_text(cell: Cell) -> str:
     return text
 
 
+def copy_rows(rows: Iterable[Sequence[Cell]]) -> None:
+    QApplication.clipboard().setText("".join("\t".join(map(_clipboard_text, row)) + "\n" for row in rows))
+
+
+def pasted_rows() -> list[list[str]]:
+    return [[text.strip() for text in line.split("\t")] for line in QApplication.clipboard().text().splitlines()]
+
+
 def _measured_text(cell: Cell) -> str:
     return cell_text(cell) + (_ICON_ROOM if isinstance(cell, Status) else "")
 
@@ -92,7 +111,8 @@ class TableModel(QAbstractTableModel):
         self.table = NO_TABLE
         self.order: list[int] = []  # the table's row for each row shown
         self.editable: Callable[[int, str], bool] = lambda row, key: False
-        self.edit: Callable[[int, str, Any], object] = lambda row, key, value: None
+        self.edit: Callable[[list[Typed]], object] = lambda cells: None
+        self.selected_rows: Callable[[], list[int]] = list  # as shown
 
     def rowCount(self, parent: Index = TOP) -> int:
         return len(self.order)
@@ -116,10 +136,12 @@ class TableModel(QAbstractTableModel):
         return None
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = DataRole.DisplayRole) -> Any:
+        if orientation == Qt.Orientation.Vertical:
+            return cell_text(self.cell(section, 0)) if role == DISPLAY and section < len(self.order) else None
         is_last = section > 0 and section == len(self.table.columns) - 1
         if role == ALIGNMENT and is_last:  # it may be wider than the view
             return Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
-        shown = role == DISPLAY and orientation == Qt.Orientation.Horizontal and section < len(self.table.columns)
+        shown = role == DISPLAY and section < len(self.table.columns)
         return self.table.columns[section].title if shown else None
 
     def flags(self, index: Index) -> Qt.ItemFlag:
@@ -127,9 +149,21 @@ class TableModel(QAbstractTableModel):
         return _EDITABLE if editable else _PLAIN
 
     def setData(self, index: Index, value: Any, role: int = DataRole.EditRole) -> bool:
-        if value != self.data(index):
-            self.edit(self.order[index.row()], self.table.columns[index.column()].key, value)
+        """It fills the selected cells of its column."""
+        selected = self.selected_rows()
+        rows = selected if index.row() in selected else [index.row()]
+        self.put((row, index.column(), str(value).strip()) for row in rows)
         return True
+
+    def put(self, cells: Iterable[tuple[int, int, str]]) -> None:
+        """As one edit, by row and column as shown. Cells that are fixed or unchanged are passed over."""
+        typed = [
+            Typed(self.order[row], self.table.columns[column].key, text)
+            for row, column, text in cells
+            if self.flags(self.index(row, column)) == _EDITABLE and text != cell_text(self.cell(row, column))
+        ]
+        if typed:
+            self.edit(typed)
 
     def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
         self.show(self.table, column, order)
@@ -163,6 +197,8 @@ class TableView(QTableView):
         self.setAlternatingRowColors(True)
         self.source = TableModel()
         self._quiet = False
+        self._fitting = QTimer(self, singleShot=True, interval=0)
+        self._fitting.timeout.connect(self._fit_rows)
         self.setModel(self.source)
         self.setIconSize(STATUS_ICON_SIZE)
         if by_rows:
@@ -181,6 +217,41 @@ class TableView(QTableView):
             action = QAction(text, self)
             action.triggered.connect(act)
             self.addAction(action)
+
+    def pin_first_column(self) -> None:
+        """It stays in view as the rows' headings."""
+        self.verticalHeader().show()
+        self.source.modelReset.connect(lambda: self.hideColumn(0))
+
+    def wrap_last_column(self) -> None:
+        """The rows in view grow to hold it. Where it would be too narrow, the columns before it give way."""
+        self.setWordWrap(True)
+        self.verticalScrollBar().valueChanged.connect(lambda _: self._fitting.start())
+        self.source.modelReset.connect(self._fitting.start)
+
+    def _fit_rows(self) -> None:
+        last = self.source.columnCount() - 1
+        if not self.wordWrap() or last < 0:
+            return
+        room_left = self.viewport().width()
+        is_full = False
+        for column in range(last):
+            self.showColumn(column)
+            is_full = is_full or (column > 1 and room_left - self.columnWidth(column) < NARROWEST_WRAPPED)
+            self.setColumnHidden(column, is_full)
+            room_left -= self.columnWidth(column)
+        self.setColumnWidth(last, room_left)
+        row = max(self.rowAt(0), 0)
+        while row < self.source.rowCount() and self.rowViewportPosition(row) < self.viewport().height():
+            room = QRect(0, 0, self.columnWidth(last) - CELL_PADDING, 0)
+            text = cell_text(self.source.cell(row, last)) or " "
+            needed = self.fontMetrics().boundingRect(room, Qt.TextFlag.TextWordWrap, text)
+            self.setRowHeight(row, needed.height() + ROW_PADDING)
+            row += 1
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fitting.start()
 
     @property
     def current(self) -> int | None:
@@ -219,6 +290,7 @@ class TableView(QTableView):
             is_last = place == len(table.columns) - 1
             self.setColumnWidth(place, width if is_last else min(width, WIDEST))
         header.setStretchLastSection(any(len(cell_text(row[-1])) > STRETCH_BEYOND for row in sample))
+        self._fitting.start()
 
     def copy(self) -> None:
         if rows := selected_rows(self):
@@ -236,18 +308,24 @@ class TableView(QTableView):
             lines.append([head.title for head in self.source.table.columns])
         for row in rows:
             lines.append([self.source.cell(row, column) for column in columns])
-        QApplication.clipboard().setText("".join("\t".join(map(_clipboard_text, line)) + "\n" for line in lines))
+        copy_rows(lines)
 
     def paste(self) -> None:
-        """Into the editable cells, from the current one on."""
+        """Into the editable cells, from the current one on. A single value is taken as if typed."""
         start = self.currentIndex()
+        rows = pasted_rows()
         if not start.isValid():
             return
-        for down, line in enumerate(QApplication.clipboard().text().splitlines()):
-            for across, text in enumerate(line.split("\t")):
-                index = self.source.index(start.row() + down, start.column() + across)
-                if index.isValid() and self.source.flags(index) == _EDITABLE:
-                    self.source.setData(index, text.strip())
+        if [len(row) for row in rows] == [1]:
+            self.source.setData(start, rows[0][0])
+            return
+        if self.selectionModel().hasSelection():
+            start = self.source.index(selected_rows(self)[0], selected_columns(self)[0])
+        self.source.put(
+            (start.row() + down, start.column() + across, text)
+            for down, row in enumerate(rows)
+            for across, text in enumerate(row)
+        )
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.matches(QKeySequence.StandardKey.Copy):

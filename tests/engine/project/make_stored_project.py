@@ -5,10 +5,14 @@ from datetime import date, datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import numpy as np
+
 from crestline import synthetic
 from crestline.analysis import checking, forecasting, keeping, training
 from crestline.monitoring.results import Estimates, Reach, Speeds
 from crestline.project import edits, rounds
+from crestline.project.contents import Project
+from crestline.project.register import Entry, entered
 from crestline.project.schema import FORMAT
 from crestline.project.store import ProjectFile
 from crestline.settings.checks import Checks, Limits, Reference, Scenario
@@ -31,6 +35,10 @@ def whole_project():
     site = edits.exclude(edits.set_start(project.site, date(2017, 1, 1)), key, times[3], times[4], "fog")
     site = edits.confirm_movement(edits.record_reset(site, key, times[20], 0.25, "new wire"), key, times[9])
     site = rounds.enter(site, datetime(2020, 1, 5), {key: 40.0})
+    site = edits.note_in_diary(edits.correct(site, key, times[6], 1.25, "typo"), date(2018, 5, 1), "earthquake", [key])
+    site = edits.place(edits.set_drawing(site, np.frombuffer(b"a picture", np.uint8)), key, 0.25, 0.75)
+    site = edits.derive(site, "Twice", "2 * [测点1]")
+    site = entered(Project(site=site), [Entry("Twice", "state", "blocked"), Entry("Twice", "since", "2020-01-01")]).site
     recipe = Recipe().changed({"models": "auto,mpso-bp", "bp.layers": "2", "bp.epochs": 3, "swarm.iterations": 2})
     checks = Checks(limits={"*": Limits(size=50)}, references={"测点1": Reference(start=date(2017, 1, 1))})
     overview = checking.check(site, checks)
@@ -40,10 +48,11 @@ def whole_project():
         "missed": Estimates(point.times[-2:], point.values[-2:], point.values[-2:] / 10),
         "speeds": Speeds(point.times[-2:], point.values[-2:]),
     }
-    overview = replace(overview, assessments=(replace(overview.assessments[0], **rare),))
-    scenario = Scenario(model="hst", days=5, loads="levels", levels=((date(2020, 1, 9), 140),))
+    overview = replace(overview, assessments=(replace(overview.assessments[0], **rare), *overview.assessments[1:]))
+    scenario = Scenario(name="Flood", model="hst", days=5, loads="levels", levels=((date(2020, 1, 9), 140),))
     forecasts = forecasting.forecast(site, scenario)
-    project = replace(project, site=site, recipe=recipe, checks=checks, scenario=scenario, forecasts=forecasts)
+    project = replace(project, site=site, recipe=recipe, checks=checks, scenario=scenario)
+    project = project.with_forecasts(scenario, forecasts)
     project = project.with_run(training.run(site, recipe)).with_overview(overview)
     return project.acknowledged(project.episodes, "Duty engineer", "wire freed")
 

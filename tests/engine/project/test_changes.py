@@ -99,8 +99,10 @@ def test_points_that_share_a_name_stay_apart_whatever_the_order_of_the_sheets(bo
 def test_an_update_keeps_roles_and_corrections(book, sheet):
     project = open_project(book(range(1, 9), names=("A1", "A2", "A3")), Mapping(roles={"A2": Role.LEVEL}))[0]
     first, third = (point.id for point in project.site.points)
-    site = edits.set_role(edits.exclude(project.site, first, may(2), may(3), "fog"), third, Role.TEMPERATURE)
-    site = updated(project.with_site(site), book(range(1, 13), [sheet], ("A1", "A2", "A3"))).site
+    project = project.with_site(edits.exclude(project.site, first, may(2), may(3), "fog"))
+    site = updated(
+        entered(project, [Entry(third, "role", "temperature")]), book(range(1, 13), [sheet], ("A1", "A2", "A3"))
+    ).site
     assert [len(site.accepted(point)) for point in site.points] == [10]
     assert {load.role: len(load.readings) for load in site.loads} == {Role.LEVEL: 12, Role.TEMPERATURE: 12}
 
@@ -169,7 +171,7 @@ def test_a_run_is_out_of_date_exactly_where_its_inputs_changed():
         return with_load(site, Role.LEVEL, lambda r: Readings(r.times, r.values + change(r.times)))
 
     for changed, expected in (
-        (edits.describe(site, first, group="Other"), set()),
+        (entered(Project(site=site), [Entry(first, "group", "Other")]).site, set()),
         (level(lambda times: times > time + 86400), set()),
         (edits.exclude(site, first, time.item(), time.item(), "fog"), {first}),
         (edits.record_reset(site, second, time.item(), 1, "new"), {second}),

@@ -75,16 +75,8 @@ def test_the_oldest_steps_are_forgotten():
     assert accepted(project) == [10]
 
 
-def test_new_readings_are_due_a_check_only_where_the_site_is_monitored():
-    plain = project_of(1, 2)
-    updated = project_of(1, 2, 3)
-    assert not take_in(plain, updated).check_due
-    assert take_in(replace(plain, checks=LIMITED), updated).check_due
-    assert take_in(plain.with_overview(check(plain.site)), updated).check_due
-
-
 def test_new_readings_keep_the_settings_chosen_meanwhile():
-    project = take_in(project_of(1, 2, recipe=Recipe(seed=7)), project_of(1, 2, 3)).project
+    project = take_in(project_of(1, 2, recipe=Recipe(seed=7)), project_of(1, 2, 3))
     assert accepted(project) == [1, 2, 3]
     assert project.recipe.seed == 7
     assert project.unjudged == {"P": datetime(2024, 5, 3)}

@@ -10,9 +10,10 @@ from crestline.analysis.keeping import open_project, plan_update
 from crestline.errors import CrestlineError
 from crestline.project import edits
 from crestline.project.questions import Answer, Doubt
+from crestline.project.register import Entry, entered
 from crestline.project.update import apply, compare
 from crestline.settings.checks import Checks, Limits
-from crestline.site import Kind, Role
+from crestline.site import Kind
 
 DAYS = [datetime(2024, 3, 1) + timedelta(k) for k in range(30)]
 VALUES = [round(-0.6 * k - 0.1 * (k % 3), 2) for k in range(30)]
@@ -162,8 +163,9 @@ def test_a_workbook_of_the_last_rounds_only_removes_nothing(book):
 
 
 def test_a_role_that_is_changed_and_changed_back_keeps_the_details(project):
-    site = edits.describe(project.site, "Settlement/S1", depth=2.5)
-    (point,) = edits.set_role(edits.set_role(site, "Settlement/S1", Role.OTHER), "Settlement/S1", Role.POINT).points
+    for key, text in (("depth", "2.5"), ("role", "other"), ("role", "point")):
+        project = entered(project, [Entry("Settlement/S1", key, text)])
+    (point,) = project.site.points
     assert (point.group, point.depth) == ("Settlement", 2.5)
 
 

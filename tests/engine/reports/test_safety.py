@@ -116,7 +116,7 @@ def test_a_missing_folder_is_named(tmp_path):
         ("a.pdf", {"points": ("nowhere",)}, "no point nowhere"),
         ("a.pdf", {"points": ("DB-3",)}, "needs a trained point"),
         ("a.pdf", {"kind": "periodic", "start": date(2030, 1, 1)}, "after its end"),
-        ("a.pdf", {"logo": "bm8gcGljdHVyZQ=="}, "logo cannot be read"),
+        ("a.pdf", {"logo": "bm8gcGljdHVyZQ=="}, "picture cannot be read"),
     ],
 )
 def test_bad_requests_are_refused(pit, tmp_path, name, options, cause):

@@ -12,6 +12,7 @@ from crestline.project.contents import Project
 from crestline.settings.checks import Checks, Limits, Scenario
 from crestline.settings.mapping import Mapping
 from crestline.settings.recipe import Recipe
+from crestline.settings.regression import Regression
 from crestline.settings.report import ReportOptions
 from crestline.statistics.metrics import Metrics
 from crestline.units import Amount
@@ -22,6 +23,7 @@ PIECES: dict[str, Any] = {
     "site": site.Site,
     "point": site.Point,
     "load": site.Load,
+    "drawing": site.Drawing,
     "sheet": importing.SheetView,
     "run": evaluation.Run,
     "point-result": evaluation.PointResult,
@@ -43,6 +45,11 @@ TYPES: dict[str, Any] = PIECES | {
     "unread-columns": site.UnreadColumns,
     "exclusion": site.Exclusion,
     "reset": site.Reset,
+    "correction": site.Correction,
+    "diary-entry": site.DiaryEntry,
+    "formula": site.Formula,
+    "service": site.Service,
+    "service-change": site.ServiceChange,
     "log-entry": site.LogEntry,
     # The files as read.
     "grid": Grid,
@@ -82,6 +89,7 @@ TYPES: dict[str, Any] = PIECES | {
     "checks": Checks,
     "limits": Limits,
     "scenario": Scenario,
+    "regression": Regression,
     "report-options": ReportOptions,
 }
 TAGS: dict[type, str] = {kind: tag for tag, kind in TYPES.items()}

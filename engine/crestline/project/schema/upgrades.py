@@ -33,5 +33,5 @@ def _applied(upgrade: Upgrade, value: Any) -> Any:
 # Settings hold plain JSON with no tags inside. These are their tags in every format so far.
 _SETTINGS = {
     *("Mapping", "Recipe", "Checks", "Limits", "Scenario", "ReportOptions"),
-    *("mapping", "recipe", "checks", "limits", "scenario", "report-options"),
+    *("mapping", "recipe", "checks", "limits", "scenario", "regression", "report-options"),
 }

@@ -1,4 +1,4 @@
-"""Picture sizes, and the logo."""
+"""Picture sizes, and the pictures that users bring."""
 
 import base64
 import io
@@ -11,7 +11,8 @@ from crestline.i18n import msg
 
 LOGO_BOX = (130.0, 38.0)  # points
 _FORMATS = ("PNG", "JPEG", "BMP", "GIF")
-_LOGO_PIXELS = (800, 800)  # a larger logo is shrunk
+DRAWING_PIXELS = (2400, 2400)  # a larger picture is shrunk
+_LOGO_PIXELS = (800, 800)
 _TALLEST = 640  # points; leaves room on the page for a caption
 _PNG_SIGNATURE = 8  # bytes before the first chunk
 
@@ -46,12 +47,16 @@ def compressed_rows(png: Path) -> bytes:
 
 
 def as_logo(picture: Path | str) -> bytes:
-    """A picture file, or its base64, as a small PNG, which every format can hold."""
+    return as_png(picture, _LOGO_PIXELS)
+
+
+def as_png(picture: Path | str, largest: tuple[int, int]) -> bytes:
+    """A picture file, or its base64, as a PNG, which every format can hold."""
     png = io.BytesIO()
     try:
         with _opened(base64.b64decode(picture) if isinstance(picture, str) else picture) as image:
-            image.thumbnail(_LOGO_PIXELS)
+            image.thumbnail(largest)
             ImageOps.exif_transpose(image).convert("RGBA").save(png, "PNG")
     except (OSError, ValueError, SyntaxError, Image.DecompressionBombError):
-        raise CrestlineError(msg("The logo cannot be read. Choose a PNG, JPEG, BMP or GIF picture.")) from None
+        raise CrestlineError(msg("The picture cannot be read. Choose a PNG, JPEG, BMP or GIF file.")) from None
     return png.getvalue()
