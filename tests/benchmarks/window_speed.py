@@ -9,6 +9,7 @@ import time
 from itertools import pairwise
 from pathlib import Path
 
+PANELS = ("site", "overview", "alarms", "readings", "register", "regression", "correlation", "plots", "corrections")
 BARE = """
 import pyqtgraph as pg
 from PySide6.QtWidgets import QApplication, QMainWindow
@@ -53,7 +54,7 @@ def in_use(folder):
     from crestline_gui import launch
 
     files = {
-        "500 points × 400 readings": write(folder / "wide.csv", 500, 400, 7 * 1440),
+        "2,000 points × 400 readings": write(folder / "wide.csv", 2000, 400, 7 * 1440),
         "1 point × 1,000,000 readings": write(folder / "long.csv", 1, 1_000_000, 5),
         "1 point × 5,000 readings": write(folder / "small.csv", 1, 5000, 1440),
     }
@@ -63,9 +64,8 @@ def in_use(folder):
     state, actions, panels = window.state, window.menus.actions, window.panels
 
     def busy():
-        return (
-            state.tasks.busy or state.training.busy or state.saving.busy or not all(p.settled for p in panels.values())
-        )
+        lanes = (state.tasks, state.training, state.refreshing, state.saving)
+        return any(lane.busy for lane in lanes) or not all(panel.settled for panel in panels.values())
 
     def step(name, act, still=busy):
         loop, ticker, ticks, ends = QEventLoop(), QTimer(interval=2, timerType=Qt.TimerType.PreciseTimer), [], []
@@ -94,7 +94,9 @@ def in_use(folder):
     step("first screen", lambda: None)
     for title, path in files.items():
         print(title)
-        step("import", lambda path=path: window.files.open([path]))
+        step("import", lambda path=path: window.files.open([path]), lambda: state.tasks.busy)
+        if path.stem != "long":
+            step("the check that follows", lambda: None)
         step("preprocessing", actions["show preprocessing"].trigger)
         for name in ("gaussian", "wavelet", "interpolate"):
             step(f"preview: {name}", panels["preprocessing"].form.editors[f"cleaning.{name}"].widget.click)
@@ -104,9 +106,22 @@ def in_use(folder):
             step("zoom", lambda box=box: box.scaleBy(x=0.1))
         if path.stem == "wide":
             step("save", lambda: saving("wide.crestline", "save"))
-            for action in ("check", "show plots", "show corrections", "train all", "forecast"):
+            for number, name in enumerate(PANELS):
+                step(f"show {name}", actions[f"show {name}"].trigger)
+                step("  select a point", lambda number=number: state.select((state.site.points[number].id,)))
+                if name == "site":
+                    step("  move the slider", lambda: panels["site"].slider.setValue(60))
+                if name == "register":
+                    table = panels["register"].table
+                    table.select_rows(set(range(2001)))
+                    step("  fill every unit", lambda table=table: table.source.setData(table.source.index(5, 2), "mm"))
+            state.set(recipe=state.project.recipe.changed({"models": ["structural"]}))
+            for action in ("train all", "forecast"):
                 step(action, actions[action].trigger)
-            step("every point's scores", lambda: (window.bring("results"), panels["results"].tables.setCurrentIndex(5)))
+            step(
+                "every point's scores",
+                lambda: (state.wanted.emit("results"), panels["results"].tables.setCurrentIndex(5)),
+            )
             step("export to Excel", lambda: saving("wide.xlsx", "xlsx"))
         if path.stem == "small":
             state.set(recipe=state.project.recipe.changed({"models": ["ssa-lstm"]}))

@@ -6,18 +6,13 @@ from crestline import synthetic
 from crestline.monitoring.results import Status
 
 
-def test_one_click_finds_the_planted_faults_and_an_alarm_is_acknowledged(dam):
-    dam.do("check")
-    panel, planted = dam.window.panels["overview"], synthetic.dam(faults=True)
+def test_the_planted_faults_are_found_and_an_alarm_is_acknowledged(dam):
+    panel = dam.panel("overview")
+    planted = synthetic.dam(faults=True)
     table = panel.table.source.table
     assert set(table.cells("point")[:2]) == {planted.drifting, planted.stepped}
     assert table.cells("status").count(Status.ALARM) == 2
-    assert panel.lists.currentWidget() is panel.event_table
-    for place, event in enumerate(dam.state.project.overview.events):
-        panel.event_table.selectRow(place)
-        assert panel.finding.chart.chart.title == f"Event {event.id}: {dam.state.point.label}"
-        assert str(event.actions[0]) in panel.finding.details.text()
-    panel.lists.setCurrentWidget(panel.table)
+    assert not panel.table.horizontalScrollBar().maximum()
     panel.table.selectRow(5)
     assert dam.state.point.label == table.cells("point")[5]
     assert panel.finding.chart.chart.title.startswith(dam.state.point.label)
@@ -25,7 +20,7 @@ def test_one_click_finds_the_planted_faults_and_an_alarm_is_acknowledged(dam):
     dam.wait()
     assert 0 < panel.table.source.rowCount() < len(dam.state.site.points)
 
-    panel.tabs.setCurrentIndex(1)
+    dam.panel("alarms")
     dam.click("Select unacknowledged")
     dam.click("Acknowledge…")
     name, note = dam.dialog.findChildren(QLineEdit)
@@ -37,16 +32,13 @@ def test_one_click_finds_the_planted_faults_and_an_alarm_is_acknowledged(dam):
     signed = [(episode.handling, episode.signatures[0].note) for episode in dam.state.project.episodes]
     assert signed == [("acknowledged", "inspected")] * 2
     assert dam.state.project.overview.counts[Status.ALARM] == 2
-    assert "days old" in panel.age.text()
+    assert "days old" in panel.summary.banner.text()
 
     plots = dam.panel("plots")
     for tab in range(plots.tabs.count()):
         plots.tabs.setCurrentIndex(tab)
         dam.wait()
     assert len(plots.map.residuals.labels) == plots.period.source.rowCount() == len(dam.state.site.points)
-    readings = dam.state.point.readings
-    scattered = np.concatenate([trace.y for trace in plots.scatter.chart.panels[0].traces])
-    assert set(scattered) == set(readings.values)
     line = plots.line.value
     latest = plots.profile.chart.panels[0].traces[-1]
     assert latest.x.tolist() == [point.chainage for point in line.points]
@@ -54,7 +46,6 @@ def test_one_click_finds_the_planted_faults_and_an_alarm_is_acknowledged(dam):
 
 
 def test_a_point_is_given_its_own_reference_period(dam):
-    dam.do("check")
     point = dam.state.point
     dam.click("Options…")
     dam.type(dam.dialog.own.editors["start"].widget, "2021-03-01")
@@ -66,7 +57,6 @@ def test_a_point_is_given_its_own_reference_period(dam):
 
 
 def test_a_pit_is_not_assessed_until_limits_are_typed(pit):
-    pit.do("check")
     assert set(pit.state.project.overview.counts) == {Status.NOT_ASSESSED}
     pit.click("Limits…")
     pit.type(pit.dialog.findChildren(QLineEdit)[0], "20")

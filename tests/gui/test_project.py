@@ -72,7 +72,8 @@ def test_an_exclusion_needs_a_reason_outdates_the_run_and_is_saved(dam, tmp_path
     assert len(dam.state.site.log) == 2
 
 
-def test_a_reopened_project_shows_the_same_numbers(dam, tmp_path):
+def test_a_project_reopens_where_it_was_left_with_the_same_numbers(dam, tmp_path):
+    dam.state.select((dam.state.site.points[-1].id,))
     dam.do("train")
     shown = dam.window.panels["results"].table.source.table.rows
     dam.picks(tmp_path / "dam.crestline")
@@ -85,7 +86,7 @@ def test_a_reopened_project_shows_the_same_numbers(dam, tmp_path):
 
 
 def test_closing_can_be_called_off_and_a_damaged_project_changes_nothing(dam, tmp_path):
-    dam.do("check")
+    dam.state.set(recipe=dam.state.project.recipe.changed({"seed": 3}))
     project, dam.answers = dam.state.project, ["Cancel", "Discard"]
     assert not dam.window.close()
     (tmp_path / "bad.crestline").write_text("not a project" * 100)

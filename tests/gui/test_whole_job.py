@@ -200,5 +200,6 @@ def test_a_preset_changes_the_recipe_but_keeps_the_models(dam):
     panel.preset.setCurrentText("As in the papers")
     recipe = dam.state.project.recipe
     assert (recipe.models, recipe.as_published, recipe.cleaning.wavelet) == (("auto", "lstm"), True, True)
+    dam.click("Networks and searches")
     dam.type(panel.forms["lstm"].editors["lstm.rate"].widget, "0.002")
     assert panel.preset.currentIndex() == -1

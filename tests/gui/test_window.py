@@ -10,8 +10,9 @@ from PySide6.QtWidgets import QTextBrowser
 
 from crestline_gui import appearance
 from crestline_gui.lane import Lane
+from crestline_gui.panels.kinds import KINDS
 from crestline_gui.plots.traces import extremes
-from crestline_gui.window import PANELS, Window
+from crestline_gui.window import Window
 from crestline_resources import DEMOS
 
 
@@ -46,17 +47,16 @@ def test_a_dropped_file_opens(user):
 
 @pytest.mark.parametrize(("language", "theme"), [("en", "light"), ("zh", "dark")])
 def test_every_panel_fits_a_small_screen_and_the_guide_opens(dam, language, theme):
-    dam.do("check")
     dam.do("train")
     for choice in (f"theme {theme}", f"language {language}"):
         old = dam.window
         old.menus.actions[choice].trigger()
         dam.window = old.successor
-    for name in PANELS:
+    for name in KINDS.keys() - {"points"}:
         assert dam.panel(name).built
-    assert dam.window.minimumSizeHint().width() <= 1366
-    assert dam.window.minimumSizeHint().height() <= 690
-    assert dam.window.docks["results"].windowTitle() == {"en": "Results", "zh": "结果"}[language]
+        assert dam.window.minimumSizeHint().width() <= 1366
+        assert dam.window.minimumSizeHint().height() <= 690
+    assert dam.window.workspaces.docks["results"].windowTitle() == {"en": "Results", "zh": "结果"}[language]
     assert {"en": "Use ", "zh": "建议采用"}[language] in dam.window.panels["results"].verdict.text()
     assert appearance.is_dark() == (theme == "dark")
     dam.do("help")
@@ -64,8 +64,8 @@ def test_every_panel_fits_a_small_screen_and_the_guide_opens(dam, language, them
 
 
 def test_the_layout_is_remembered_and_can_be_reset(dam):
-    dam.window.docks["forecast"].close()
-    dam.window.docks["results"].setFloating(True)
+    dam.panel("results")
+    dam.window.workspaces.docks["results"].setFloating(True)
     project = dam.state.project
     assert dam.window.close()
     dam.qtbot.wait(20)
@@ -73,10 +73,12 @@ def test_the_layout_is_remembered_and_can_be_reset(dam):
     dam.window = Window(dam.state)
     dam.window.show()
     dam.state.open(project)
-    docks = dam.window.docks
-    assert (docks["forecast"].isHidden(), docks["results"].isFloating()) == (True, True)
+    docks = dam.window.workspaces.docks
+    assert (docks["site"].isVisible(), docks["results"].isVisible()) == (True, False)
+    dam.panel("training")
+    assert (docks["site"].isVisible(), docks["results"].isFloating()) == (False, True)
     dam.do("layout")
-    assert (docks["forecast"].isHidden(), docks["results"].isFloating()) == (False, False)
+    assert (docks["site"].isVisible(), docks["results"].isFloating()) == (False, False)
 
 
 def test_hovering_reads_out_the_nearest_reading_on_linked_axes(dam):

@@ -130,7 +130,7 @@ def _residual_chart(result: PointResult, model: str, mode: Mode) -> Chart | None
     colour = palette.MODEL_COLOURS[model]
     counts, edges = histogram(errors)
     distribution = Plot(
-        tr("Readings"),
+        tr("Count"),
         [Trace(result_label(result.models[model]), edges, counts, colour, "bars")],
         height=1.3,
         x_label=with_unit(tr("Residual"), result.unit),

@@ -140,7 +140,7 @@ def _extremes(values: Characteristic | None, digits: int) -> Row:
 
 def _extreme_titles() -> dict[str, str]:
     return {
-        "n": tr("Readings"),
+        "n": tr("Count"),
         "maximum": tr("Maximum"),
         "maximum_time": tr("Date"),
         "minimum": tr("Minimum"),

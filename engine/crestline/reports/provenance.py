@@ -133,7 +133,7 @@ def _exclusion_table(scope: Scope) -> Table:
             times = series.readings.times
             excluded = (times >= np.datetime64(exclusion.start)) & (times <= np.datetime64(exclusion.end))
             rows.append((series.label, exclusion.start, exclusion.end, int(excluded.sum()), exclusion.reason))
-    heads = columns(name=tr("Series"), start=tr("From"), end=tr("To"), n=tr("Readings"), reason=tr("Reason"))
+    heads = columns(name=tr("Series"), start=tr("From"), end=tr("To"), n=tr("Count"), reason=tr("Reason"))
     return Table(tr("Exclusions"), heads, rows)
 
 

@@ -275,3 +275,19 @@ def test_a_mapping_file_marks_a_sheet_and_stays_with_the_project(crestline):
     assert len(rows(crestline("readings january.csv --mapping marks.json").out)) == 16
     crestline("update slope.crestline january.csv --mapping marks.json --kind pit")
     assert "Readings added: 8" in crestline("update slope.crestline february.csv --encoding utf-8").out
+
+
+def test_the_register_derived_points_regression_and_scenarios(crestline):
+    crestline("update a.crestline dam.csv")
+    first, second = DAM.points[:2]
+    crestline(f"derive a.crestline Gap --formula '[{first.label}] - [{second.label}]'")
+    assert "no such series" in crestline("derive a.crestline Bad --formula [Nope]", 2).err
+    time = str(first.readings.times[-1]).replace("T", " ")
+    crestline(f"correct a.crestline {first.label} --time '{time}' --value 7 --reason typo")
+    gap = ProjectFile(Path("a.crestline")).load().site.point("Gap")
+    assert gap.readings.values[-1] == pytest.approx(7 - second.readings.values[-1], abs=1e-3)
+    listed = rows(crestline("register a.crestline --set *:unit=mm --set Gap:size=40").out)
+    assert (listed[-1]["name"], listed[-1]["unit"], float(listed[-1]["size"])) == ("Gap", "mm", 40)
+    fitted = rows(crestline(f"regress a.crestline {second.label} --factors level,season").out)
+    assert sum(float(row["value"]) for row in fitted if row["kind"] == "share") == pytest.approx(1, abs=1e-4)
+    assert "no scenario Flood" in crestline("forecast a.crestline --scenario Flood", 2).err

@@ -13,7 +13,9 @@ from crestline.analysis.keeping import open_project, plan_update
 from crestline.errors import CrestlineError
 from crestline.evaluation.results import Mode
 from crestline.project import edits, rounds
+from crestline.project.contents import Project
 from crestline.project.questions import Answer
+from crestline.project.register import Entry, entered
 from crestline.project.update import Change, apply, compare
 from crestline.settings.mapping import Mapping
 from crestline.site import Kind, Readings, Role
