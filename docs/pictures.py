@@ -20,7 +20,7 @@ def take(language):
     appearance.preferences().setValue("theme", "light")
     appearance.apply()
     window = Window(state := State())
-    window.resize(1180, 660)
+    window.resize(1280, 720)
     window.show()
 
     def picture(action, name=""):
@@ -30,7 +30,7 @@ def take(language):
             QApplication.processEvents()
             QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
             time.sleep(0.01)
-            quiet = 0 if state.tasks.busy or state.training.busy else quiet + 1
+            quiet = 0 if any(lane.busy for lane in (state.tasks, state.training, state.refreshing)) else quiet + 1
         window.statusBar().clearMessage()
         shot = (QApplication.activeModalWidget() or window).grab()
         if name:
@@ -38,12 +38,15 @@ def take(language):
             small.save(str(ROOT / "guide" / f"{language}-{name}.png"))
         return shot
 
-    picture("dam", "data")
+    picture("dam")
+    picture("show data", "data")
     picture("review", "review")
     QApplication.activeModalWidget().reject()
-    overview = picture("check", "overview")
+    overview = picture("show site", "overview")
     if language == "en":
         overview.save(str(Path(__file__).with_name("overview.png")))
+    state.select(tuple(point.id for point in state.site.points[:3]))
+    picture("show readings", "readings")
     state.select((state.site.points[2].id,))
     picture("train", "results")
     picture("report")

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QApplication, QMainWindow
+from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget
 
 from crestline_gui import appearance
 from crestline_gui.commands.files import Files
@@ -17,7 +17,7 @@ from crestline_gui.panels.base import Panel
 from crestline_gui.panels.welcome import welcome
 from crestline_gui.state import State
 from crestline_gui.widgets.busy import Busy
-from crestline_gui.workspaces import POINTS, Workspaces
+from crestline_gui.workspaces import Workspaces
 
 FIRST_SIZE = QSize(1366, 720)  # fits a small laptop's screen
 MESSAGE_TIME = 15_000  # ms in the status bar
@@ -29,7 +29,7 @@ _open: set["Window"] = set()  # a window with no parent lives only while Python 
 
 class Window(QMainWindow):
     def __init__(self, state: State) -> None:
-        super().__init__(animated=False, dockNestingEnabled=True)
+        super().__init__()
         self.setAcceptDrops(True)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.state = state
@@ -37,7 +37,10 @@ class Window(QMainWindow):
         self.successor: Window | None = None
         self._working: bool | None = None
         self.panels: dict[str, Panel] = {}
-        self.workspaces = Workspaces(self)
+        self.workspaces = Workspaces()
+        self.screens = QStackedWidget()
+        self.screens.addWidget(self.workspaces)
+        self.setCentralWidget(self.screens)
         view = ViewCommands(workspaces=self.workspaces, prefer=self.prefer)
         self.menus = Menus(self, state, self.files, view)
         for lane in (state.training, state.tasks, state.refreshing):
@@ -66,13 +69,14 @@ class Window(QMainWindow):
         for name, kind in KINDS.items():
             panel = kind(self.state)
             self.panels[name] = panel
-            dock = self.workspaces.docks[name]
-            dock.setWidget(panel)
-            dock.visibilityChanged.connect(partial(self._panel_shown, name))
+            if dock := self.workspaces.docks.get(name):
+                dock.setWidget(panel)
+                dock.visibilityChanged.connect(partial(self._panel_shown, name))
+        self.workspaces.set_points(self.panels["points"])
 
     def _panel_shown(self, name: str, is_visible: bool) -> None:
         self.panels[name].sync_soon()
-        if is_visible and name != POINTS:
+        if is_visible and self.state.opened:
             self.state.panel = name
 
     def _title(self) -> str:
@@ -98,15 +102,15 @@ class Window(QMainWindow):
 
     def _show_panels(self) -> None:
         self._load_panels()
-        if central := self.takeCentralWidget():
-            central.deleteLater()
         self._bring(self.state.panel)
+        if (first_screen := self.screens.currentWidget()) is not self.workspaces:
+            self.screens.removeWidget(first_screen)
+            first_screen.deleteLater()
 
     def _show_welcome(self) -> None:
-        self.workspaces.leave()
         for panel in self.panels.values():
             panel.close_lanes()
-        self.setCentralWidget(welcome(self.files))
+        self.screens.setCurrentIndex(self.screens.addWidget(welcome(self.files)))
 
     def _keep_arrangement(self) -> None:
         self.workspaces.keep_layout()

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QByteArray, QSize, Qt
 from PySide6.QtGui import QAction, QActionGroup
-from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabWidget, QToolBar
+from PySide6.QtWidgets import QDockWidget, QMainWindow, QSplitter, QStackedWidget, QTabWidget, QToolBar, QWidget
 
 from crestline.i18n import N_, tr
 from crestline_gui.appearance import preferences
 from crestline_gui.icons import icon
-from crestline_gui.widgets.basics import column, holding
+from crestline_gui.widgets.basics import column, holding, row
 
 
 class Workspace(NamedTuple):
@@ -44,91 +44,91 @@ WORKSPACES = {
     ),
     "forecast": Workspace(N_("Forecast"), {"forecast": N_("Forecast")}),
 }
-POINTS = "points"  # the panel that every workspace has
 LAYOUT_VERSION = 2
 POINTS_WIDTH = 180  # pixels
 RAIL_ICON_SIZE = QSize(24, 24)
 
 
-class Workspaces:
-    def __init__(self, window: QMainWindow) -> None:
-        self.window = window
-        self.current = ""  # none on the first screen
-        window.setDockOptions(window.dockOptions() | QMainWindow.DockOption.GroupedDragging)
-        window.setTabPosition(Qt.DockWidgetArea.AllDockWidgetAreas, QTabWidget.TabPosition.North)
-        self.docks = {POINTS: self._dock(POINTS, tr("Points"))}
-        self.rail = QToolBar(tr("Workspaces"), movable=False, iconSize=RAIL_ICON_SIZE)
-        self.rail.setObjectName("workspaces")
-        self.rail.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
-        self.rail.toggleViewAction().setVisible(False)
-        self.rail.hide()
+def _dock(name: str, title: str) -> QDockWidget:
+    """Its tab names it, and drags it. It has a title bar only while it floats."""
+    dock = QDockWidget(title)
+    dock.setObjectName(name)
+    dock.setFeatures(dock.features() & ~QDockWidget.DockWidgetFeature.DockWidgetClosable)
+    no_title = holding(column())
+    dock.setTitleBarWidget(no_title)
+    dock.topLevelChanged.connect(lambda floats: dock.setTitleBarWidget(None if floats else no_title))  # type: ignore[arg-type]
+    return dock
+
+
+class _Page(QMainWindow):
+    """One workspace. Qt docks panels only in a main window, so each is one."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(animated=False, dockNestingEnabled=True)
+        self.preference = f"layouts/{name}"
+        self.setDockOptions(self.dockOptions() | QMainWindow.DockOption.GroupedDragging)
+        self.setTabPosition(Qt.DockWidgetArea.AllDockWidgetAreas, QTabWidget.TabPosition.North)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
+        self.docks = {panel: _dock(panel, tr(title)) for panel, title in WORKSPACES[name].panels.items()}
+        self.reset_layout()
+        if isinstance(layout := preferences().value(self.preference), QByteArray):
+            self.restoreState(layout, LAYOUT_VERSION)
+
+    def reset_layout(self) -> None:
+        first, *others = self.docks.values()
+        for dock in self.docks.values():
+            self.addDockWidget(Qt.DockWidgetArea.RightDockWidgetArea, dock)
+            dock.setFloating(False)
+        for dock in others:
+            self.tabifyDockWidget(first, dock)
+        first.raise_()
+
+
+class Workspaces(QWidget):
+    """The buttons that choose a workspace, the list of points that all share, and the chosen one."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.pages = {name: _Page(name) for name in WORKSPACES}
+        self.docks = {panel: dock for page in self.pages.values() for panel, dock in page.docks.items()}
+        self.stack = QStackedWidget()
         self.buttons: dict[str, QAction] = {}
-        group = QActionGroup(self.rail)
-        for name, workspace in WORKSPACES.items():
-            self.docks |= {panel: self._dock(panel, tr(title)) for panel, title in workspace.panels.items()}
-            action = self.rail.addAction(icon(name), tr(workspace.title), partial(self.enter, name))
+        rail = QToolBar(orientation=Qt.Orientation.Vertical, iconSize=RAIL_ICON_SIZE)
+        rail.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
+        group = QActionGroup(rail)
+        for name, page in self.pages.items():
+            self.stack.addWidget(page)
+            action = rail.addAction(icon(name), tr(WORKSPACES[name].title), partial(self.enter, name))
             action.setCheckable(True)
             group.addAction(action)
             self.buttons[name] = action
-        buttons = [self.rail.widgetForAction(action) for action in self.buttons.values()]
+        buttons = [rail.widgetForAction(action) for action in self.buttons.values()]
         for button in buttons:
             button.setMinimumWidth(max(other.sizeHint().width() for other in buttons))
-        window.addToolBar(Qt.ToolBarArea.LeftToolBarArea, self.rail)
+        self.splitter = QSplitter(childrenCollapsible=False)
+        self.splitter.addWidget(self.stack)
+        layout = row(rail, self.splitter, grow=self.splitter)
+        layout.setContentsMargins(0, 0, 0, 0)
+        self.setLayout(layout)
 
-    def _dock(self, name: str, title: str) -> QDockWidget:
-        """Its tab names it, and drags it. It has a title bar only while it floats."""
-        dock = QDockWidget(title, self.window)
-        dock.setObjectName(name)
-        dock.setFeatures(dock.features() & ~QDockWidget.DockWidgetFeature.DockWidgetClosable)
-        no_title = holding(column())
-        dock.setTitleBarWidget(no_title)
-        dock.topLevelChanged.connect(lambda floats: dock.setTitleBarWidget(None if floats else no_title))  # type: ignore[arg-type]
-        dock.hide()
-        return dock
+    def set_points(self, points: QWidget) -> None:
+        self.splitter.insertWidget(0, points)
+        self.splitter.setStretchFactor(1, 1)
+        self.splitter.setSizes([POINTS_WIDTH, 1])
 
     def enter(self, name: str) -> None:
-        if name == self.current:
-            return
-        self.keep_layout()
-        self.current = name
-        self.rail.show()
         self.buttons[name].setChecked(True)
-        self._clear()
-        layout = preferences().value(f"layouts/{name}")
-        if not (isinstance(layout, QByteArray) and self.window.restoreState(layout, LAYOUT_VERSION)):
-            self.reset_layout()
-
-    def leave(self) -> None:
-        self.keep_layout()
-        self.current = ""
-        for part in (self.rail, *self.docks.values()):
-            part.hide()
+        self.stack.setCurrentWidget(self.pages[name])
 
     def bring(self, panel: str) -> None:
-        self.enter(next((name for name, one in WORKSPACES.items() if panel in one.panels), self.current))
+        self.enter(next(name for name, page in self.pages.items() if panel in page.docks))
         self.docks[panel].show()
         self.docks[panel].raise_()
 
-    def _clear(self) -> None:
-        for name, dock in self.docks.items():
-            dock.setFloating(False)
-            if name != POINTS:
-                self.window.removeDockWidget(dock)
-
     def reset_layout(self) -> None:
-        points = self.docks[POINTS]
-        first, *others = (self.docks[panel] for panel in WORKSPACES[self.current].panels)
-        self._clear()
-        self.window.addDockWidget(Qt.DockWidgetArea.LeftDockWidgetArea, points)
-        self.window.addDockWidget(Qt.DockWidgetArea.RightDockWidgetArea, first)
-        for dock in others:
-            self.window.tabifyDockWidget(first, dock)
-        for dock in (points, first, *others):
-            dock.show()
-        widths = [POINTS_WIDTH, self.window.width() - POINTS_WIDTH]
-        self.window.resizeDocks([points, first], widths, Qt.Orientation.Horizontal)
-        first.raise_()
+        for page in self.pages.values():
+            page.reset_layout()
 
     def keep_layout(self) -> None:
-        if self.current:
-            preferences().setValue(f"layouts/{self.current}", self.window.saveState(LAYOUT_VERSION))
+        for page in self.pages.values():
+            preferences().setValue(page.preference, page.saveState(LAYOUT_VERSION))

@@ -142,7 +142,7 @@ def test_results_with_no_rows_still_have_their_columns():
     predictions = run(site).to_frame()
     assert predictions.empty
     assert ",".join(predictions) == "point,model,mode,part,time,observed,predicted,lower,upper"
-    assert ",".join(forecast(site)[0].to_frame()) == "point,model,time,predicted,lower,upper,outside"
+    assert ",".join(forecast(site)[0].to_frame()) == "point,model,time,predicted,lower,upper,outside,level"
 
 
 def test_a_check_does_not_load_pandas():

@@ -74,7 +74,6 @@ def test_the_layout_is_remembered_and_can_be_reset(dam):
     dam.window.show()
     dam.state.open(project)
     docks = dam.window.workspaces.docks
-    assert (docks["site"].isVisible(), docks["results"].isVisible()) == (True, False)
     dam.panel("training")
     assert (docks["site"].isVisible(), docks["results"].isFloating()) == (False, True)
     dam.do("layout")

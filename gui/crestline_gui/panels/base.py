@@ -58,7 +58,7 @@ class Panel(QWidget):
             self.sync()
 
     def showEvent(self, event: QShowEvent) -> None:
-        self.sync()
+        self.sync_soon()
 
     def changed(self, part: str, *inputs: object) -> bool:
         """Whether `inputs` differ from the last ones given for this part."""

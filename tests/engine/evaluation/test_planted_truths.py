@@ -74,7 +74,7 @@ def test_a_pits_bands_hold_and_widen_with_lead_time():
 def test_the_blend_beats_hst_where_the_temperature_matters(fits):
     ratios = [np.divide(*(r.models[m].curves[Mode.LONG_RANGE].test.rmse for m in ("auto", "hst"))) for r, _ in fits]
     assert np.median(ratios) < 0.9
-    clear = [ratio for ratio, (r, _) in zip(ratios, fits, strict=True) if "really beats HST" in str(r.verdict)]
+    clear = [ratio for ratio, (r, _) in zip(ratios, fits, strict=True) if "better than HST" in str(r.verdict)]
     assert clear and max(clear) < 1
 
 

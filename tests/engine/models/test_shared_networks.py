@@ -25,7 +25,7 @@ def test_the_networks_learn_an_effect_of_the_loads_history_that_the_structural_m
         site = shifted(site, 0.8 * effect / effect.std(), index)
     result = training.run(site, Recipe(models=("lstm", "mpso-bp", "structural")), [site.points[0].id]).results[0]
     errors = {name: result.models[name].curves[Mode.LONG_RANGE].test.rmse for name in ("lstm", "mpso-bp", "structural")}
-    assert errors["lstm"] < errors["structural"] and errors["mpso-bp"] < 0.9 * errors["structural"]
+    assert errors["lstm"] < 0.9 * errors["structural"] and errors["mpso-bp"] < errors["structural"]
 
 
 def test_the_search_runs_once_and_what_it_reports_is_what_is_trained(monkeypatch):

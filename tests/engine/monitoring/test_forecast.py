@@ -38,7 +38,7 @@ def test_the_workbooks_loads_give_the_readings_that_followed():
 def test_a_typical_year_ignores_the_workbooks_future_and_stands_in_for_a_missing_one():
     typical, default = one(SITE, loads="typical"), one(until(SITE, TODAY + 1))
     assert len(typical.times) == 365 and "typical year" in str(typical.assumption)
-    assert_same(typical, default)
+    assert_same(replace(typical, scenario=None), replace(default, scenario=None))
     assert typical.predicted.mean() == pytest.approx(RAW.values[-150:-50].mean(), abs=1)
     assert not typical.outside.any()
 

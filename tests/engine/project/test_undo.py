@@ -55,9 +55,9 @@ def test_only_a_change_of_the_site_is_a_step_and_it_ends_redo():
 def test_undo_restores_the_mapping_and_keeps_settings_and_alarms():
     history = UndoHistory()
     before = project_of(0, 10)
-    after = project_of(0, 10, 40, mapping=Mapping(day_first=True), checks=LIMITED)
+    after = project_of(0, 10, 40, mapping=Mapping(day_first=True))
     history.record(before, after)
-    undone = history.undo(after.with_overview(check(after.site, LIMITED)))
+    undone = history.undo(replace(after, checks=LIMITED).with_overview(check(after.site, LIMITED)))
     assert accepted(undone) == [0, 10]
     assert undone.mapping == Mapping()
     assert undone.checks == LIMITED
