@@ -193,11 +193,10 @@ class State(QObject):
         if any(getattr(self.project, name) != value for name, value in parts.items()):
             self.update(replace(self.project, **parts))
 
-    def keep_check(self, overview: Overview, show_worst: bool = False) -> None:
-        if show_worst or not self.has_chosen:
-            self.selected = _worst_point(overview)
+    def keep_check(self, checked: Project, show_worst: bool) -> None:
+        if checked.overview and (show_worst or not self.has_chosen):
+            self.selected = _worst_point(checked.overview)
             self.has_chosen = True
-        checked = self.project.with_overview(overview)
         if self.file is None and not self.unsaved:  # nothing of the user's would be lost with it
             self.saved = checked
         self.update(checked)

@@ -77,15 +77,20 @@ def _cells(site: Site, series: Point | Load, readings: Readings, step: str) -> d
 def readings_table(site: Site, series: Sequence[Point | Load], start: date | None, end: date | None) -> Table:
     """The latest first, as the instruments showed them but for corrections. The columns' keys are the series' ids.
 
-    Where none is read twice a day, a row is a day.
+    Where no point is read twice a day, a row is a day, and shows a load's first reading of that day.
     """
     most_rows = MOST_CELLS // max(len(series), 1)
-    shown = [_between(site.corrected(one), start, end)[-most_rows:] for one in series]
-    is_daily = all(np.diff(one.readings.times.astype(_DAYS)).all() for one in series)
+    leading = [one for one in series if isinstance(one, Point)] or series  # their dates are the rows
+    is_daily = all(np.diff(one.readings.times.astype(_DAYS)).all() for one in leading)
     step = _DAYS if is_daily else "datetime64[s]"
+    shown = []
+    for one in series:
+        readings = _between(site.corrected(one), start, end)
+        is_first = np.r_[True, np.diff(readings.times.astype(step)).astype(bool)][: len(readings)]
+        shown.append(readings[is_first][-most_rows:])
     cells = [_cells(site, one, readings, step) for one, readings in zip(series, shown, strict=True)]
-    surveyed = [column for one, column in zip(series, cells, strict=True) if isinstance(one, Point)]
-    dates = sorted(set().union(*(surveyed or cells)), reverse=True)[:most_rows]
+    surveyed = {when for one, column in zip(series, cells, strict=True) if one in leading for when in column}
+    dates = sorted(surveyed, reverse=True)[:most_rows]
     rows: list[Row] = [(when, *(column.get(when) for column in cells)) for when in dates]
     heads = (Column("", tr("Date")), *(Column(one.id, with_unit(one.label, one.unit)) for one in series))
     notes = (tr("The table shows the latest {n} dates.", n=most_rows),) if len(dates) == most_rows else ()

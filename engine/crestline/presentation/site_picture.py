@@ -14,6 +14,7 @@ from crestline.presentation.site_layout import Layout
 from crestline.site import Site
 
 MOST_OUTLINED = 12  # events
+MOST_DISCS = 400  # points; more are drawn smaller where they are normal
 FRAMES = 120  # of a replay
 LONGEST_STEM = 3.0  # cells
 _SHAPES: dict[Status, Style] = {
@@ -63,19 +64,23 @@ def _event_marks(
     site: Site, layout: Layout, events: Sequence[Event], chosen: Event | None
 ) -> tuple[list[Trace], list[Label]]:
     index_of = {point.id: index for index, point in enumerate(site.points)}
-    traces = []
+    outlines: dict[str, list[Floats]] = {}  # by colour
     labels = []
     for event in dict.fromkeys([*events[:MOST_OUTLINED], *([chosen] if chosen else [])]):
         if members := [index_of[key] for key in event.point_ids if key in index_of]:
             x, y = _outline(layout, members)
             colour = palette.INK if event == chosen else palette.STATUS_COLOURS[event.status]
-            traces.append(Trace("", x, y, colour, "line" if event == chosen else "dashed"))
+            outlines.setdefault(colour, []).append(np.c_[[x, y], [np.nan, np.nan]])  # a NaN lifts the pen
             corner = int(np.argmax(x / layout.cell[0] - y / layout.cell[1]))
             labels.append(
                 Label(
                     float(x[corner] + 0.7 * layout.cell[0]), float(y[corner] - 0.2 * layout.cell[1]), event.id, colour
                 )
             )
+    traces = []
+    for colour, lines in outlines.items():
+        x, y = np.hstack(lines)
+        traces.append(Trace("", x, y, colour, "line" if colour == palette.INK else "dashed"))
     return traces, labels
 
 
@@ -103,6 +108,7 @@ def site_chart(
     outlines, names = _event_marks(site, layout, overview.events if overview else (), event)
     by_id = {one.point_id: one.status for one in overview.assessments} if overview else {}
     statuses = np.array([by_id.get(point.id, Status.NOT_ASSESSED) for point in site.points])
+    shapes = _SHAPES if len(x) <= MOST_DISCS else {**_SHAPES, Status.NORMAL: "dots"}
     marks = [
         Trace(
             tr(STATUS_LABELS[status]),
@@ -111,7 +117,7 @@ def site_chart(
             palette.STATUS_COLOURS[status],
             shape,
         )
-        for status, shape in _SHAPES.items()
+        for status, shape in shapes.items()
     ]
     is_selected = np.array([point.id in selected for point in site.points], bool)
     marks.append(Trace("", x[is_selected], y[is_selected], palette.BLUE, "halos"))

@@ -3,6 +3,7 @@
 from crestline.i18n import tr
 from crestline.jobs import Job
 from crestline.monitoring.results import Forecast, Overview
+from crestline.project.contents import Project
 from crestline.project.rechecking import is_overtaken
 from crestline_gui.state import State
 
@@ -29,14 +30,19 @@ def check(state: State) -> None:
 def _check(state: State, is_asked_for: bool) -> None:
     project = state.project
 
-    def work(job: Job) -> Overview:
+    def work(job: Job) -> tuple[Overview, Project]:
         from crestline.analysis import checking
 
-        return checking.check(project.site, project.checks, job=job, frozen=project.frozen)
+        overview = checking.check(project.site, project.checks, job=job, frozen=project.frozen)
+        return overview, project.with_overview(overview)  # on a large site, too slow for the window's thread
 
-    def done(overview: Overview) -> None:
-        if not is_overtaken(project, state.project):  # or else `refresh` starts the next
-            state.keep_check(overview, show_worst=is_asked_for)
+    def done(outcome: tuple[Overview, Project]) -> None:
+        overview, checked = outcome
+        if is_overtaken(project, state.project):
+            return  # `refresh` starts the next
+        if state.project is not project:
+            checked = state.project.with_overview(overview)
+        state.keep_check(checked, show_worst=is_asked_for)
 
     def failed(error: Exception) -> None:
         state.told.emit(tr("The site could not be checked. Press Check site (F6) to see why."))

@@ -2,10 +2,12 @@
 
 from typing import Any
 
+import numpy as np
 from PySide6.QtCore import QAbstractListModel, QItemSelection, QItemSelectionModel, Qt
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QLineEdit, QListView
 
+from crestline.arrays import stretches
 from crestline.i18n import tr
 from crestline.monitoring.results import STATUS_LABELS, Status
 from crestline.site import Point
@@ -36,6 +38,14 @@ class _Model(QAbstractListModel):
         self.points: list[Point] = []
         self.statuses: dict[str, Status] = {}
         self.is_stale = False
+
+    def show(self, points: list[Point]) -> None:
+        if points and [point.id for point in points] == [point.id for point in self.points]:  # no new layout is needed
+            self.points = points
+            return
+        self.beginResetModel()
+        self.points = points
+        self.endResetModel()
 
     def rowCount(self, parent: Index = TOP) -> int:
         return len(self.points)
@@ -93,11 +103,10 @@ class PointsPanel(Panel):
         words = self.search.text().casefold().split()
         group = self.group.value
         if self.changed("list", points, overview, is_stale, words, group):
-            self.model.beginResetModel()
             self.model.is_stale = is_stale
-            self.model.points = [point for point in points if _is_wanted(point, group, words)]
             self.model.statuses = {one.point_id: one.status for one in overview.assessments} if overview else {}
-            self.model.endResetModel()
+            self.model.show([point for point in points if _is_wanted(point, group, words)])
+            self.list.viewport().update()
         selected = set(self.state.selected)
         self._select([row for row, point in enumerate(self.model.points) if point.id in selected])
         self._mirroring = False
@@ -107,8 +116,10 @@ class PointsPanel(Panel):
         if rows == selected_rows(self.list):
             return
         selection = QItemSelection()
-        for row in rows:
-            selection.select(self.model.index(row), self.model.index(row))
+        is_selected = np.zeros(len(self.model.points), bool)
+        is_selected[rows] = True
+        for first, last in stretches(is_selected):
+            selection.select(self.model.index(first), self.model.index(last))
         selector = self.list.selectionModel()
         selector.select(selection, QItemSelectionModel.SelectionFlag.ClearAndSelect)
         if rows:

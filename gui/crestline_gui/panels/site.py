@@ -1,6 +1,6 @@
 """The structure with its statuses and events, over what was found of the one that is chosen."""
 
-from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtCore import QSignalBlocker, Qt, QTimer
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QMenu, QPushButton, QSlider
 
 from crestline.analysis.reporting import read_drawing
@@ -12,7 +12,7 @@ from crestline.project import edits
 from crestline.site import Site
 from crestline_gui.dialogs import paths
 from crestline_gui.icons import status_icon
-from crestline_gui.panels.base import Panel
+from crestline_gui.panels.base import CATCH_UP_DELAY, Panel
 from crestline_gui.panels.findings import FindingView
 from crestline_gui.panels.summary import Summary
 from crestline_gui.plots.site_view import SiteView
@@ -52,6 +52,8 @@ class SitePanel(Panel):
         self.event_on_show: Event | None = None
         self._laid_out: tuple[Site, Layout] | None = None
         self._replay: Replay | None = None
+        self._drawing_soon = QTimer(self, singleShot=True, interval=CATCH_UP_DELAY)  # the plot beneath is painted first
+        self._drawing_soon.timeout.connect(self._draw)
         self.picture.foot.insertLayout(1, row(tr("Replay"), self.slider, self.drawing), stretch=2)
         top = split(self.picture, holding(column(self.heading, self.list)), share=0.66, across=True)
         body = split(top, self.finding, share=0.56)
@@ -74,7 +76,7 @@ class SitePanel(Panel):
             else:
                 self.finding.show_point(site, overview, self.state.point)
         if self.changed("picture", overview, self.state.selected, self.event_on_show):
-            self._draw()
+            self._drawing_soon.start()
 
     def _list_events(self, overview: Overview | None) -> None:
         self.events = overview.events if overview else ()
@@ -106,10 +108,10 @@ class SitePanel(Panel):
         self._laid_out = site, layout
         self._replay = replay
         self.slider.setEnabled(replay is not None)
-        self._draw()
+        self._drawing_soon.start()
 
     def _draw(self) -> None:
-        if self._laid_out is None:
+        if self._laid_out is None or self.state.opened is None:
             return
         site, layout = self._laid_out
         frame = self.slider.value()

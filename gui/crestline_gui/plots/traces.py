@@ -15,6 +15,7 @@ from crestline.presentation.chart import Trace
 from crestline_gui.appearance import colour
 
 BUCKETS = 700  # across a plot: about one for each pixel
+MOST_UNDATED = 10_000  # points that are all drawn: in a picture of the site, every mark counts
 SMOOTH_UP_TO = 600  # points; antialiasing more is slow
 SMOOTH_WIDTH = 1.6  # pixels
 _SYMBOLS = {  # shape, pixels
@@ -109,7 +110,7 @@ class Drawn:
         if (first, last) == self._shown_rows or self.trace.style == "bars":
             return
         self._shown_rows = (first, last)
-        may_thin = self.dated or self.trace.style == "dots"  # in a picture of the site, every mark counts
+        may_thin = self.dated or last - first > MOST_UNDATED
         rows = extremes(self.trace.y, first, last) if may_thin else np.arange(first, last)
         x = self.x[rows].astype(float)
         y = self.trace.y[rows]

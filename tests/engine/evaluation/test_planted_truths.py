@@ -105,4 +105,4 @@ def test_nothing_is_said_to_beat_the_last_value_of_a_random_walk():
     walks = np.cumsum(np.random.default_rng(0).normal(size=(20, 100)), 1)
     results = training.run(pit_of(*(series(walk, name=f"P{k}") for k, walk in enumerate(walks)))).results
     assert all(result.models for result in results)
-    assert sum("really beats" in str(result.verdict) for result in results) <= 1
+    assert sum("significantly better" in str(result.verdict) for result in results) <= 1

@@ -30,6 +30,7 @@ PIECES: dict[str, Any] = {
     "overview": monitoring.Overview,
     "forecast": monitoring.Forecast,
     "frozen-model": monitoring.FrozenModel,
+    "assessment": monitoring.Assessment,
 }
 TYPES: dict[str, Any] = PIECES | {
     "amount": Amount,
@@ -77,7 +78,6 @@ TYPES: dict[str, Any] = PIECES | {
     "neighbourhood": monitoring.Neighbourhood,
     "check-trace": monitoring.Expectation,
     "reach": monitoring.Reach,
-    "assessment": monitoring.Assessment,
     "point-limits": monitoring.PointLimits,
     "episode": monitoring.Episode,
     "rule": monitoring.Rule,
