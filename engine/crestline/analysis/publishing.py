@@ -17,9 +17,10 @@ def material_of(project: Project, run_id: str = "") -> Material:
     suitable = [run for run in project.runs if run.results and wanted <= {result.point_id for result in run.results}]
     latest = suitable[-1] if suitable else None
     run = next((run for run in suitable if run.id == run_id), latest)
-    return Material(
-        project.site, run, project.overview, project.forecasts_of(project.scenario), project.episodes, project.checks
-    )
+    forecasts = project.forecasts_of(project.scenario)
+    if not forecasts and project.forecasts:  # as after options on the command line
+        forecasts = project.forecasts_of(project.forecasts[-1].scenario or project.scenario)
+    return Material(project.site, run, project.overview, forecasts, project.episodes, project.checks)
 
 
 def completed(project: Project, job: Job = QUIET) -> Project:

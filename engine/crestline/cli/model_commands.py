@@ -2,7 +2,6 @@
 
 import sys
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -200,4 +199,4 @@ def forecast(
     print_csv(FORECAST_COLUMNS, (row for ahead in forecasts for row in ahead.rows()))
     if out:
         reporting.write_forecasts(project.site, project.checks, forecasts, out)
-    opened.keep(replace(project, scenario=scenario).with_forecasts(scenario, forecasts))
+    opened.keep(project.with_forecasts(scenario, forecasts))

@@ -181,7 +181,7 @@ def formula_for(site: Site, point_id: str, text: str) -> Formula:
 
 
 def derive(site: Site, name: str, text: str, unit: str | None = None, group: str = "") -> Site:
-    """Add a derived point. By default it has the unit and quantity of the first series in its formula."""
+    """Add a derived point. By default it has the unit, quantity and place of the first series in its formula."""
     name = name.strip()
     if not name or any(name in (series.id, series.label) for series in site.series.values()):
         raise CrestlineError(msg("Give the derived point a name that no other series has."))
@@ -195,6 +195,10 @@ def derive(site: Site, name: str, text: str, unit: str | None = None, group: str
         unit=first.unit if unit is None else unit.strip(),
         quantity=first.quantity if unit in (None, first.unit) else Quantity.OTHER,
         group=group.strip() or tr("Derived"),
+        location=first.location,
+        block=first.block,
+        chainage=first.chainage,
+        elevation=first.elevation,
         formula=formula,
     )
     if not len(derived.worked_out(site, point).readings):

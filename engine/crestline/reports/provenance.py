@@ -154,7 +154,7 @@ def _reset_table(scope: Scope) -> Table:
 def _correction_table(scope: Scope) -> Table:
     _, end = scope.period
     rows: list[Row] = [
-        (series.label, correction.time, correction.raw, correction.value, correction.reason)
+        (series.label, correction.time, float(f"{correction.raw:.10g}"), correction.value, correction.reason)
         for series in _series(scope).values()
         for correction in scope.site.corrections_of(series)
         if correction.time.date() <= end

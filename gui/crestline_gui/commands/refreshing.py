@@ -7,6 +7,8 @@ from crestline.project.contents import Project
 from crestline.project.rechecking import is_overtaken
 from crestline_gui.state import State
 
+MOST_UNASKED = 200_000  # readings of one point; checking more takes gigabytes, so it waits for the user
+
 
 def refresh(state: State) -> None:
     """Each step is tried once for a site and its rules, so that one that failed or was cancelled rests."""
@@ -14,7 +16,7 @@ def refresh(state: State) -> None:
         return
     overview = state.project.overview
     if overview is None or overview.is_outdated:
-        if state.is_first_try("check"):
+        if state.is_first_try("check") and all(len(point.readings) <= MOST_UNASKED for point in state.site.points):
             _check(state, is_asked_for=False)
     elif state.stale_forecasts and state.is_first_try("forecast"):
         _forecast_again(state)

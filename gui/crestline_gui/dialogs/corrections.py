@@ -87,7 +87,7 @@ def ask_correction(parent: QWidget, state: State, cells: Sequence[tuple[str, dat
         _commit(state, site)
 
     changes = [f"{state.site.series[series_id].label}, {moment(time)} → {text}" for series_id, time, text in cells]
-    dialog.offer(tr("Correct"), correct).setDefault(True)
+    dialog.offer(tr("Correct"), correct)
     note = label(
         tr("The raw readings are kept. This is logged, appears in reports and can be undone."), wrap=True, muted=True
     )

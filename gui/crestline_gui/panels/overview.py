@@ -10,7 +10,7 @@ from crestline_gui.panels.summary import Summary
 from crestline_gui.widgets.basics import Choice, column, row, split
 from crestline_gui.widgets.table import NO_TABLE, TableView
 
-_LEFT_TO_THE_DETAILS = ("group", "rmse", "initial", "drift", "drift_period")
+_LEFT_TO_THE_DETAILS = ("group", "rmse", "initial", "lower", "upper", "drift", "margin", "drift_period")
 
 
 def _rows(overview: Overview | None, group: str | None) -> tuple[list[Assessment], Table]:

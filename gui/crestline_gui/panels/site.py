@@ -120,7 +120,7 @@ class SitePanel(Panel):
             layout,
             self.state.overview,
             event=self.event_on_show,
-            selected=set(self.state.selected),
+            selected=set(self.event_on_show.point_ids if self.event_on_show else self.state.selected),
             replay=(self._replay, frame) if self._replay and frame < FRAMES else None,
         )
         self.picture.show_site(site, layout, chart)

@@ -11,6 +11,7 @@ from crestline.presentation.chart import Chart
 from crestline.presentation.site_layout import Layout
 from crestline.presentation.table import Table, columns
 from crestline.site import Site
+from crestline_gui.plots.axes import name_axis
 from crestline_gui.plots.view import ChartView
 
 REACH = 14  # pixels from a point, within which the pointer takes it
@@ -33,7 +34,7 @@ class SiteView(ChartView):
         self.items[0].vb.mouseDragEvent = self._drag
         self.items[0].showLabel("bottom", False)  # the picture needs the height
         if places.is_to_scale:
-            self.items[0].setLabel("left", tr("Elevation by chainage (m)"))
+            name_axis(self.items[0], tr("Elevation by chainage (m)"), inside=False)
         self.readout.setText(self._hint())
 
     def _hint(self) -> str:

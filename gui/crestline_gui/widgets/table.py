@@ -197,6 +197,7 @@ class TableView(QTableView):
         self.setAlternatingRowColors(True)
         self.source = TableModel()
         self._quiet = False
+        self._must_reveal = False
         self._fitting = QTimer(self, singleShot=True, interval=0)
         self._fitting.timeout.connect(self._fit_rows)
         self.setModel(self.source)
@@ -250,6 +251,9 @@ class TableView(QTableView):
             needed = self.fontMetrics().boundingRect(room, Qt.TextFlag.TextWordWrap, text)
             self.setRowHeight(row, needed.height() + ROW_PADDING)
             row += 1
+        if self._must_reveal:  # the rows above it may have grown
+            self._must_reveal = False
+            self.scrollTo(self.currentIndex(), QTableView.ScrollHint.PositionAtTop)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
@@ -274,6 +278,8 @@ class TableView(QTableView):
             flags = QItemSelectionModel.SelectionFlag.ClearAndSelect | QItemSelectionModel.SelectionFlag.Rows
             self.selectionModel().setCurrentIndex(self.source.index(self.source.order.index(row), 0), flags)
             self._quiet = False
+            self._must_reveal = True
+            self._fitting.start()
 
     def select_rows(self, rows: set[int]) -> None:
         selection = QItemSelection()

@@ -291,3 +291,20 @@ def test_the_register_derived_points_regression_and_scenarios(crestline):
     fitted = rows(crestline(f"regress a.crestline {second.label} --factors level,season").out)
     assert sum(float(row["value"]) for row in fitted if row["kind"] == "share") == pytest.approx(1, abs=1e-4)
     assert "no scenario Flood" in crestline("forecast a.crestline --scenario Flood", 2).err
+    flood = f"--point Gap --model hst --days 30 --level {first.readings.times[-1].item().year + 1}-06-01=160"
+    kept = crestline(f"forecast a.crestline --scenario Flood {flood} --out flood.xlsx").out
+    assert "Forecast peaks" in openpyxl.load_workbook("flood.xlsx").sheetnames
+    assert crestline("forecast a.crestline --scenario Flood --point Gap").out == kept
+    assert "typed" not in crestline("forecast a.crestline --point Gap --model hst").err
+
+
+def test_a_derived_point_follows_an_update_that_brings_a_column_of_its_name(crestline):
+    Path("a.csv").write_text("date,A,B\n2024-05-01,1,0\n2024-05-02,2,1\n2024-05-03,3,1")
+    Path("b.csv").write_text("date,A,B,Gap\n2024-05-03,3,1,7\n2024-05-04,3.5,1,8\n2024-05-05,4,1.5,9")
+    crestline("update a.crestline a.csv --kind pit")
+    crestline("derive a.crestline Gap --formula [A]-[B]")
+    crestline("update a.crestline b.csv")
+    site = ProjectFile(Path("a.crestline")).load().site
+    derived, measured = site.points[2:]
+    assert (derived.readings.values.tolist(), measured.readings.values.tolist()) == ([1, 1, 2, 2.5, 2.5], [7, 8, 9])
+    assert len(site.series) == len({point.label for point in site.points}) == 4
