@@ -1,7 +1,9 @@
 """Worker processes with one math thread each, which end at once when stopped or orphaned."""
 
+import io
 import multiprocessing
 import os
+import pickle
 import signal
 import threading
 from collections.abc import Callable
@@ -35,6 +37,36 @@ def _start_worker(lifeline: Any) -> None:
     threading.Thread(target=watch, daemon=True).start()
 
 
+class _Yielding(io.BytesIO):
+    """Pickle holds Python's lock until it calls Python code. With this file it does so for every 64 kB."""
+
+    def write(self, data: Any) -> int:
+        return super().write(data)
+
+    def read(self, size: int | None = -1) -> bytes:
+        return super().read(size)
+
+
+def _unpacked(data: bytes) -> Any:
+    return pickle.load(_Yielding(data))
+
+
+class _Parcel:
+    """Arrives in the other process as its value. Packing a whole site this way does not hold up the window."""
+
+    def __init__(self, value: object) -> None:
+        self.value = value
+
+    def __reduce__(self) -> tuple[object, tuple[bytes]]:
+        file = _Yielding()
+        pickle.dump(self.value, file)
+        return _unpacked, (file.getvalue(),)
+
+
+def _called(function: Callable[..., object], args: Any) -> Any:
+    return _Parcel(function(*args))
+
+
 class Workers:
     """A pool that starts on first use and again after `stop`. Scripts need the usual `__main__` guard."""
 
@@ -50,10 +82,10 @@ class Workers:
         with self._lock:
             if self._pool is not None:
                 with suppress(RuntimeError):  # a killed worker breaks its pool
-                    return self._pool.submit(function, *args)
+                    return self._pool.submit(_called, function, _Parcel(args))
                 self._close()
             self._pool = self._open()
-            return self._pool.submit(function, *args)
+            return self._pool.submit(_called, function, _Parcel(args))
 
     def spare(self) -> "Workers":
         """A worker apart from these, on which a task that was lost with its pool can do no more harm."""

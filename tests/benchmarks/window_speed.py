@@ -113,7 +113,7 @@ def in_use(folder):
                     step("  move the slider", lambda: panels["site"].slider.setValue(60))
                 if name == "register":
                     table = panels["register"].table
-                    table.select_rows(set(range(2001)))
+                    step("  select every row", lambda table=table: table.select_rows(set(range(2001))))
                     step("  fill every unit", lambda table=table: table.source.setData(table.source.index(5, 2), "mm"))
             state.set(recipe=state.project.recipe.changed({"models": ["structural"]}))
             for action in ("train all", "forecast"):

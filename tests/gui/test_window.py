@@ -118,7 +118,7 @@ def test_an_unexpected_error_is_logged_and_the_project_survives(dam, caplog):
 
 
 def test_start_up_loads_no_heavy_library():
-    heavy = {"torch", "scipy.linalg", "matplotlib", "lightgbm", "docx"}
+    heavy = {"torch", "scipy.linalg", "matplotlib", "lightgbm", "docx", "pyqtgraph"}
     code = f"import sys, crestline_gui.launch; print({heavy} & set(sys.modules))"
     assert (
         subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.strip()

@@ -123,7 +123,7 @@ def _scratch(target: Path) -> Iterator[str]:
         yield folder
 
 
-def _compose(material: Material, options: ReportOptions, job: Job) -> Document:
+def _scope(material: Material, options: ReportOptions, job: Job) -> Scope:
     job.tell(0, msg("Putting the report together"))
     scope = material.scope(options)
     _ = scope.points, scope.period  # a wrong point or period is refused before any long step
@@ -133,7 +133,11 @@ def _compose(material: Material, options: ReportOptions, job: Job) -> Document:
         from crestline.analysis.training import out_of_date
 
         scope = replace(scope, outdated=frozenset(job.call(out_of_date, material.site, material.run)))
-    return job.call(publishing.compose, scope, _language(options))
+    return scope
+
+
+def _compose(material: Material, options: ReportOptions, job: Job) -> Document:
+    return job.call(publishing.compose, _scope(material, options, job), _language(options))
 
 
 def _draw(charts: dict[Chart, list[Path]], dpi: int, titled: bool, job: Job) -> None:
@@ -155,6 +159,17 @@ def _deliver(made: Sequence[Path], paths: Sequence[Path]) -> None:
             shutil.copyfile(source, draft)
 
 
+def _write_workbook(material: Material, options: ReportOptions, path: Path, job: Job) -> None:
+    """It has no pictures to draw, so its millions of cells need never leave their worker."""
+    scope = _scope(material, options, job.part(0, _COMPOSED))
+    job.tell(_COMPOSED, msg("Writing {name}", name=path.name))
+    with _scratch(path) as scratch:
+        made = Path(scratch, "report.xlsx")
+        job.call(publishing.write_workbook, scope, made, _language(options))
+        job.tell(1, msg("Writing {name}", name=path.name))
+        _deliver([made], [path])
+
+
 def write_report(material: Material, options: ReportOptions, paths: Sequence[Path], job: Job = QUIET) -> None:
     """One report in the format of each path's suffix. No file is touched until all are ready."""
     if not paths:
@@ -166,6 +181,9 @@ def write_report(material: Material, options: ReportOptions, paths: Sequence[Pat
                 msg("The name {name} must end in one of {suffixes}.", name=path.name, suffixes=", ".join(FORMATS))
             )
         check_writable(path)
+    if suffixes == [".xlsx"]:
+        _write_workbook(material, options, paths[0], job)
+        return
     document = _compose(material, options, job.part(0, _COMPOSED))
     with _scratch(paths[0]) as scratch:
         images = _pictures(document, suffixes, scratch, REPORT_DPI, job.part(_COMPOSED, _DRAWN))

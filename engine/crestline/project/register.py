@@ -43,7 +43,7 @@ def entered(project: Project, entries: Iterable[Entry]) -> Project:
     changed: dict[str, Point | Load] = {}
     limits = dict(project.checks.limits)
     corrected: dict[str, dict[str, Any]] = {"roles": {}, "units": {}}  # these hold for later workbooks too
-    lines = []
+    made = []
     for entry in entries:
         series = changed.get(entry.series_id) or site.series[entry.series_id]
         key = entry.key
@@ -59,11 +59,12 @@ def entered(project: Project, entries: Iterable[Entry]) -> Project:
             raise CrestlineError(msg("{name}: {value}", name=series.label, value=error.message)) from None
         if f"{key}s" in corrected and not series.formula:
             corrected[f"{key}s"][series.id] = value
-        lines.append(_line(series.label, key, value))
-    if not lines:
+        made.append((series.label, key, value))
+    if not made:
         return project
-    if len(lines) > MOST_LOGGED:
-        lines[MOST_LOGGED:] = [msg("Further entries of the register were changed: {n}.", n=len(lines) - MOST_LOGGED)]
+    lines = [_line(*change) for change in made[:MOST_LOGGED]]
+    if len(made) > MOST_LOGGED:
+        lines.append(msg("Further entries of the register were changed: {n}.", n=len(made) - MOST_LOGGED))
     for line in lines:
         site = edits.logged(site, line)
     limits = {key: own for key, own in limits.items() if own != Limits(unit=own.unit)}

@@ -42,6 +42,10 @@ def write(document: Document, images: Images, path: Path, language: Language) ->
         write(document, images, path)
 
 
+def write_workbook(scope: Scope, path: Path, language: Language) -> None:
+    write(compose(scope, language), {}, path, language)
+
+
 def write_forecasts(site: Site, checks: Checks, forecasts: Sequence[Forecast], path: Path, language: Language) -> None:
     from crestline.reports.forecast_book import forecast_book
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtWidgets import QWidget
 
@@ -20,7 +21,6 @@ from crestline.site import KIND_LABELS, Kind
 from crestline_gui.appearance import preferences
 from crestline_gui.dialogs import messages, paths
 from crestline_gui.dialogs.base import Dialog
-from crestline_gui.dialogs.review import READING_OPTIONS, Offer, review
 from crestline_gui.dialogs.updating import ask_update
 from crestline_gui.state import FIRST_PANEL, State
 from crestline_gui.widgets.basics import label
@@ -28,8 +28,18 @@ from crestline_gui.widgets.form import Form
 from crestline_gui.workspaces import WORKSPACES
 from crestline_resources import DEMOS
 
+if TYPE_CHECKING:
+    from crestline_gui.dialogs.review import Offer
+
 MOST_RECENT = 8
 MOST_PLACES = 40  # projects whose last view is remembered
+
+
+def review(*arguments: Any) -> None:
+    """The dialog draws plots, whose library loads only after the first screen is shown."""
+    from crestline_gui.dialogs import review
+
+    review.review(*arguments)
 
 
 def recent_files() -> list[Path]:
@@ -90,7 +100,7 @@ class Files:
             act(files)
 
     def _asking(
-        self, files: Sequence[Path], mapping: Mapping, again: Callable[[Mapping], None], offer: Offer
+        self, files: Sequence[Path], mapping: Mapping, again: Callable[[Mapping], None], offer: "Offer"
     ) -> Callable[[Exception], None]:
         """An ambiguous file is asked about and read again. One that is refused opens in the review."""
         look = partial(review, self.window, self.state, files, mapping, [offer])
@@ -151,7 +161,7 @@ class Files:
         offers = [(tr("Apply"), afresh)] if is_own else [self._updating(files), (tr("Open as a new site"), afresh)]
         review(self.window, state, files, state.project.mapping, offers)
 
-    def _updating(self, files: Sequence[Path]) -> Offer:
+    def _updating(self, files: Sequence[Path]) -> "Offer":
         def update(imported: Imported, mapping: Mapping) -> None:
             site = self.state.site
             self.state.set(mapping=mapping)
@@ -178,6 +188,8 @@ class Files:
             )
 
     def ask_mapping(self) -> None:
+        from crestline_gui.dialogs.review import READING_OPTIONS
+
         state = self.state
         sources = state.sources
         kind = state.site.kind

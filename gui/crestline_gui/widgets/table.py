@@ -160,7 +160,10 @@ class TableModel(QAbstractTableModel):
         typed = [
             Typed(self.order[row], self.table.columns[column].key, text)
             for row, column, text in cells
-            if self.flags(self.index(row, column)) == _EDITABLE and text != cell_text(self.cell(row, column))
+            if row < len(self.order)
+            and column < len(self.table.columns)
+            and self.editable(self.order[row], self.table.columns[column].key)
+            and text != cell_text(self.cell(row, column))
         ]
         if typed:
             self.edit(typed)
