@@ -10,6 +10,7 @@ import numpy as np
 
 from crestline.arrays import Floats
 from crestline.monitoring.departures import WATCH
+from crestline.monitoring.evidence import with_findings
 from crestline.monitoring.results import Assessment, Finding, FindingKind, Status
 from crestline.monitoring.shapes import best_shape
 from crestline.monitoring.wording import episode_of, finding_of, speed_text, speeds_of
@@ -61,7 +62,7 @@ def with_short_record_rules(assessment: Assessment, record: Record) -> Assessmen
         speeds = speeds_of(shape, days)
         findings.append(Finding(findings[0].status, speed_text(speeds, assessment.unit)))
         assessment = replace(assessment, speeds=speeds)
-    return replace(assessment, findings=(*assessment.findings, *findings), severity=max(assessment.severity, share))
+    return replace(with_findings(assessment, *findings), severity=max(assessment.severity, share))
 
 
 def _share(x: Floats, changes: Floats, count: int) -> tuple[float, Floats, int]:

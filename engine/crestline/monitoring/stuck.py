@@ -1,11 +1,10 @@
 """Gauges that repeat one value. Such a gauge has no scatter, so every other rule would find it perfectly healthy."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from crestline.arrays import Floats, Mask, stretches, time_of
 from crestline.i18n import msg
+from crestline.monitoring.evidence import with_findings
 from crestline.monitoring.results import Assessment, Finding, FindingKind, Status
 from crestline.statistics.metrics import SD_PER_MAD
 from crestline.statistics.record import Record
@@ -73,4 +72,4 @@ def with_stuck(assessment: Assessment, record: Record, stuck: Mask) -> Assessmen
         date=since,
     )
     finding = Finding(Status.NOT_ASSESSED, text, kind=FindingKind.STUCK, since=since, size=0.0)
-    return replace(assessment, findings=(*assessment.findings, finding))
+    return with_findings(assessment, finding)
