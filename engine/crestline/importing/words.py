@@ -158,6 +158,7 @@ EARLIER = _any(
     r"上次|前次|上期|初始|初值|初测|基准|后视|"
     + _EDGE.format("previous|prev|last|initial|baseline|base (?:value|reading)")
 )
+PRESENT = _any(r"本次|今[天日]|最新|" + _EDGE.format("today|latest|present|current"))
 RATE = _any(r"速率|速度|(?<!flow)(?<!flow[ ])".replace("[ ]", r"\s") + _EDGE.format("rate|velocity|speed"))
 CUMULATIVE = _any(r"累计|累积|总(?=[位沉变])|" + _EDGE.format("cumulative|cumul|cum|accumulated|total"), "cumulative")
 CHANGE = _any(

@@ -367,3 +367,23 @@ def test_a_last_sheet_with_changes_but_no_cumulative_value_is_unread(write, read
         },
     }
     assert read(write(content[layout])).site.point("S1").newest_unread.time == DAYS[4]
+
+
+@pytest.mark.parametrize(
+    ("last_sheet", "cell"),
+    [
+        ([["测点", "累计(mm)"], ["S1", -55], ["S2", 9]], "B2"),
+        ([["Today"], ["Point", "Initial", "Change", "Cumulative"], ["s1", 0, -47, -55]], "D3"),
+        ([["S2", "S1"], [9, -55]], "B2"),
+        ([["日期", "S1", "S2"], ["今天", -55, 9]], "B2"),
+        ([["S1", -55], ["S2", 9]], "B1"),
+        ([["测点", "高程", "X", "Y"], ["S1", 55, 1, 2], ["S2", 56, 3, 4]], None),
+        ([["测点", "累计报警值", "最大位移"], ["S1", 30, -7.7]], None),
+        ([["测点", "本次变化", "累计变化"], ["S1", -0.5, round(VALUES[-1], 1)]], None),
+    ],
+)
+def test_an_undated_last_sheet_in_another_layout_is_unread_unless_it_is_a_register_or_summary(
+    write, read, last_sheet, cell
+):
+    entry = read(write({"Readings": table(), "Sheet2": last_sheet})).site.point("S1").newest_unread
+    assert (entry and entry.cell) == cell

@@ -14,6 +14,7 @@ from crestline.importing.layout.sheet import Sheet
 from crestline.importing.layout.table import SheetTable
 from crestline.importing.meaning.cells import FAR_DATE
 from crestline.importing.meaning.runs import ColumnReadings
+from crestline.importing.meaning.strays import stray_entries
 from crestline.importing.meaning.unread import (
     NEXT_MOMENT,
     OUT_OF_SEQUENCE,
@@ -25,6 +26,7 @@ from crestline.importing.result import REASONS, Fate
 from crestline.site import Role, Unread
 
 NO_DATE = N_("its sheet is laid out like the others, but no date can be read on it")
+NO_TABLE = N_("it stands beside the point's name on a sheet where no dated table was found")
 FEWEST_IN_ORDER = 3  # surveys that show an order
 LONG_PAUSE = 90  # days
 
@@ -76,7 +78,7 @@ def misplaced_last_table(runs: list[ColumnReadings]) -> list[Unread]:
 
 
 def on_undated_sheets(sheets: Sequence[Sheet], runs: list[ColumnReadings]) -> list[ColumnReadings]:
-    """The entries of a first or last sheet that gave no reading, though it has the headings of its neighbour."""
+    """The entries of a first or last sheet that gave no reading, though it has its neighbour's headings or names."""
     read = {table.sheet.source for table in {run.table for run in runs}}
     places = [at for at, sheet in enumerate(sheets) if sheet.source in read]
     if len(places) == len(sheets):
@@ -98,6 +100,14 @@ def on_undated_sheets(sheets: Sequence[Sheet], runs: list[ColumnReadings]) -> li
             for run in points:
                 if run.table is table and (row := _last_entry(way, heading, run)) is not None:
                     unread.append(run.with_only(_entry(way, row, run, float(to_days(latest)))))
+    doubted = {run.id for run in unread}
+    newest = {run.id: run for run in sorted((run for run in runs if len(run.times)), key=lambda run: run.times.max())}
+    others = [run for run in newest.values() if run.column.role == Role.POINT and run.id not in doubted]
+    after = moment_of(float(to_days(latest))) + NEXT_MOMENT
+    for sheet, _ in ends:
+        for run, way, row, column in stray_entries(sheet, others):
+            entry = Unread(after, sheet.source, way.address(row, column), way.text(row, column), msg(NO_TABLE))
+            unread.append(run.with_only(entry))
     return unread
 
 
