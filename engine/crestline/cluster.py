@@ -39,8 +39,8 @@ class Cluster(Workers):
             raise CrestlineError(msg("The Dask scheduler at {address} has no workers.", address=address))
         super().__init__(threads)
 
-    def submit(self, function: Callable[..., T], *args: Any) -> Future[T]:
-        return super().submit(_on_one_thread, function, *args)
+    def _send(self, pool: Executor, function: Callable[..., T], args: tuple[Any, ...]) -> Future[T]:
+        return pool.submit(_on_one_thread, function, *args)
 
     def _open(self) -> Executor:
         executor: Executor = self._client.get_executor(pure=False)

@@ -418,8 +418,15 @@ class Site:
             values = np.where(times == np.datetime64(correction.time), correction.value, values)
         return Readings(times, values)
 
+    @cached_property
+    def _edited(self) -> set[str]:
+        edits: tuple[Correction | Exclusion | Reset, ...] = (*self.corrections, *self.exclusions, *self.resets)
+        return {edit.series_id for edit in edits}
+
     def accepted(self, series: Series) -> Readings:
         """The raw readings, with the engineer's corrections, exclusions and resets applied and nothing else."""
+        if series.id not in self._edited:
+            return series.readings
         readings = self.corrected(series)[~self.excluded(series)]
         values = readings.values
         for reset in self.resets:

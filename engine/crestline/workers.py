@@ -4,17 +4,21 @@ import io
 import multiprocessing
 import os
 import pickle
+import shutil
 import signal
 import threading
 from collections.abc import Callable
 from concurrent.futures import Executor, Future, ProcessPoolExecutor
 from contextlib import suppress
-from typing import Any, Self, TypeVar, cast
+from pathlib import Path
+from tempfile import NamedTemporaryFile, SpooledTemporaryFile, TemporaryDirectory
+from typing import IO, Any, Self, TypeVar, cast
 
 from threadpoolctl import threadpool_limits
 
 T = TypeVar("T")
 
+_LARGEST_PIPED = 2**23  # bytes; a pipe copies with Python's lock held, so a larger value goes by file
 _NICENESS = 5  # a lower priority, so that the window comes first
 
 
@@ -37,34 +41,52 @@ def _start_worker(lifeline: Any) -> None:
     threading.Thread(target=watch, daemon=True).start()
 
 
-class _Yielding(io.BytesIO):
+class _Yielding:
     """Pickle holds Python's lock until it calls Python code. With this file it does so for every 64 kB."""
 
-    def write(self, data: Any) -> int:
-        return super().write(data)
+    def __init__(self, file: IO[bytes]) -> None:
+        self.file = file
+        self.readline = file.readline
 
-    def read(self, size: int | None = -1) -> bytes:
-        return super().read(size)
+    def write(self, data: Any) -> int:
+        return self.file.write(data)
+
+    def read(self, size: int = -1) -> bytes:
+        return self.file.read(size)
 
 
 def _unpacked(data: bytes) -> Any:
-    return pickle.load(_Yielding(data))
+    return pickle.load(_Yielding(io.BytesIO(data)))
+
+
+def _fetched(path: Path) -> Any:
+    with path.open("rb") as file:
+        value = pickle.load(_Yielding(file))
+    path.unlink()
+    return value
 
 
 class _Parcel:
     """Arrives in the other process as its value. Packing a whole site this way does not hold up the window."""
 
-    def __init__(self, value: object) -> None:
+    def __init__(self, value: object, folder: str) -> None:
         self.value = value
+        self.folder = folder
 
-    def __reduce__(self) -> tuple[object, tuple[bytes]]:
-        file = _Yielding()
-        pickle.dump(self.value, file)
-        return _unpacked, (file.getvalue(),)
+    def __reduce__(self) -> tuple[object, tuple[object]]:
+        with SpooledTemporaryFile(_LARGEST_PIPED, dir=self.folder) as packed:
+            pickle.dump(self.value, _Yielding(packed), protocol=5)  # which writes arrays without copying them
+            size = packed.tell()
+            packed.seek(0)
+            if size <= _LARGEST_PIPED:
+                return _unpacked, (packed.read(),)
+            with NamedTemporaryFile(dir=self.folder, delete=False) as file:
+                shutil.copyfileobj(packed, file)
+        return _fetched, (Path(file.name),)
 
 
-def _called(function: Callable[..., object], args: Any) -> Any:
-    return _Parcel(function(*args))
+def _called(function: Callable[..., object], args: Any, folder: str) -> Any:
+    return _Parcel(function(*args), folder)
 
 
 class Workers:
@@ -77,15 +99,20 @@ class Workers:
         self._lock = threading.Lock()
         self._pool: Executor | None = None
         self._lifeline: tuple[Any, ...] = ()  # the two ends of the pipe that the workers watch
+        self._parcels: TemporaryDirectory[str] | None = None
 
     def submit(self, function: Callable[..., T], *args: Any) -> Future[T]:
         with self._lock:
             if self._pool is not None:
                 with suppress(RuntimeError):  # a killed worker breaks its pool
-                    return self._pool.submit(_called, function, _Parcel(args))
+                    return self._send(self._pool, function, args)
                 self._close()
             self._pool = self._open()
-            return self._pool.submit(_called, function, _Parcel(args))
+            return self._send(self._pool, function, args)
+
+    def _send(self, pool: Executor, function: Callable[..., T], args: tuple[Any, ...]) -> Future[T]:
+        self._parcels = self._parcels or TemporaryDirectory(prefix="crestline-", ignore_cleanup_errors=True)
+        return pool.submit(_called, function, _Parcel(args, self._parcels.name), self._parcels.name)
 
     def spare(self) -> "Workers":
         """A worker apart from these, on which a task that was lost with its pool can do no more harm."""
@@ -110,6 +137,9 @@ class Workers:
             # until every writing end is closed, and it offers no public way to close its own.
             cast(Any, self._pool)._result_queue._writer.close()
             self._pool.shutdown()
+        if self._parcels:
+            self._parcels.cleanup()
+        self._parcels = None
         self._pool = None
         self._lifeline = ()
 

@@ -18,7 +18,7 @@ from crestline_gui.state import State
 from crestline_gui.window import Window
 from crestline_resources import DEMOS, ICON
 
-COLLECT_EVERY = 500  # ms
+COLLECT_EVERY = 100  # ms; often, so that each pass is short
 MOST_YOUNG = 2000  # new objects, beyond which the youngest generation is collected
 MOST_YOUNG_PASSES = 5  # such collections, beyond which the middle generation is too
 SWITCH_INTERVAL = 0.0001  # s, so that a busy thread hands back to the window soon

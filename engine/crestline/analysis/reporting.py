@@ -18,7 +18,7 @@ from crestline.files import check_writable, explained, make_folder, replacing, s
 from crestline.i18n import Language, msg
 from crestline.jobs import QUIET, Job
 from crestline.monitoring.history import followed_up
-from crestline.monitoring.results import Episode, Forecast, Overview
+from crestline.monitoring.results import Episode, Forecast, Overview, Status
 from crestline.presentation.chart import Chart
 from crestline.presentation.scope import Scope
 from crestline.reports import csv_files, publishing
@@ -50,7 +50,12 @@ class Material:
 
     def scope(self, options: ReportOptions) -> Scope:
         checks = self.overview.checks if self.overview else self.checks or Checks()
-        return Scope(self.site, options, self.run, self.overview, self.forecasts, self.episodes, checks=checks)
+        # It crosses to a worker, so it holds nothing large that its kind of report does not show.
+        run = self.run if options.kind == "model" else None
+        overview = self.overview and replace(self.overview, frozen=())
+        if overview and run:
+            overview = replace(overview, assessments=tuple(a for a in overview.assessments if a.status == Status.ALARM))
+        return Scope(self.site, options, run, overview, self.forecasts, self.episodes, checks=checks)
 
 
 def write_tables(run: Run, folder: Path) -> list[Path]:
@@ -132,7 +137,7 @@ def _scope(material: Material, options: ReportOptions, job: Job) -> Scope:
     elif material.run:
         from crestline.analysis.training import out_of_date
 
-        scope = replace(scope, outdated=frozenset(job.call(out_of_date, material.site, material.run)))
+        scope = replace(scope, outdated=frozenset(out_of_date(material.site, material.run)))
     return scope
 
 
