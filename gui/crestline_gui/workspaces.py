@@ -3,7 +3,7 @@
 from functools import partial
 from typing import NamedTuple
 
-from PySide6.QtCore import QByteArray, QSize, Qt
+from PySide6.QtCore import QByteArray, QSize, Qt, QTimer
 from PySide6.QtGui import QAction, QActionGroup
 from PySide6.QtWidgets import QDockWidget, QMainWindow, QSplitter, QStackedWidget, QTabWidget, QToolBar, QWidget
 
@@ -50,13 +50,9 @@ RAIL_ICON_SIZE = QSize(24, 24)
 
 
 def _dock(name: str, title: str) -> QDockWidget:
-    """Its tab names it, and drags it. It has a title bar only while it floats."""
     dock = QDockWidget(title)
     dock.setObjectName(name)
     dock.setFeatures(dock.features() & ~QDockWidget.DockWidgetFeature.DockWidgetClosable)
-    no_title = holding(column())
-    dock.setTitleBarWidget(no_title)
-    dock.topLevelChanged.connect(lambda floats: dock.setTitleBarWidget(None if floats else no_title))  # type: ignore[arg-type]
     return dock
 
 
@@ -73,6 +69,19 @@ class _Page(QMainWindow):
         self.reset_layout()
         if isinstance(layout := preferences().value(self.preference), QByteArray):
             self.restoreState(layout, LAYOUT_VERSION)
+        self._no_titles = {dock: holding(column()) for dock in self.docks.values()}
+        for dock in self.docks.values():
+            for moved in (dock.topLevelChanged, dock.dockLocationChanged):
+                moved.connect(lambda _: QTimer.singleShot(0, self, self._fit_titles))
+        self._fit_titles()
+
+    def _fit_titles(self) -> None:
+        """A panel's tab names it and drags it. Only one that has lost its tab needs a title bar."""
+        for dock, no_title in self._no_titles.items():
+            needs_title = dock.isFloating() or (len(self.docks) > 1 and not self.tabifiedDockWidgets(dock))
+            wanted = None if needs_title else no_title
+            if dock.titleBarWidget() is not wanted:
+                dock.setTitleBarWidget(wanted)  # type: ignore[arg-type]
 
     def reset_layout(self) -> None:
         first, *others = self.docks.values()
