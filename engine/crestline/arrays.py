@@ -1,5 +1,6 @@
 """Array types, the one conversion between times and days, and runs in a mask."""
 
+import math
 from datetime import datetime
 
 import numpy as np
@@ -36,6 +37,11 @@ def decimals_of(values: Floats, unit: str = "") -> int:
     most = 2 if unit == "mm" else MOST_DECIMALS
     recent = values[-RECENT:]
     return next((count for count in range(1, most) if np.allclose(recent, recent.round(count), 0, 1e-9)), most)
+
+
+def stride_for(count: int, most: int) -> int:
+    """The step that leaves no more than `most` of so many rows."""
+    return max(math.ceil(count / most), 1)
 
 
 def spread_over(values: Floats, rows: Mask) -> Floats:

@@ -4,16 +4,13 @@ from dataclasses import replace
 
 from crestline.analysis.batch import cases_of
 from crestline.arrays import Times, to_times
-from crestline.cleaning.pipeline import clean
 from crestline.errors import CrestlineError
 from crestline.evaluation.explanation import explain
 from crestline.evaluation.fitness import obstacle
 from crestline.evaluation.regression import StatisticalModel, statistical_model
 from crestline.evaluation.results import Explanation
 from crestline.i18n import msg
-from crestline.models.contract import Fold
-from crestline.models.structural.model import fit
-from crestline.settings.recipe import Cleaning
+from crestline.models.structural.model import fit_whole
 from crestline.settings.regression import Regression
 from crestline.site import Role, Site
 from crestline.statistics.correlation import Correlation, correlation
@@ -51,4 +48,4 @@ def components(site: Site, point: str) -> tuple[Times, Explanation]:
     if reason := obstacle(record, len(record)):
         raise CrestlineError(reason)
     record = record.with_known_loads()
-    return to_times(record.days), explain(fit(Fold(len(record), len(record), *clean(record, Cleaning()))), record)
+    return to_times(record.days), explain(fit_whole(record), record)

@@ -9,7 +9,7 @@ The drift is the last piece's slope. It rests on the readings alone, so it is th
 import numpy as np
 from scipy.special import stdtrit
 
-from crestline.arrays import YEAR, Floats, time_of
+from crestline.arrays import YEAR, Floats, stride_for, time_of
 from crestline.evaluation.results import Drift
 from crestline.statistics.factors import Scaler, cauchy_weights
 from crestline.statistics.inputs import AGE_INPUTS, SHORTEST_SEASONAL, load_inputs
@@ -27,7 +27,7 @@ SLOWING = 0.75  # a drift slows if its rate over the record's last third is belo
 def drift_of(record: Record) -> Drift:
     """`record` has only readings whose loads are known."""
     record = record[record.days >= record.days[-1] - LONGEST * YEAR]
-    stride = -(-len(record) // MOST_READINGS)
+    stride = stride_for(len(record), MOST_READINGS)
     record = record[(len(record) - 1) % stride :: stride]
     length = float(np.ptp(record.days))
     span = min(YEAR, length / 2)

@@ -14,16 +14,13 @@ from scipy.special import ndtri
 
 from crestline import __version__
 from crestline.arrays import YEAR, Floats
-from crestline.cleaning.pipeline import clean
 from crestline.cleaning.shifts import sharp_changes
-from crestline.models.contract import Fold
-from crestline.models.structural.model import Structural, fit
+from crestline.models.structural.model import Structural, fit_whole
 from crestline.models.structural.response import held_out_response, response, response_parameters
 from crestline.models.structural.terms import TERMS
 from crestline.monitoring.ageing import LONGEST_BOUNDED, ageing, fitted_ageing
 from crestline.monitoring.results import FrozenModel
 from crestline.monitoring.signs import BASELINES, LEVEL_SIGNS, Sign, despiked, signs_of
-from crestline.settings.recipe import Cleaning
 from crestline.statistics.metrics import rms
 from crestline.statistics.record import Record
 
@@ -85,7 +82,7 @@ def _structural(record: Record, earlier: Structural | None = None) -> Structural
     """Without the terms by which the response changes with age: such a change is for the check to find."""
     terms = tuple(name for name in record.specification.terms if not TERMS[name].changes_with_age)
     record = replace(record, specification=replace(record.specification, terms=terms))
-    return fit(Fold(len(record), len(record), *clean(record, Cleaning())), earlier)
+    return fit_whole(record, earlier)
 
 
 def _lasting_steps(days: Floats, corrected: Floats) -> tuple[tuple[float, float], ...]:

@@ -18,7 +18,7 @@ from crestline.monitoring.results import Assessment, Estimates, Expectation, Fin
 from crestline.monitoring.short_records import with_short_record_rules
 from crestline.monitoring.signs import Sign
 from crestline.monitoring.witnesses import Testimony
-from crestline.monitoring.wording import episode_of, finding_of, speed_text, speeds_of
+from crestline.monitoring.wording import episode_of, finding_of, with_speeds
 from crestline.settings.checks import Checks
 from crestline.site import ROLE_LABELS
 from crestline.statistics.metrics import Z95
@@ -174,14 +174,13 @@ def _with_departures(
 
 def _with_latest(assessment: Assessment, departure: Departure, findings: list[Finding], days: Floats) -> Assessment:
     status = findings[0].status
+    assessment = with_findings(assessment, *findings)
     for shape in departure.shapes:
-        if shape.kind == FindingKind.ACCELERATING:
-            speeds = speeds_of(shape, days)
-            assessment = replace(assessment, speeds=speeds)
-            findings = [*findings, Finding(status, speed_text(speeds, assessment.unit))]
+        assessment = with_speeds(assessment, shape, status, days)
     if departure.by_witnesses:
-        findings = [*findings, Finding(status, msg("This is counted from what its neighbours' readings suggest."))]
-    return with_findings(assessment, *findings)
+        note = msg("This is counted from what its neighbours' readings suggest.")
+        return with_findings(assessment, Finding(status, note))
+    return assessment
 
 
 def _earlier_steps(assessment: Assessment, scores: Scores, movements: Sequence[datetime]) -> list[Finding]:

@@ -11,9 +11,9 @@ import numpy as np
 from crestline.arrays import Floats
 from crestline.monitoring.departures import WATCH
 from crestline.monitoring.evidence import with_findings
-from crestline.monitoring.results import Assessment, Finding, FindingKind, Status
+from crestline.monitoring.results import Assessment, FindingKind, Status
 from crestline.monitoring.shapes import best_shape
-from crestline.monitoring.wording import episode_of, finding_of, speed_text, speeds_of
+from crestline.monitoring.wording import episode_of, finding_of, with_speeds
 from crestline.site import Role
 from crestline.statistics.factors import least_squares
 from crestline.statistics.metrics import rms
@@ -58,11 +58,8 @@ def with_short_record_rules(assessment: Assessment, record: Record) -> Assessmen
         rows = (shape.row, len(days) - 1, len(days) - 1)
         episode = episode_of(assessment, findings, days, rows, shape.size, ongoing=True, breached=len(days) - 1)
         assessment = replace(assessment, episodes=(*assessment.episodes, episode))
-    if shape.kind == FindingKind.ACCELERATING:
-        speeds = speeds_of(shape, days)
-        findings.append(Finding(findings[0].status, speed_text(speeds, assessment.unit)))
-        assessment = replace(assessment, speeds=speeds)
-    return replace(with_findings(assessment, *findings), severity=max(assessment.severity, share))
+    assessment = with_speeds(with_findings(assessment, *findings), shape, findings[0].status, days)
+    return replace(assessment, severity=max(assessment.severity, share))
 
 
 def _share(x: Floats, changes: Floats, count: int) -> tuple[float, Floats, int]:

@@ -1,7 +1,10 @@
 """Departures as findings and episodes, in words."""
 
+from dataclasses import replace
+
 from crestline.arrays import Floats, time_of, to_times
 from crestline.i18n import N_, Message, msg
+from crestline.monitoring.evidence import with_findings
 from crestline.monitoring.results import Assessment, Episode, Finding, FindingKind, Rule, Speeds, Status
 from crestline.monitoring.shapes import Shape, speeds
 from crestline.units import Amount
@@ -31,12 +34,16 @@ def finding_of(shape: Shape, status: Status, days: Floats, unit: str) -> Finding
     )
 
 
-def speeds_of(shape: Shape, days: Floats) -> Speeds:
+def with_speeds(assessment: Assessment, shape: Shape, status: Status, days: Floats) -> Assessment:
+    """With the rates of a movement that accelerates, and a finding on whether they still rise."""
+    if shape.kind != FindingKind.ACCELERATING:
+        return assessment
     middles, per_day = speeds(days[shape.row - 1 :][: len(shape.movement)], shape.movement)
-    return Speeds(to_times(middles), per_day)
+    rates = Speeds(to_times(middles), per_day)
+    return with_findings(replace(assessment, speeds=rates), Finding(status, _speed_text(rates, assessment.unit)))
 
 
-def speed_text(speeds: Speeds, unit: str) -> Message:
+def _speed_text(speeds: Speeds, unit: str) -> Message:
     before, lately = (Amount(float(MONTH * rate), unit) for rate in speeds.per_day[-2:])
     if speeds.rising:
         return msg("The rate is still rising: {lately} a month lately, after {before}.", lately=lately, before=before)

@@ -61,8 +61,8 @@ def _is_unused(settings: Settings, name: str) -> bool:
     return isinstance(settings, Recipe) and name in USED_BY and USED_BY[name].isdisjoint(settings.models)
 
 
-def _parts(settings: Settings, title: str) -> list[_Part]:
-    """The settings' own values under `title`, then those of each part that mattered."""
+def _parts(settings: Settings, title: str, only: str = "") -> list[_Part]:
+    """The settings' own values under `title`, or `only` one of them, then those of each part that mattered."""
     own: list[tuple[str, Cell]] = []
     parts = []
     for name, field in type(settings).model_fields.items():
@@ -75,7 +75,7 @@ def _parts(settings: Settings, title: str) -> list[_Part]:
         elif isinstance(value, Settings):
             if not _is_unused(settings, name):
                 parts += _parts(value, label)
-        elif (cell := _setting(value)) is not None:
+        elif (cell := _setting(value)) is not None and only in ("", name):
             own.append((label, cell))
     return [(title, own), *parts]
 
@@ -85,10 +85,8 @@ def settings_parts(scope: Scope) -> list[_Part]:
         return _parts(scope.run.recipe, tr("Settings")) if scope.run else []
     if scope.overview is None:
         return []
-    (title, own), *limits = _parts(scope.overview.checks, tr("Settings"))
-    if not scope.specification.has_reference:  # the other settings are all about that
-        own = [(label, value) for label, value in own if label == tr("Stale after")]
-    return [(title, own), *limits]
+    only = "" if scope.specification.has_reference else "stale_after"  # the others are all about the reference
+    return _parts(scope.overview.checks, tr("Settings"), only)
 
 
 def source_facts(scope: Scope) -> list[tuple[str, Cell]]:

@@ -234,9 +234,15 @@ PRESETS: dict[str, dict[str, object]] = {
     "paper-table-1": _PAPER | _TABLE_1,
     "comparison": _PAPER | _COMPARISON,
 }
+_KEPT_BY_PRESETS = ("models", "train_fraction", "ahead", "seed")
 WINDOW_MODELS = ("auto", *NETWORKS)  # what Train runs until other models are ticked
 PRESET_LABELS = {
     "default": N_("Recommended"),
     "paper": N_("As in the papers"),
     "paper-table-1": N_("As in the papers, with the published LSTM optimum"),
 }
+
+
+def with_preset(recipe: Recipe, name: str) -> Recipe:
+    """The preset, with the recipe's own models, split and seed wherever the preset names none."""
+    return Recipe().changed({key: getattr(recipe, key) for key in _KEPT_BY_PRESETS} | PRESETS[name])

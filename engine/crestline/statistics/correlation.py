@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from crestline.arrays import Floats, Times, to_days
+from crestline.arrays import Floats, Times, stride_for, to_days
 from crestline.errors import CrestlineError
 from crestline.i18n import msg
 from crestline.site import Readings
@@ -29,7 +29,7 @@ class Correlation:
 
 def correlation(readings: Readings, other: Readings, lag: int | None = None) -> Correlation:
     """With no lag given, at the one where r is furthest from zero. Every lag is judged on the same readings."""
-    readings = readings[:: -(-len(readings) // MOST_PAIRS) or 1]
+    readings = readings[:: stride_for(len(readings), MOST_PAIRS)]
     too_few = CrestlineError(msg("The two have too few readings in common, or one of them never changes."))
     if min(len(readings), len(other)) < FEWEST:
         raise too_few

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from crestline.arrays import YEAR, Floats, Mask
+from crestline.arrays import YEAR, Floats, Mask, stride_for
 from crestline.site import Role
 from crestline.statistics.metrics import robust_sd
 from crestline.statistics.record import Record
@@ -88,7 +88,7 @@ def unexplained(record: Record) -> Floats:
 def load_response(record: Record, at: Record | None = None) -> Floats:
     """What level, season and age explain of a record, by a regression that outliers hardly move."""
     at = record if at is None else at
-    record = record[:: -(-len(record) // MOST_REGRESSED)]
+    record = record[:: stride_for(len(record), MOST_REGRESSED)]
     centre = float(record.level.mean())
     used = supported_factors(record)
     x = nine_factors(record, centre)[:, used]

@@ -8,7 +8,7 @@ from crestline.jobs import Job
 from crestline.monitoring.results import Forecast
 from crestline.project.contents import Project
 from crestline.project.rechecking import take_in
-from crestline.settings.recipe import PRESETS, Recipe
+from crestline.settings.recipe import Recipe, with_preset
 from crestline.site import Point
 from crestline_gui.state import State
 
@@ -25,8 +25,7 @@ def train(state: State, points: tuple[str, ...]) -> None:
 
 def compare_as_in_papers(state: State) -> None:
     """For the point on show. The project's own settings stay as they are."""
-    kept = {name: getattr(state.project.recipe, name) for name in ("train_fraction", "ahead", "seed")}
-    _start_run(state, Recipe().changed(PRESETS["comparison"] | kept), state.selected[:1])
+    _start_run(state, with_preset(state.project.recipe, "comparison"), state.selected[:1])
 
 
 def _start_run(state: State, recipe: Recipe, points: tuple[str, ...]) -> None:

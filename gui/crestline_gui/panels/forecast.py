@@ -110,9 +110,7 @@ class ForecastPanel(Panel):
         self._follow()
 
     def _follow(self) -> None:
-        for place, one in enumerate(self.listed):
-            if self.state.is_on_show(one.point_id):
-                self.table.go_to(place)
+        self.table.follow([forecast.point_id for forecast in self.listed], self.state.selected)
 
     def _remove(self) -> None:
         project = self.state.project

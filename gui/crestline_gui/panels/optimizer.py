@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QGridLayout, QGroupBox
 from crestline.i18n import tr
 from crestline.instruments.registry import usual_specification
 from crestline.models.registry import MODEL_NAMES, MODELS, suits
-from crestline.settings.recipe import PRESET_LABELS, PRESETS, USED_BY, Recipe
+from crestline.settings.recipe import PRESET_LABELS, USED_BY, Recipe, with_preset
 from crestline_gui.commands.jobs import train
 from crestline_gui.panels.base import Panel
 from crestline_gui.widgets.basics import Choice, button, check_box, column, folded, holding, label, row, scrolling, tip
@@ -14,11 +14,6 @@ from crestline_gui.widgets.form import Form, fields_of
 
 MODELS_IN_A_COLUMN = 6
 _ALWAYS = ("hst", "last-value")  # the baselines, which every run scores
-_KEPT_BY_PRESETS = ("models", "train_fraction", "ahead", "seed")
-
-
-def with_preset(recipe: Recipe, name: str) -> Recipe:
-    return Recipe().changed(PRESETS[name] | {key: getattr(recipe, key) for key in _KEPT_BY_PRESETS})
 
 
 class OptimizerPanel(Panel):

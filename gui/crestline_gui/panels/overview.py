@@ -52,6 +52,4 @@ class OverviewPanel(Panel):
         self._follow()
 
     def _follow(self) -> None:
-        for place, assessment in enumerate(self.shown):
-            if self.state.is_on_show(assessment.point_id):
-                self.table.go_to(place)
+        self.table.follow([assessment.point_id for assessment in self.shown], self.state.selected)

@@ -46,9 +46,7 @@ class RegisterPanel(Panel):
             self._follow()
 
     def _follow(self) -> None:
-        for place, series in enumerate(self.table.series):
-            if self.state.is_on_show(series.id):
-                self.table.go_to(place)
+        self.table.follow([series.id for series in self.table.series], self.state.selected)
 
     def _select(self, place: int) -> None:
         if (series := self.table.series[place]) in self.state.site.points:

@@ -284,6 +284,11 @@ class TableView(QTableView):
             self._must_reveal = True
             self._fitting.start()
 
+    def follow(self, ids: Sequence[str], selected: Sequence[str]) -> None:
+        """Go to the row of the first selected point, if it has one. `ids` has an entry for each row."""
+        if selected and selected[0] in ids:
+            self.go_to(ids.index(selected[0]))
+
     def select_rows(self, rows: set[int]) -> None:
         selection = QItemSelection()
         for first, last in stretches(np.array([row in rows for row in self.source.order], bool)):

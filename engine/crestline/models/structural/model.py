@@ -12,12 +12,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from crestline.arrays import Floats
+from crestline.cleaning.pipeline import clean
 from crestline.models.contract import Fold, Prediction
 from crestline.models.structural.kalman import KalmanFilter
 from crestline.models.structural.likelihood import Variances, estimate_variances, posterior
 from crestline.models.structural.priors import Prior, prior_of
 from crestline.models.structural.rolling import rolling_errors
 from crestline.models.structural.terms import Design
+from crestline.settings.recipe import Cleaning
 from crestline.statistics.factors import Scaler
 from crestline.statistics.record import Record
 
@@ -139,6 +141,11 @@ def fit(fold: Fold, earlier: Structural | None = None) -> Structural:
     """`earlier` is a fit to the same or earlier readings, from whose variances the search begins."""
     design = Design.of(fold.cleaned)
     return fit_columns(fold, design, prior_of(fold.cleaned, design), earlier, WARM_ROUNDS)
+
+
+def fit_whole(record: Record, earlier: Structural | None = None) -> Structural:
+    """To all of a record, cleaned in the usual way, with nothing held out."""
+    return fit(Fold(len(record), len(record), *clean(record, Cleaning())), earlier)
 
 
 def fit_columns(fold: Fold, design: Design, prior: Prior, earlier: Structural | None, warm_rounds: int) -> Structural:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from crestline.arrays import Floats
+from crestline.arrays import Floats, stride_for
 
 MOST_CANDIDATES = 1500  # readings among which the centres are chosen
 NEGLIGIBLE = 1e-3  # of a reading's variance, left unexplained by the centres so far
@@ -20,7 +20,7 @@ class SmoothBasis:
     @classmethod
     def of(cls, z: Floats, size: int) -> "SmoothBasis":
         """The first centre is the most ordinary reading. Each next one is where the others explain least."""
-        z = z[:: -(-len(z) // MOST_CANDIDATES)]
+        z = z[:: stride_for(len(z), MOST_CANDIDATES)]
         half_squares = 0.5 * np.sum(z**2, 1)
         unexplained = np.ones(len(z))
         factor = np.zeros((size, len(z)))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from crestline.arrays import Floats, Singles
+from crestline.arrays import Floats, Singles, stride_for
 from crestline.models import history
 from crestline.models.contract import Fold
 from crestline.settings.recipe import Recipe
@@ -33,7 +33,7 @@ class TrainingSet:
         self.long_range = record.specification.long_range
         # Where readings predict readings, the first have none before them.
         first = 0 if self.long_range else min(self.ahead, len(record) - FEWEST_SAMPLES)
-        kept = slice(first, None, _stride(len(record), MOST_SAMPLES))
+        kept = slice(first, None, stride_for(len(record), MOST_SAMPLES))
         x = self._inputs(record)[kept]
         y = record.values[kept]
         scaler_of = _zero_to_one if recipe.cleaning.normalise else _unscaled
@@ -42,7 +42,7 @@ class TrainingSet:
         self.samples = self._scaled(x, y)
 
     def thinned(self, most: int) -> Samples:
-        step = _stride(len(self.samples.y), most)
+        step = stride_for(len(self.samples.y), most)
         return Samples(self.samples.x[::step].copy(), self.samples.y[::step].copy())
 
     def output_of(self, record: Record, network: Callable[[Singles], Singles]) -> Floats:
@@ -53,7 +53,7 @@ class TrainingSet:
     def held_out(self, record: Record) -> Samples:
         """The fold's validation stretch."""
         record = record[: self.fold.n_end]
-        rows = slice(self.fold.n_fit, None, _stride(len(record) - self.fold.n_fit, MOST_SAMPLES))
+        rows = slice(self.fold.n_fit, None, stride_for(len(record) - self.fold.n_fit, MOST_SAMPLES))
         return self._scaled(self._inputs(record)[rows], record.values[rows])
 
     def _scaled(self, x: Floats, y: Floats) -> Samples:
@@ -64,11 +64,6 @@ class TrainingSet:
             return history.reading_history(record, self.ahead)
         factors = history.factor_history(record, float(self.fold.cleaned.level.mean()))
         return factors[:, -1:] if self.flat else factors
-
-
-def _stride(count: int, most: int) -> int:
-    """The step that leaves no more than `most` of so many rows."""
-    return -(-count // most)
 
 
 def _unscaled(x: Floats) -> Scaler:

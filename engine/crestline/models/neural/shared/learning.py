@@ -9,7 +9,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from crestline.arrays import Floats, Singles
+from crestline.arrays import Floats, Singles, stride_for
 from crestline.models.neural.descent import Adam, one_thread, without_denormals
 from crestline.models.neural.shared.layers import Layers
 from crestline.models.neural.shared.network import Member, Plan
@@ -100,7 +100,7 @@ def _swarmed(
     A particle is the hidden layers' weights and thresholds. Its heads are linear, so they are solved for, not searched.
     """
     assert plan.swarm
-    rows = torch.arange(len(targets))[:: -(-len(targets) // MOST_SWARMED)]
+    rows = torch.arange(len(targets))[:: stride_for(len(targets), MOST_SWARMED)]
     y = torch.tensor(_filled(targets), dtype=torch.float32)[rows]
 
     def solved(particles: Floats | Singles) -> tuple[Tensor, Tensor]:

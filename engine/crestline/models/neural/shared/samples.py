@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from crestline.arrays import Floats, Ints, Singles
+from crestline.arrays import Floats, Ints, Singles, stride_for
 from crestline.statistics.factors import Scaler
 from crestline.statistics.inputs import AGE_INPUTS, load_inputs, season_of
 from crestline.statistics.record import LEAD_IN, Record
@@ -65,7 +65,7 @@ def load_history(record: Record) -> Inputs:
 def load_samples(records: Sequence[Record]) -> Samples:
     """A row for each survey, and an output for each point. They all follow the same loads."""
     days = np.unique(np.floor(np.concatenate([record.days for record in records])))
-    days = days[:: -(-len(days) // MOST_DAYS)]
+    days = days[:: stride_for(len(days), MOST_DAYS)]
     targets = np.full((len(days), len(records)), np.nan)
     for place, record in enumerate(records):
         read = np.floor(record.days)
