@@ -4,7 +4,7 @@ import errno
 import os
 import re
 import secrets
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -12,7 +12,7 @@ from crestline.errors import CrestlineError
 from crestline.i18n import Message, msg
 
 _RESERVED = re.compile(r"(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[0-9¹²³]) *(\.|$)", re.IGNORECASE)
-_LONGEST_NAME = 60  # characters: at four bytes each, a suffix still fits into 255 bytes
+LONGEST_NAME = 60  # characters: at four bytes each, a suffix still fits into 255 bytes
 
 
 def _cause(error: OSError) -> Message:
@@ -40,6 +40,12 @@ def explained(path: Path) -> Iterator[None]:
 
 def _draft(path: Path) -> Path:
     return path.parent / f".crestline-{secrets.token_hex(4)}{path.suffix}"
+
+
+def check_suffix(path: Path, suffixes: Collection[str]) -> None:
+    if path.suffix.lower() not in suffixes:
+        text = msg("The name {name} must end in one of {suffixes}.", name=path.name, suffixes=", ".join(suffixes))
+        raise CrestlineError(text)
 
 
 def check_writable(path: Path) -> None:
@@ -75,7 +81,7 @@ def make_folder(folder: Path) -> None:
 
 def safe_name(text: str) -> str:
     """A file name that stays inside its folder on Windows and Linux alike."""
-    name = re.sub(r'[<>:"/\\|?*\x00-\x1f\x7f]', "_", text)[:_LONGEST_NAME].strip(" .") or "_"
+    name = re.sub(r'[<>:"/\\|?*\x00-\x1f\x7f]', "_", text)[:LONGEST_NAME].strip(" .") or "_"
     return f"_{name}" if _RESERVED.match(name) else name
 
 

@@ -265,11 +265,20 @@ class Correction:
     reason: str
 
 
+class Topic(StrEnum):
+    EVENT = "event"  # marked on plots
+    INSPECTION = "inspection"
+
+
+TOPIC_LABELS = {Topic.EVENT: N_("Site event"), Topic.INSPECTION: N_("Inspection")}
+
+
 @dataclass(frozen=True)
 class DiaryEntry:
     day: date
     text: str
     series_ids: tuple[str, ...] = ()  # none for the whole site
+    topic: Topic = Topic.EVENT
 
 
 @dataclass(frozen=True, eq=False)

@@ -13,6 +13,7 @@ from crestline_gui import appearance
 from crestline_gui.commands import exports, jobs, refreshing
 from crestline_gui.commands.files import Files, recent_files
 from crestline_gui.dialogs.guide import show_about, show_guide
+from crestline_gui.dialogs.issued import IssuedDialog
 from crestline_gui.dialogs.messages import show_log_folder
 from crestline_gui.dialogs.report import ReportDialog
 from crestline_gui.dialogs.round_entry import RoundDialog
@@ -111,6 +112,13 @@ class Menus:
         self._add(menu, "save as", tr("Save &as…"), files.save_as, "Ctrl+Shift+S", when=_always)
         menu.addSeparator()
         self._add(menu, "report", tr("Re&port…"), lambda: ReportDialog(window, state), "Ctrl+P", when=self._ready)
+        self._add(
+            menu,
+            "issued",
+            tr("&Issued reports…"),
+            lambda: IssuedDialog(window, state),
+            when=lambda: bool(state.project.issues) and self._idle(),
+        )
         self._export(menu.addMenu(tr("&Export results")))
         menu.addSeparator()
         self._add(menu, "exit", tr("E&xit"), window.close, "Ctrl+Q")

@@ -1,4 +1,3 @@
-import docx
 import numpy as np
 from PySide6.QtWidgets import QLineEdit
 
@@ -85,30 +84,3 @@ def test_a_typed_level_scenario_moves_the_forecast(dam):
         ends.append(dam.state.project.forecasts[0].predicted[-1])
     assert ends[1] > ends[0] + 1
     assert "level scenario" in panel.chart.chart.note
-
-
-def test_a_report_is_previewed_saved_and_remembered(dam, tmp_path):
-    dam.do("report")
-    dialog = dam.dialog
-    dam.type(dialog.form.editors["title"].widget, "<i>March</i>")
-    dam.click("Preview", dialog)
-    assert "<i>March</i>" in dialog.page.toPlainText()
-    dam.picks(tmp_path / "march.docx")
-    dam.click("Save as…", dialog)
-    assert "<i>March</i>" in [paragraph.text for paragraph in docx.Document(tmp_path / "march.docx").paragraphs]
-    assert dam.state.project.report.title == "<i>March</i>"
-    assert len(dam.state.project.episodes) == 2
-
-
-def test_a_reports_date_is_taken_as_typed_and_is_not_kept_for_the_next(pit):
-    pit.do("report")
-    dialog = pit.dialog
-    pit.type(dialog.form.editors["end"].widget, "15 Marhc")
-    assert "must be a date" in dialog.form.problem.text()
-    pit.type(dialog.form.editors["end"].widget, "20240315")
-    dialog.sections["profiles"].setChecked(False)
-    pit.click("Preview", dialog)
-    assert "Points read on 2024-03-15" in dialog.page.toPlainText()
-    dialog.reject()
-    pit.do("report")
-    assert pit.dialog.form.settings.end is None and "profiles" not in pit.state.project.report.sections

@@ -1,8 +1,17 @@
-"""From a project to the material of its report."""
+"""From a project to its report: the material, and issuing it."""
 
-from crestline.analysis.reporting import Material
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import datetime
+from pathlib import Path
+
+from crestline.analysis.reporting import Material, write_document, written_document
+from crestline.errors import CrestlineError
+from crestline.i18n import msg
 from crestline.jobs import QUIET, Job
 from crestline.project.contents import Project
+from crestline.project.issuing import Issue, fingerprint, next_number
+from crestline.project.schema.codec import packed, unpacked
 from crestline.settings.report import ReportKind, ReportOptions
 
 
@@ -20,7 +29,8 @@ def material_of(project: Project, run_id: str = "") -> Material:
     forecasts = project.forecasts_of(project.scenario)
     if not forecasts and project.forecasts:  # as after options on the command line
         forecasts = project.forecasts_of(project.forecasts[-1].scenario or project.scenario)
-    return Material(project.site, run, project.overview, forecasts, project.episodes, project.checks)
+    templates = project.templates.get(project.report.kind, ())
+    return Material(project.site, run, project.overview, forecasts, project.episodes, project.checks, templates)
 
 
 def completed(project: Project, job: Job = QUIET) -> Project:
@@ -37,3 +47,38 @@ def completed(project: Project, job: Job = QUIET) -> Project:
     if needs_check and (project.overview is None or project.overview.is_outdated):
         project = project.with_overview(checking.check(project.site, project.checks, job=job, frozen=project.frozen))
     return project
+
+
+def with_number(project: Project) -> Project:
+    """With the number under which its report would be issued: the one typed, or else the next."""
+    options = project.report
+    if options.kind == "model":
+        raise CrestlineError(msg("A model report is not issued. Its run is kept, so it can be saved again."))
+    number = options.number.strip() or next_number(project.issues, options.kind)
+    if any((old.kind, old.number) == (options.kind, number) for old in project.issues):
+        raise CrestlineError(msg("A report of this kind was already issued with the number {number}.", number=number))
+    return replace(project, report=options.model_copy(update={"number": number}))
+
+
+def issue(project: Project, paths: Sequence[Path], job: Job = QUIET) -> Issue:
+    """Write the project's report with its number. Add the result to `Project.issues` to keep it."""
+    project = with_number(project)
+    material = material_of(project)
+    document = written_document(material, project.report, paths, job)
+    assert document.edition
+    return Issue(
+        kind=project.report.kind,
+        number=project.report.number,
+        title=document.head.title,
+        start=document.edition.start,
+        end=document.edition.end,
+        time=datetime.now().replace(microsecond=0),
+        fingerprints={path.name: fingerprint(path) for path in paths},
+        templates=tuple(material.templates),
+        document=packed(document),
+    )
+
+
+def make_again(issued: Issue, paths: Sequence[Path], job: Job = QUIET) -> None:
+    """With the words and numbers that it was issued with, in any format."""
+    write_document(unpacked(issued.document), issued.templates, paths, job)

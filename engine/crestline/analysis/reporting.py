@@ -5,8 +5,10 @@ import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from datetime import date, timedelta
 from pathlib import Path
 from tempfile import TemporaryDirectory, gettempdir
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -14,18 +16,23 @@ from crestline import i18n
 from crestline.arrays import Bytes
 from crestline.errors import CrestlineError
 from crestline.evaluation.results import Run
-from crestline.files import check_writable, explained, make_folder, replacing, safe_names
+from crestline.files import check_suffix, check_writable, explained, make_folder, replacing, safe_names
 from crestline.i18n import Language, msg
+from crestline.instruments.registry import usual_specification
 from crestline.jobs import QUIET, Job
 from crestline.monitoring.history import followed_up
 from crestline.monitoring.results import Episode, Forecast, Overview, Status
 from crestline.presentation.chart import Chart
 from crestline.presentation.scope import Scope
 from crestline.reports import csv_files, publishing
-from crestline.reports.document import Document, PagePreview
+from crestline.reports.document import Document, Template
+from crestline.reports.templates import SUFFIXES, template_at
 from crestline.settings.checks import Checks
-from crestline.settings.report import FORMATS, ReportOptions
+from crestline.settings.report import CALENDAR_KINDS, FORMATS, ReportOptions
 from crestline.site import Site
+
+if TYPE_CHECKING:
+    from crestline.reports.writers.html import PagePreview
 
 FIGURE_FORMATS = ("png", "svg", "pdf")
 REPORT_DPI = 240
@@ -47,6 +54,7 @@ class Material:
     forecasts: Sequence[Forecast] = ()
     episodes: Sequence[Episode] = ()  # a project's alarm history
     checks: Checks | None = None  # for the limits beside a forecast, if there is no overview
+    templates: Sequence[Template] = ()  # at most one for each format
 
     def scope(self, options: ReportOptions) -> Scope:
         checks = self.overview.checks if self.overview else self.checks or Checks()
@@ -70,8 +78,7 @@ def write_tables(run: Run, folder: Path) -> list[Path]:
 
 def write_forecasts(site: Site, checks: Checks, forecasts: Sequence[Forecast], path: Path, job: Job = QUIET) -> None:
     """An Excel workbook of the peaks, every value with its loads, and the plots."""
-    if path.suffix.lower() != ".xlsx":
-        raise CrestlineError(msg("The name {name} must end in one of {suffixes}.", name=path.name, suffixes=".xlsx"))
+    check_suffix(path, [".xlsx"])
     check_writable(path)
     with _scratch(path) as scratch:
         made = Path(scratch, "forecasts.xlsx")
@@ -84,6 +91,31 @@ def read_drawing(path: Path) -> Bytes:
     from crestline.reports.writers.pictures import DRAWING_PIXELS, as_png
 
     return np.frombuffer(as_png(path, DRAWING_PIXELS), np.uint8)
+
+
+def read_template(path: Path) -> Template:
+    """Its tags are checked too, so that a wrong one is named now."""
+    from crestline.reports.writers.word_template import check_tags
+
+    template = template_at(path)
+    check_tags(template)
+    return template
+
+
+def write_example_template(path: Path) -> None:
+    from crestline.reports.example_template import write_example
+
+    check_suffix(path, SUFFIXES)
+    with replacing(path) as draft:
+        write_example(draft)
+
+
+def report_name(material: Material, options: ReportOptions) -> str:
+    """A dated name for its file, without a suffix."""
+    from crestline.reports.sections import file_name
+
+    with i18n.speaking(_language(options)):
+        return file_name(material.scope(options))
 
 
 def read_logo(path: Path) -> str:
@@ -106,19 +138,32 @@ def _is_checked(material: Material, options: ReportOptions) -> bool:
     return assessed.issuperset(material.scope(options).points)
 
 
+def _checks_for(scope: Scope) -> Checks:
+    """A year is judged by a model that has seen none of it, if there is a year of readings before it to learn from."""
+    checks = scope.checks.before(scope.options.end) if scope.options.end else scope.checks
+    eve = scope.period[0] - timedelta(days=1)
+    has_past = checks.reference_from is None and any(map(scope.has_year_before, scope.points.values()))
+    if scope.options.kind == "yearly" and has_past and (checks.reference_until or date.max) > eve:
+        return checks.model_copy(update={"reference_until": eve})
+    return checks
+
+
 def _checked(material: Material, options: ReportOptions, job: Job) -> Material:
     """With the statuses as they stood when the period ended: those of another day would not be the period's."""
-    if _is_checked(material, options):
+    checks = _checks_for(material.scope(options))
+    if material.overview and checks == material.overview.checks and _is_checked(material, options):
         return material
     from crestline.analysis.checking import check
 
-    end = options.end
-    checks = material.scope(options).checks
-    if end:
-        checks = checks.before(end)
     frozen = material.overview.frozen if material.overview else ()
-    overview, episodes = followed_up(check(material.site, checks, end, job, frozen), material.episodes)
+    overview, episodes = followed_up(check(material.site, checks, options.end, job, frozen), material.episodes)
     return replace(material, overview=overview, episodes=episodes)
+
+
+def _statuses_before(material: Material, day: date, job: Job) -> dict[str, Status]:
+    eve = ReportOptions(kind="daily", end=day - timedelta(days=1))
+    overview = _checked(material, eve, job).overview
+    return {assessment.point_id: assessment.status for assessment in overview.assessments} if overview else {}
 
 
 @contextmanager
@@ -132,7 +177,16 @@ def _scope(material: Material, options: ReportOptions, job: Job) -> Scope:
     job.tell(0, msg("Putting the report together"))
     scope = material.scope(options)
     _ = scope.points, scope.period  # a wrong point or period is refused before any long step
-    if options.kind != "model":
+    if options.kind in CALENDAR_KINDS:
+        if not usual_specification(scope.kind).cyclic:
+            raise CrestlineError(msg("Yearly and monthly reports are for dams. Choose another kind for a pit."))
+        start, end = scope.period
+        options = options.model_copy(update={"start": start, "end": end})
+    if options.kind == "monthly":
+        material = _checked(material, options, job.part(0, 0.5))
+        earlier = _statuses_before(material, scope.period[0], job.part(0.5, 1))
+        scope = replace(material.scope(options), earlier_statuses=earlier)
+    elif options.kind != "model":
         scope = _checked(material, options, job).scope(options)
     elif material.run:
         from crestline.analysis.training import out_of_date
@@ -142,7 +196,7 @@ def _scope(material: Material, options: ReportOptions, job: Job) -> Scope:
 
 
 def _compose(material: Material, options: ReportOptions, job: Job) -> Document:
-    return job.call(publishing.compose, _scope(material, options, job), _language(options))
+    return job.call(publishing.finished, _scope(material, options, job), _language(options))
 
 
 def _draw(charts: dict[Chart, list[Path]], dpi: int, titled: bool, job: Job) -> None:
@@ -175,25 +229,38 @@ def _write_workbook(material: Material, options: ReportOptions, path: Path, job:
         _deliver([made], [path])
 
 
+def _check_paths(paths: Sequence[Path]) -> None:
+    for path in paths:
+        check_suffix(path, FORMATS)
+        check_writable(path)
+
+
 def write_report(material: Material, options: ReportOptions, paths: Sequence[Path], job: Job = QUIET) -> None:
     """One report in the format of each path's suffix. No file is touched until all are ready."""
-    if not paths:
-        return
-    suffixes = [path.suffix.lower() for path in paths]
-    for path, suffix in zip(paths, suffixes, strict=True):
-        if suffix not in FORMATS:
-            raise CrestlineError(
-                msg("The name {name} must end in one of {suffixes}.", name=path.name, suffixes=", ".join(FORMATS))
-            )
-        check_writable(path)
-    if suffixes == [".xlsx"]:
+    _check_paths(paths)
+    if [path.suffix.lower() for path in paths] == [".xlsx"]:
         _write_workbook(material, options, paths[0], job)
-        return
+    elif paths:
+        written_document(material, options, paths, job)
+
+
+def written_document(material: Material, options: ReportOptions, paths: Sequence[Path], job: Job = QUIET) -> Document:
+    """As `write_report`, and returns what it wrote."""
+    _check_paths(paths)
     document = _compose(material, options, job.part(0, _COMPOSED))
+    write_document(document, material.templates, paths, job.part(_COMPOSED, 1))
+    return document
+
+
+def write_document(document: Document, templates: Sequence[Template], paths: Sequence[Path], job: Job = QUIET) -> None:
+    assert document.edition
+    _check_paths(paths)
+    suffixes = [path.suffix.lower() for path in paths]
     with _scratch(paths[0]) as scratch:
-        images = _pictures(document, suffixes, scratch, REPORT_DPI, job.part(_COMPOSED, _DRAWN))
+        images = _pictures(document, suffixes, scratch, REPORT_DPI, job.part(0, _DRAWN))
         made = [Path(scratch, f"report{number}{suffix}") for number, suffix in enumerate(suffixes)]
-        written = job.map(publishing.write, ((document, images, file, _language(options)) for file in made))
+        calls = ((document, images, file, document.edition.language, templates) for file in made)
+        written = job.map(publishing.write, calls)
         for done, path in enumerate(paths):
             job.tell(_DRAWN + (1 - _DRAWN) * done / len(paths), msg("Writing {name}", name=path.name))
             next(written)
@@ -201,12 +268,15 @@ def write_report(material: Material, options: ReportOptions, paths: Sequence[Pat
         _deliver(made, paths)
 
 
-def preview(material: Material, options: ReportOptions, job: Job = QUIET) -> PagePreview:
+def preview(material: Material, options: ReportOptions, job: Job = QUIET) -> "PagePreview":
     """The pages of the report, for a QTextBrowser that is given the images as resources."""
-    document = _compose(material, options, job.part(0, _COMPOSED))
+    from crestline.reports.writers import html
+
+    document = job.call(publishing.compose, _scope(material, options, job.part(0, _COMPOSED)), _language(options))
     with _scratch(Path(gettempdir())) as scratch:
-        images = _pictures(document, [".pdf"], scratch, PREVIEW_DPI, job.part(_COMPOSED, 1))
-        return job.call(publishing.show, document, images, _language(options))
+        files = _pictures(document, [".pdf"], scratch, PREVIEW_DPI, job.part(_COMPOSED, 1))
+        images = {name: files[chart].read_bytes() for chart, name in html.picture_names(document).items()}
+    return html.preview(document, images, options)
 
 
 def export_figures(

@@ -13,6 +13,7 @@ from crestline.cli import (
     data_commands,
     instrument_commands,
     model_commands,
+    report_commands,
     self_test,
     site_commands,
     updating,
@@ -31,6 +32,7 @@ app.command("update")(updating.update)
 app.command("register")(instrument_commands.register)
 app.command("derive")(instrument_commands.derive)
 app.command("correct")(instrument_commands.correct)
+app.command("diary")(instrument_commands.diary)
 app.command("regress")(instrument_commands.regress)
 app.command("run")(model_commands.run)
 app.command("forecast")(model_commands.forecast)
@@ -38,7 +40,9 @@ app.command("check")(site_commands.check)
 app.command("alarms")(alarm_commands.alarms)
 app.command("acknowledge")(alarm_commands.acknowledge)
 app.command("values")(site_commands.values)
-app.command("report")(site_commands.report)
+app.command("report")(report_commands.report)
+app.command("issued")(report_commands.issued)
+app.command("template")(report_commands.template)
 app.command("self-test")(self_test.self_test)
 
 

@@ -1,7 +1,8 @@
-"""`register`, `derive`, `correct` and `regress`, which all work on a project."""
+"""`register`, `derive`, `correct`, `diary` and `regress`, which all work on a project."""
 
 import sys
-from datetime import datetime
+from dataclasses import replace
+from datetime import date, datetime
 from typing import Annotated
 
 from typer import Argument, Option
@@ -13,7 +14,7 @@ from crestline.i18n import msg, set_language
 from crestline.presentation.register import TITLES, register_entries
 from crestline.project import edits
 from crestline.project.register import Entry, entered
-from crestline.site import Site
+from crestline.site import Site, Topic
 from crestline.typed import typed_moment
 
 PointName = Annotated[str, Argument(metavar="POINT")]
@@ -83,6 +84,23 @@ def correct(
     site = edits.correct(site, site.named(name).id, typed_moment(time), value, reason)
     opened.keep(opened.project.with_site(site))
     print(site.log[-1].text)
+
+
+def diary(
+    project: ProjectPath,
+    text: Annotated[str, Option("--add", metavar="TEXT", help="What happened, or what was seen.")] = "",
+    when: Annotated[datetime | None, day_option("By default today.")] = None,
+    topic: Annotated[Topic, Option(help="An event is marked on plots; the others go into reports.")] = Topic.EVENT,
+    lang: Lang = "en",
+) -> None:
+    """Print the site's diary as CSV, after adding any entry to it."""
+    set_language(lang)
+    opened = opened_project(project)
+    if text:
+        site = edits.note_in_diary(opened.project.site, day(when) or date.today(), text, topic=topic)
+        opened.keep(replace(opened.project, site=site))
+    entries = opened.project.site.diary
+    print_csv(("date", "topic", "text"), ((entry.day, entry.topic, entry.text) for entry in entries))
 
 
 def regress(

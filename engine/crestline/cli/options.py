@@ -1,7 +1,7 @@
 """Options that several commands share, and the work they all begin with."""
 
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from datetime import date, datetime
@@ -85,10 +85,15 @@ def day(moment: datetime | None) -> date | None:
     return moment.date() if moment else None
 
 
-def pairs(texts: Sequence[str] | None) -> dict[str, Any]:
+def setting_pairs(texts: Sequence[str] | None) -> dict[str, Any]:
+    """A setting's value may hold an equals sign, as a series' name may."""
+    return pairs(texts, str.partition)
+
+
+def pairs(texts: Sequence[str] | None, split: Callable[[str, str], tuple[str, ...]] = str.rpartition) -> dict[str, Any]:
     values: dict[str, Any] = {}
     for text in texts or ():
-        name, equals, value = text.rpartition("=")
+        name, equals, value = split(text, "=")
         if not equals or not name:
             raise CrestlineError(msg("Write {text} as NAME=VALUE.", text=text))
         values[name] = value

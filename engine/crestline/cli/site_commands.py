@@ -1,13 +1,12 @@
-"""`check`, `values` and `report`."""
+"""`check` and `values`."""
 
 import sys
 from collections.abc import Mapping
 from dataclasses import astuple, replace
 from datetime import date, datetime
-from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
-from typer import Context, Exit, Option
+from typer import Context, Exit
 
 from crestline.cli.limits import LimitOptions, with_limits
 from crestline.cli.options import (
@@ -43,7 +42,6 @@ from crestline.cli.options import (
 from crestline.cli.output import ExitCode, print_csv
 from crestline.cli.references import ReferenceFrom, ReferenceOptions, ReferenceUntil, with_references
 from crestline.errors import CrestlineError
-from crestline.files import make_folder
 from crestline.i18n import msg, set_language, tr
 from crestline.instruments.registry import usual_specification
 from crestline.monitoring import characteristic
@@ -54,10 +52,9 @@ from crestline.project.contents import Project
 from crestline.settings.checks import Checks
 
 FEW_POINTS = 12  # are checked sooner than worker processes start
-_PREPARED = 0.3  # the share of a report's progress that its run and check take
 
 
-def _with_options(
+def with_options(
     project: Project,
     start: datetime | None,
     until: datetime | None,
@@ -113,7 +110,7 @@ def check(
     opened = session(files, mapping, kind, save)
     project = opened.project
     changed = replace(project, checks=project.checks.changed(pairs(changes)))
-    checks = _with_options(changed, reference_from, reference_until, references, limits)
+    checks = with_options(changed, reference_from, reference_until, references, limits)
     is_frozen = project.frozen and checks == project.checks
     fits_models = usual_specification(project.site.kind).has_reference and not is_frozen
     with running(jobs, cluster, light=not fits_models or len(project.site.points) < FEW_POINTS) as job:
@@ -191,62 +188,3 @@ def values(
             if extremes:
                 rows.append((chosen.label, period, *astuple(extremes), extremes.range))
     print_csv(("point", "period", "n", "maximum", "maximum_time", "minimum", "minimum_time", "mean", "range"), rows)
-
-
-def report(
-    context: Context,
-    files: FilesArgument,
-    out: Annotated[list[Path], Option(metavar="FILE", help="Repeatable: a .docx, .pdf, .pptx or .xlsx file to write.")],
-    report_type: Annotated[
-        Literal["model", "periodic", "daily"] | None, Option("--type", help="By default the project's, else periodic.")
-    ] = None,
-    kind: KindOption = None,
-    point: Points = None,
-    start: Annotated[datetime | None, day_option("The period's first day.")] = None,
-    end: Annotated[datetime | None, day_option("The period's last day, or the day of a daily sheet.")] = None,
-    logo: Annotated[Path | None, Option(metavar="FILE", help="A picture for the first page.")] = None,
-    reference_from: ReferenceFrom = None,
-    reference_until: ReferenceUntil = None,
-    references: ReferenceOptions = None,
-    limits: LimitOptions = None,
-    changes: Changes = None,
-    lang: Lang = "en",
-    day_first: DayFirst = None,
-    year_first: YearFirst = None,
-    decimal_comma: Comma = None,
-    first_day: FirstDay = None,
-    roles: Roles = None,
-    units: UnitsOption = None,
-    keep_far_dates: KeepFar = False,
-    keep_filler: KeepFiller = False,
-    encoding: Encoding = "",
-    separator: Separator = "",
-    hidden_sheets: Hidden = None,
-    repeats: Repeats = None,
-    mapping_file: MappingFile = None,
-    jobs: Jobs = None,
-    cluster: ClusterOption = None,
-) -> None:
-    """Write a report. Set its title, organisation, author, reviewer, remarks and sections with --set."""
-    from crestline.analysis import publishing, reporting
-
-    set_language(lang)
-    mapping = mapping_changes(context)
-    opened = session(files, mapping, kind)
-    project = opened.project
-    checks = _with_options(project, reference_from, reference_until, references, limits)
-    if checks != project.checks:
-        project = replace(project, checks=checks, overview=None)
-    given = {
-        "kind": report_type or publishing.usual_kind(project),
-        "points": point,
-        "start": day(start),
-        "end": day(end),
-        "logo": reporting.read_logo(logo) if logo else None,
-    }
-    options = project.report.undated().changed({name: value for name, value in given.items() if value} | pairs(changes))
-    for path in out:
-        make_folder(path.absolute().parent)
-    with running(jobs, cluster) as job:
-        project = publishing.completed(replace(project, report=options), job.part(0, _PREPARED))
-        reporting.write_report(publishing.material_of(project), options, out, job.part(_PREPARED, 1))

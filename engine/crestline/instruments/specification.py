@@ -61,7 +61,7 @@ class Specification:
     label: str
     normal: str  # what a normal status means
     inspection: str  # what to look for on site when it has moved
-    usual_report: Literal["periodic", "daily"]
+    usual_report: Literal["monthly", "daily"]
 
     @property
     def has_reference(self) -> bool:

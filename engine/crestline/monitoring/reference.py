@@ -12,6 +12,7 @@ from crestline.evaluation.results import Drift
 from crestline.i18n import msg
 from crestline.monitoring import customary, frozen
 from crestline.monitoring.comparison import Compared, Scores
+from crestline.monitoring.convergence import is_unabated
 from crestline.monitoring.departures import Departure, Evidence
 from crestline.monitoring.evidence import not_assessed, only_alarms, with_findings
 from crestline.monitoring.results import Assessment, Estimates, Expectation, Finding, FindingKind, Rule, Status
@@ -230,8 +231,7 @@ def _is_weak(half_width: float, record: Record, scores: Scores, unit: str) -> bo
 
 
 def _steady_drift(drift: Drift, half_width: float, unit: str) -> Finding | None:
-    """One that does not slow, and has for years taken the point across half its band a year."""
-    if abs(drift.per_year) <= drift.margin or np.sign(drift.per_year) * drift.lasting <= half_width or drift.slowing:
+    if not is_unabated(drift, half_width):
         return None
     text = msg(
         "It drifts by {rate} ± {margin} a year ({start} to {end}) and is not slowing.",

@@ -7,7 +7,7 @@ import numpy as np
 from crestline.i18n import tr
 from crestline.presentation.chart import Mark, Plot
 from crestline.presentation.formats import printable
-from crestline.site import SERVICE_LABELS, Series, Site
+from crestline.site import SERVICE_LABELS, Series, Site, Topic
 
 MOST_MARKS = 12  # the latest
 LONGEST_TEXT = 24  # characters
@@ -16,7 +16,8 @@ LONGEST_TEXT = 24  # characters
 def diary_marks(site: Site, series: Sequence[Series], plots: Sequence[Plot]) -> tuple[Mark, ...]:
     """What befell these series or the whole site, within the plots' period."""
     ids = {one.id for one in series}
-    entries = [(entry.day, entry.text) for entry in site.diary if not entry.series_ids or ids & set(entry.series_ids)]
+    events = [entry for entry in site.diary if entry.topic == Topic.EVENT]
+    entries = [(entry.day, entry.text) for entry in events if not entry.series_ids or ids & set(entry.series_ids)]
     entries += [
         (change.since, tr("{name}: {value}", name=one.label, value=tr(SERVICE_LABELS[change.state])))
         for one in series

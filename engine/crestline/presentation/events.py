@@ -46,6 +46,16 @@ def brief_event_table(events: Iterable[Event]) -> Table:
     return Table(tr("Events"), heads, rows)
 
 
+def action_table(events: Iterable[Event]) -> Table:
+    """Events that call for the same share a row."""
+    alike: dict[tuple[Cause, str], list[str]] = {}
+    for event in events:
+        alike.setdefault((event.cause, sentences(event.actions)), []).append(event.id)
+    rows: list[Row] = [(listed(ids), tr(CAUSE_LABELS[cause]), actions) for (cause, actions), ids in alike.items()]
+    heads = columns(event=tr("Event"), cause=tr("Looks like"), actions=tr("What to do"))
+    return Table(tr("Likely causes, and what to do"), heads, rows)
+
+
 def members_of(scope: Scope, event: Event) -> list[Assessment]:
     """Those in the scope, worst first."""
     return [scope.assessments[key] for key in event.point_ids if key in scope.assessments]
@@ -77,9 +87,9 @@ def _movement_charts(scope: Scope, event: Event, members: list[Assessment]) -> l
         return []
     if modelled:
         y_label = with_unit(tr("Departure from expected"), worst.unit)
-        plot = Plot(y_label, traces, height=1.65, rules=(GuideLine(0, palette.GREY),))
+        plot = Plot(y_label, traces, height=1.45, rules=(GuideLine(0, palette.GREY),))
     else:
-        plot = Plot(axis_label(scope.points[worst.point_id]), traces, height=1.65)
+        plot = Plot(axis_label(scope.points[worst.point_id]), traces, height=1.45)
     level = level_panel(scope.site, min(trace.x[0] for trace in traces), scope.last_moment)
     marks = diary_marks(scope.site, [scope.points[member.point_id] for member in drawn], [plot])
     names = listed([member.label for member in members_of(scope, event)], most=3)

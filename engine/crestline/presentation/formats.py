@@ -107,13 +107,17 @@ def with_unit(label: str, unit: str) -> str:
     return f"{label} ({unit})" if unit else label
 
 
-def axis_label(point: Point) -> str:
-    """In the engineer's word for what it measures, where its name, headings or sheet say."""
+def quantity_word(point: Point) -> str:
+    """The engineer's word for what it measures, where its name, headings or sheet say."""
     measures, _ = measures_of(point)
     words = [
         word for (measure, quantity), word in _MEASURED.items() if measure in measures and quantity == point.quantity
     ]
-    return with_unit(tr(words[0] if len(words) == 1 else QUANTITY_LABELS[point.quantity]), point.unit)
+    return tr(words[0] if len(words) == 1 else QUANTITY_LABELS[point.quantity])
+
+
+def axis_label(point: Point) -> str:
+    return with_unit(quantity_word(point), point.unit)
 
 
 def model_label(model: str) -> str:
@@ -132,6 +136,11 @@ def listed(names: Sequence[str], most: int = 1000, strong: bool = False) -> str:
     separator = tr(pair, first="", second="")
     text = separator.join(names[:most])
     return text if len(names) <= most else tr("{names} and {count} more", names=text, count=len(names) - most)
+
+
+def some(names: Sequence[str], most: int) -> str:
+    """Like `listed`, for a sentence that is to hold no number of its own."""
+    return listed(names) if len(names) <= most else tr("{names} and others", names=listed(names[:most]))
 
 
 def sentences(texts: Iterable[object]) -> str:

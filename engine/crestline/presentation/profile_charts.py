@@ -1,7 +1,7 @@
 """Distributions along the dam, deflection lines of its blocks, and profiles of boreholes."""
 
 from collections.abc import Sequence
-from datetime import date, datetime
+from datetime import date
 
 import numpy as np
 
@@ -9,7 +9,8 @@ from crestline.arrays import Floats, Times
 from crestline.i18n import moment, tr
 from crestline.presentation import palette
 from crestline.presentation.chart import Chart, Label, Plot, Style, Trace
-from crestline.presentation.formats import axis_label, fixed
+from crestline.presentation.formats import Number, axis_label, fixed
+from crestline.presentation.items import at_elevation
 from crestline.presentation.profiles import Alignment, profiles, spread_out, survey_days
 from crestline.presentation.scope import Scope
 from crestline.site import Role, Site
@@ -23,20 +24,22 @@ def line_name(line: Alignment) -> str:
     group = line.group or tr("Other points")
     if line.block:
         return tr("{first}, {second}", first=group, second=line.block)
-    if line.elevation is None:
-        return group
-    return tr("{group} at {elevation} m", group=group, elevation=f"{line.elevation:g}")
+    return at_elevation(group, line.elevation)
+
+
+def level_on(site: Site, day: date | None) -> Number | None:
+    """The mean of that day's readings, if it was read."""
+    for load in site.loads_of(Role.LEVEL)[:1] if day else ():
+        readings = site.accepted(load)
+        levels = readings.values[readings.times.astype("datetime64[D]") == np.datetime64(day)]
+        return fixed(float(levels.mean())) if len(levels) else None
+    return None
 
 
 def _day_label(site: Site, day: np.datetime64) -> str:
-    """With that day's level, if it was read."""
-    shown: date = day.astype(datetime)
-    for load in site.loads_of(Role.LEVEL)[:1]:
-        readings = site.accepted(load)
-        levels = readings.values[readings.times.astype("datetime64[D]") == day.astype("datetime64[D]")]
-        if len(levels):
-            return tr("{date}, level {level}", date=shown, level=fixed(float(levels.mean())))
-    return moment(shown)
+    shown: date = day.astype("datetime64[D]").astype(date)
+    level = level_on(site, shown)
+    return moment(shown) if level is None else tr("{date}, level {level}", date=shown, level=level)
 
 
 def _envelope(site: Site, line: Alignment, until: np.datetime64) -> Floats:
@@ -46,7 +49,7 @@ def _envelope(site: Site, line: Alignment, until: np.datetime64) -> Floats:
     return np.transpose([(values.min(), values.max()) if len(values) else (np.nan, np.nan) for values in known])
 
 
-def profile_chart(site: Site, line: Alignment, days: Times) -> Chart:
+def profile_chart(site: Site, line: Alignment, days: Times, name: str = "") -> Chart:
     """The latest day always has the same colour."""
     is_upright = line.axis != "chainage"
 
@@ -66,7 +69,7 @@ def profile_chart(site: Site, line: Alignment, days: Times) -> Chart:
             labels += [Label(*((beyond, position) if is_upright else (position, beyond)), point.label)]
     named = tuple(label for label in labels if np.isfinite(label.x + label.y))
     quantity = axis_label(line.points[0])
-    name = line_name(line)
+    name = tr("{first}, {second}", first=name, second=line.block) if name and line.block else name or line_name(line)
     if line.axis == "depth":
         plot = Plot(tr("Depth (m)"), traces, height=2.9, x_label=quantity, downward=True)
         return Chart(tr("{group}: profile by depth", group=name), [plot])
@@ -77,7 +80,7 @@ def profile_chart(site: Site, line: Alignment, days: Times) -> Chart:
     return Chart(tr("{group}: profile by chainage", group=name), [plot])
 
 
-def profile_charts(scope: Scope, lines: Sequence[Alignment]) -> list[Chart]:
+def profile_charts(scope: Scope, lines: Sequence[Alignment], name: str = "") -> list[Chart]:
     """On up to five survey days of the period, or of the whole record where the period has fewer than two."""
     charts = []
     for line in lines:
@@ -85,5 +88,5 @@ def profile_charts(scope: Scope, lines: Sequence[Alignment]) -> list[Chart]:
         days = days[days <= scope.last_moment]
         within = days[days >= np.datetime64(scope.period[0])]
         if len(days):
-            charts.append(profile_chart(scope.site, line, spread_out(within if len(within) > 1 else days)))
+            charts.append(profile_chart(scope.site, line, spread_out(within if len(within) > 1 else days), name))
     return charts

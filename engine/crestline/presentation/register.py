@@ -1,5 +1,6 @@
 """The instrument register and the site's diary, as tables."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from crestline.i18n import N_, tr
@@ -9,7 +10,18 @@ from crestline.monitoring.results import PointLimits
 from crestline.presentation.formats import Cell, listed
 from crestline.presentation.table import Column, Row, Table, columns
 from crestline.settings.checks import Checks
-from crestline.site import QUANTITY_LABELS, ROLE_LABELS, SERVICE_LABELS, Load, Point, Role, Service, Site
+from crestline.site import (
+    QUANTITY_LABELS,
+    ROLE_LABELS,
+    SERVICE_LABELS,
+    TOPIC_LABELS,
+    DiaryEntry,
+    Load,
+    Point,
+    Role,
+    Service,
+    Site,
+)
 
 TITLES = {
     "name": N_("Series"),
@@ -96,10 +108,12 @@ def register_table(site: Site, checks: Checks, keys: tuple[str, ...] = tuple(TIT
     return Table(tr("Instrument register"), tuple(Column(key, tr(TITLES[key])) for key in keys), rows)
 
 
-def diary_table(site: Site) -> Table:
-    """In the order of `site.diary`."""
+def diary_table(site: Site, entries: Iterable[DiaryEntry]) -> Table:
     rows: list[Row] = []
-    for entry in site.diary:
+    for entry in entries:
         labels = [site.series[key].label for key in entry.series_ids]
-        rows.append((entry.day, listed(labels, most=6) or tr("The whole site"), entry.text))
-    return Table(tr("Diary"), columns(day=tr("Date"), points=tr("Points"), text=tr("What happened")), rows)
+        rows.append(
+            (entry.day, tr(TOPIC_LABELS[entry.topic]), listed(labels, most=6) or tr("The whole site"), entry.text)
+        )
+    heads = columns(day=tr("Date"), topic=tr("Topic"), points=tr("Points"), text=tr("What happened"))
+    return Table(tr("Diary"), heads, rows)

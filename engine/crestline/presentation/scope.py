@@ -15,10 +15,11 @@ from crestline.i18n import msg, tr
 from crestline.instruments.registry import usual_specification
 from crestline.instruments.specification import Specification
 from crestline.monitoring.history import with_unraised
-from crestline.monitoring.results import Assessment, Episode, Event, Forecast, Handling, Overview
+from crestline.monitoring.records import SHORTEST_HISTORY
+from crestline.monitoring.results import Assessment, Episode, Event, Forecast, Handling, Overview, Status
 from crestline.settings.checks import Checks
-from crestline.settings.report import SECTIONS, ReportOptions, Section
-from crestline.site import Kind, Load, Point, Readings, Role, Series, Site
+from crestline.settings.report import CALENDAR_KINDS, SECTIONS, ReportOptions, Section
+from crestline.site import DiaryEntry, Kind, Load, Point, Readings, Role, Series, Site, Topic
 
 FEW_DEPTHS = 3  # a borehole with more is shown by its key depths and a profile
 _MOST_NAMED = 30  # points of one group in a list of names
@@ -55,6 +56,7 @@ class Scope:
     history: Sequence[Episode] = ()  # a project's alarm history
     outdated: frozenset[str] = frozenset()  # the ids of points whose inputs have changed since the run
     checks: Checks = field(default_factory=Checks)
+    earlier_statuses: dict[str, Status] = field(default_factory=dict)  # by point id, as the period began
 
     @property
     def kind(self) -> Kind:
@@ -110,12 +112,29 @@ class Scope:
             if not self.results:
                 raise CrestlineError(msg("A model report needs a trained point. Train the models first."))
             return _extent(result.times for result in self.results)
+        if self.options.kind in CALENDAR_KINDS and not (self.options.start and self.options.end):
+            return self._calendar_period()
         end = self.options.end or self._usual_end()
         if self.options.kind == "daily":
             return end, end
         start = self.options.start or self._usual_start(end)
         if start > end:
             raise CrestlineError(msg("The period starts on {start}, after its end on {end}.", start=start, end=end))
+        return start, end
+
+    def _calendar_period(self) -> tuple[date, date]:
+        """The month or year of the date given or of the latest reading. A year counts once it has reached December."""
+        options = self.options
+        unit = CALENDAR_KINDS[options.kind]
+        latest = self._usual_end()
+        first = np.datetime64(options.start or options.end or latest, unit)
+        if unit == "Y" and not (options.start or options.end) and latest.month < 12:
+            began, _ = _extent(point.readings.times for point in self.site.points)
+            first -= int(began.year < latest.year)
+        start: date = options.start or first.item()
+        end: date = options.end or (first + 1).item() - timedelta(days=1)
+        if end > date.today() and not options.end:  # it is not over yet
+            end = min(end, max(latest, start))
         return start, end
 
     def _usual_end(self) -> date:
@@ -137,6 +156,15 @@ class Scope:
         readings = self.site.accepted(series)
         first, last = np.searchsorted(readings.times, [np.datetime64(since), self.last_moment + 1])
         return readings[first:last]
+
+    def has_year_before(self, series: Series) -> bool:
+        """Whether it was read long enough before the period for its extremes to mean something."""
+        first = self.site.accepted(series).times[:1]
+        return bool((first <= np.datetime64(self.period[0] - SHORTEST_HISTORY)).any())
+
+    def diary(self, topic: Topic) -> list[DiaryEntry]:
+        start, end = self.period
+        return [entry for entry in self.site.diary if entry.topic == topic and start <= entry.day <= end]
 
     @cached_property
     def _group_sizes(self) -> Counter[str]:

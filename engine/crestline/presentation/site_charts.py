@@ -1,6 +1,5 @@
 """The figures of what was measured and checked."""
 
-import math
 from collections.abc import Iterable, Sequence
 from datetime import date, timedelta
 
@@ -12,13 +11,13 @@ from crestline.monitoring.results import Assessment, PointLimits
 from crestline.presentation import palette
 from crestline.presentation.chart import Chart, GuideLine, Plot, Trace
 from crestline.presentation.diary import diary_marks
-from crestline.presentation.formats import axis_label, listed, with_unit
+from crestline.presentation.formats import axis_label, with_unit
+from crestline.presentation.items import Group, families_of, items_of, plot_groups
 from crestline.presentation.scope import Scope
-from crestline.site import ROLE_LABELS, Point, Readings, Role, Series, Site
+from crestline.site import ROLE_LABELS, Point, Role, Series, Site
 
 _CONTEXT = timedelta(days=4 * 365)  # what a history plot shows before the period
 _EARLIEST = date(1900, 1, 1)  # so that the context of a very early period is still a date
-_LONGEST_NAMES = 45  # letters of the points' names in a title; beyond this, only two are named
 
 
 def observed_trace(times: Times, values: Floats) -> Trace:
@@ -52,7 +51,7 @@ def _over_period(scope: Scope, title: str, plots: list[Plot], series: Sequence[S
     first = min(trace.x[0] for trace in drawn)
     last = max(trace.x[-1] for trace in drawn)
     start, end = np.array(scope.period, "datetime64[s]")
-    shaded = scope.options.kind == "periodic" and first < start <= last
+    shaded = scope.options.kind != "daily" and first < start <= last
     period = (start, end, tr("Period of this report")) if shaded else None
     return [Chart(title, plots, period=period, marks=diary_marks(scope.site, series, plots))]
 
@@ -66,30 +65,22 @@ def load_charts(scope: Scope) -> list[Chart]:
 
 
 def history_charts(scope: Scope, points: Iterable[Point]) -> list[Chart]:
-    """A few points of one quantity and unit to a figure, over the reservoir level."""
-    alike: dict[str, list[tuple[Point, Readings]]] = {}
-    for point in points:
-        readings = scope.readings(point, _since(scope))
-        if len(readings):
-            alike.setdefault(axis_label(point), []).append((point, readings))
-    charts = []
-    for y_label, members in alike.items():
-        n_charts = math.ceil(len(members) / len(palette.SERIES))
-        for places in np.array_split(np.arange(len(members)), n_charts):
-            charts += _history_of(scope, y_label, [members[place] for place in places])
-    return charts
+    families = [family for item in items_of(points) for family in families_of(item)]
+    return [chart for family in families for plot in plot_groups(family) for chart in history_chart(scope, plot)]
 
 
-def _history_of(scope: Scope, y_label: str, members: list[tuple[Point, Readings]]) -> list[Chart]:
+def history_chart(scope: Scope, plot: Group) -> list[Chart]:
+    """A few comparable points over the reservoir level, if there is anything to draw."""
     traces = [
         Trace(point.label, readings.times, readings.values, colour, "readings")
-        for (point, readings), colour in zip(members, palette.SERIES, strict=False)
+        for point, colour in zip(plot.points, palette.SERIES, strict=False)
+        if len(readings := scope.readings(point, _since(scope)))
     ]
+    if not traces:
+        return []
     level = level_panel(scope.site, min(trace.x[0] for trace in traces), scope.last_moment)
-    names = [trace.label for trace in traces]
-    most_names = len(names) if len("".join(names)) <= _LONGEST_NAMES else 2
-    title = tr("History of {points}", points=listed(names, most_names))
-    return _over_period(scope, title, [Plot(y_label, traces, height=1.7), *level], [point for point, _ in members])
+    plots = [Plot(axis_label(plot.points[0]), traces, height=1.45), *level]
+    return _over_period(scope, tr("History of {points}", points=plot.name), plots, plot.points)
 
 
 def _limit_lines(assessment: Assessment, datum: float) -> tuple[GuideLine, ...]:

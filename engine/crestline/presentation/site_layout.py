@@ -10,6 +10,8 @@ from crestline.i18n import tr
 from crestline.presentation.chart import Label
 from crestline.site import Point, Site
 
+MOST_NAMED = 8  # points of a row that stands on no structure
+NAME_DROP = 0.45  # of a row's height
 FEWEST_PLACED = 3  # points with a chainage and an elevation, for the structure to be drawn
 ACROSS = 48  # cells of the grid on which a small site's points are kept apart
 UP = 14
@@ -114,9 +116,14 @@ def _in_rows(
         if not is_borehole:
             members.sort(key=lambda index: points[index].chainage or 0)
             rows, places = np.divmod(np.arange(len(members)), in_a_row)
-            labels.append(Label((left + right) / 2, top - cell[1], name or tr("Other points")))
+            labels.append(Label((left + right) / 2, top - cell[1], name or tr("Points with no place")))
             x[members] = left + (right - left) * (places + 0.5) / min(in_a_row, len(members))
             y[members] = top - cell[1] * (2 + rows)
+            if len(members) <= MOST_NAMED:
+                labels += [
+                    Label(float(x[index]), float(y[index]) - NAME_DROP * cell[1], points[index].label)
+                    for index in members
+                ]
             top = float(y[members].min()) - cell[1] / 2
     boreholes = [(name, members) for (is_borehole, name), members in groups.items() if is_borehole]
     deepest = max((abs(points[index].depth or 0) for _, members in boreholes for index in members), default=0) or 1

@@ -25,6 +25,8 @@ class Table:
     notes: tuple[str, ...] = ()
     headed: bool = True  # False for a list of facts, whose first column names them
     roomy: bool = False  # leaves room for handwriting
+    leads: bool = False  # its end stays on one page with what follows
+    key: str = ""  # by which a template names it
 
     def cells(self, key: str) -> list[Cell]:
         index = [column.key for column in self.columns].index(key)
@@ -38,6 +40,9 @@ class Table:
         kept = [index for index, column in enumerate(self.columns) if column.key not in keys]
         rows = [tuple(row[index] for index in kept) for row in self.rows]
         return replace(self, columns=tuple(self.columns[index] for index in kept), rows=rows)
+
+    def only(self, *keys: str) -> "Table":
+        return self.without(*(column.key for column in self.columns if column.key not in keys))
 
     def compact(self) -> "Table":
         """Without the optional columns that are empty."""

@@ -12,6 +12,8 @@ from crestline.i18n import msg
 from crestline.importing.result import Imported, Notice, SheetView, Skipped
 from crestline.monitoring import history
 from crestline.monitoring.results import Episode, Forecast, FrozenModel, Overview
+from crestline.project.issuing import Issue
+from crestline.reports.document import Template
 from crestline.settings.checks import Checks, Scenario
 from crestline.settings.mapping import Mapping
 from crestline.settings.recipe import Recipe
@@ -33,6 +35,8 @@ class Project:
     scenarios: tuple[Scenario, ...] = ()  # those that were given a name
     regression: Regression = field(default_factory=Regression)
     report: ReportOptions = field(default_factory=ReportOptions)
+    templates: dict[str, tuple[Template, ...]] = field(default_factory=dict)  # by kind of report, one to a format
+    issues: tuple[Issue, ...] = ()  # oldest first
     runs: tuple[Run, ...] = ()  # oldest first
     overview: Overview | None = None  # of the site as it is; dropped when that changes
     forecasts: tuple[Forecast, ...] = ()  # likewise; of every scenario
@@ -90,6 +94,11 @@ class Project:
         ]
         named = tuple(kept for kept in by_name.values() if kept.name)
         return replace(self, scenarios=named, forecasts=(*earlier, *forecasts))
+
+    def with_template(self, kind: str, template: Template | None) -> "Project":
+        """In place of any of its format for that kind of report. `None` removes them all."""
+        others = [old for old in self.templates.get(kind, ()) if template and old.suffix != template.suffix]
+        return replace(self, templates=self.templates | {kind: (*others, template) if template else ()})
 
     def with_run(self, run: Run) -> "Project":
         return replace(self, runs=(*(other for other in self.runs if other.id != run.id), run))

@@ -25,6 +25,7 @@ from crestline.site import (
     Quantity,
     Reset,
     Site,
+    Topic,
 )
 
 
@@ -143,10 +144,10 @@ def set_start(site: Site, start: date | None) -> Site:
     return logged(site, text, start=start)
 
 
-def note_in_diary(site: Site, day: date, text: str, series_ids: Sequence[str] = ()) -> Site:
+def note_in_diary(site: Site, day: date, text: str, series_ids: Sequence[str] = (), topic: Topic = Topic.EVENT) -> Site:
     if not text.strip():
         raise CrestlineError(msg("Say what happened."))
-    entry = DiaryEntry(day, text.strip(), tuple(series_ids))
+    entry = DiaryEntry(day, text.strip(), tuple(series_ids), topic)
     diary = tuple(sorted((*site.diary, entry), key=lambda entry: entry.day))
     return logged(site, msg("Diary, {date}: {text}", date=day, text=entry.text), diary=diary)
 

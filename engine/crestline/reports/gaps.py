@@ -16,6 +16,7 @@ from crestline.settings.checks import Checks
 from crestline.site import Series
 
 _Gap = tuple[date | None, date | None]  # the readings before and after it
+_MISSED_FROM = 1.75  # usual intervals; a round that is only late leaves a shorter wait
 _NEIGHBOURS = 9  # intervals on each side of a wait that give the usual one
 
 
@@ -46,6 +47,23 @@ def gaps(times: Times, start: date, end: date, intervals: float) -> Iterator[_Ga
         if waits[index] > intervals * _usual_interval(waits, index):
             read_again = dates[index + 1].item() if index + 1 < len(dates) else None
             yield dates[index].item(), read_again
+
+
+def missed_readings(times: Times, start: date, end: date) -> int:
+    """An estimate: the rounds that would have fitted into the period's long waits, at the usual interval."""
+    first, last = to_days(np.array([start, end], "datetime64[D]")).tolist()
+    days = np.unique(np.floor(to_days(times)))
+    waits = np.diff(days, append=max([last, *days[-1:]]))
+    missed = 0
+    for index in np.flatnonzero((days + waits >= first) & (waits > 1)).tolist():
+        usual = _usual_interval(waits, index)
+        if waits[index] > _MISSED_FROM * usual:
+            is_open = index == len(days) - 1  # so that no reading ends the wait
+            due = days[index] + usual * np.arange(
+                1, waits[index] // usual + 1 if is_open else round(waits[index] / usual)
+            )
+            missed += int((due >= first).sum())
+    return missed
 
 
 def gap_table(scope: Scope, most_names: int) -> Table:

@@ -1,6 +1,7 @@
 """The page, and the fitting of text and tables to it, in points."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -9,7 +10,7 @@ import numpy as np
 from crestline.arrays import Floats
 from crestline.monitoring.results import Status
 from crestline.presentation.formats import cell_text, text_width
-from crestline.presentation.palette import ACCENT, INK, MUTED, SHADE, STATUS_TINTS
+from crestline.presentation.palette import ACCENT, INK, MUTED, SHADE, STATUS_TINTS, VERMILION
 from crestline.presentation.table import Table
 
 POINTS_PER_INCH = 72
@@ -21,11 +22,13 @@ FIGURE_WIDTH = 0.92 * PAGE_WIDTH  # three figures to a page
 PADDING = 0.4  # ems, on each side of a cell
 LINE_HEIGHT = 1.3  # ems, in a cell
 BLANK = "–"
-UNBROKEN_ROWS = 12  # a table with no more stays on one page
+_UNBROKEN_HEIGHT = 240  # a table that is no taller stays on one page
 MOST_NAMES = 60  # in one cell
 FOOTER_WIDTH = 50  # ems of the title that a footer shows
 TILE_COUNT_SIZE = 22
 TILE_LABEL_SIZE = 10
+COVER_DROP = 150  # above the cover's first line, and above its signatures
+CONTENTS_INDENT = 16  # of a section
 FIGURE_SPACE_AFTER = 9  # below its caption
 
 _SMALLEST_SIZE = 6.0  # a table's font shrinks no further
@@ -55,6 +58,9 @@ STYLES = {  # under Word's names
     "Heading 2": TextStyle(size=11.5, colour=ACCENT, space_before=10, space_after=4),
     "Caption": TextStyle(size=9, colour=ACCENT, space_before=6, space_after=3),
     "Note": TextStyle(size=8, colour=MUTED, space_before=0, space_after=5),
+    "Warning": TextStyle(size=9, colour=VERMILION, space_before=0, space_after=5),
+    "toc 1": TextStyle(size=10, colour=INK, space_before=4, space_after=0),
+    "toc 2": TextStyle(size=9, colour=MUTED, space_before=0, space_after=0),
     "Cell": TextStyle(size=8.5, colour=INK, space_before=2, space_after=2),
 }
 
@@ -62,21 +68,21 @@ STYLES = {  # under Word's names
 _WORDS = re.compile(r"[（“]*(?:[\u2e80-\u9fff]|[^ \u2e80-\u9fff（“]+|[（“])[，。；：、）”,.;:)]* *| +")
 
 
-def wrapped(text: str, width: float) -> list[str]:
+def wrapped(text: str, width: float, measure: Callable[[str], float] = text_width) -> list[str]:
     """The lines that `text` takes in a width given in ems."""
     lines = []
     for paragraph in text.split("\n"):
         line = ""
         used = 0.0
         for word in _WORDS.findall(paragraph):
-            pieces = [word] if text_width(word.rstrip()) <= width else list(word)  # too long a word breaks anywhere
+            pieces = [word] if measure(word.rstrip()) <= width else list(word)  # too long a word breaks anywhere
             for piece in pieces:
-                if line and used + text_width(piece.rstrip()) > width + _ROUNDING:
+                if line and used + measure(piece.rstrip()) > width + _ROUNDING:
                     lines.append(line.rstrip())
                     line = ""
                     used = 0.0
                 line += piece
-                used += text_width(piece)
+                used += measure(piece)
         lines.append(line.rstrip())
     return lines
 
@@ -103,6 +109,10 @@ class FittedTable:
     def lines(self, text: str, column: int) -> list[str]:
         width = (self.widths[column] - self.insets[column]) / self.size - 2 * PADDING
         return [text] if len(text) <= width and "\n" not in text else wrapped(text, width)
+
+    @property
+    def is_short(self) -> bool:
+        return len(self.texts) * self.size < _UNBROKEN_HEIGHT and sum(self.heights()) <= _UNBROKEN_HEIGHT
 
     def heights(self, padding: float = 5) -> list[float]:
         heights = []

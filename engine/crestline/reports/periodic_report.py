@@ -1,7 +1,7 @@
 """The periodic report: a first page to be read alone, then each instrument group."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -13,13 +13,13 @@ from crestline.presentation.profile_charts import profile_charts
 from crestline.presentation.profiles import alignments
 from crestline.presentation.scope import Scope, by_group
 from crestline.presentation.site_tables import characteristic_table, yearly_table
-from crestline.presentation.table import Row, Table
+from crestline.presentation.table import Table
 from crestline.reports import sections, status_page
-from crestline.reports.document import Document, Slide, Worksheet
+from crestline.reports.document import Document, ReadingRows, Slide, Worksheet
 from crestline.reports.gaps import gap_table
 from crestline.reports.layout import MOST_NAMES, fitted
 from crestline.reports.provenance import add_corrections, add_sources
-from crestline.site import Point, Readings
+from crestline.site import Point
 
 # Heights on the first page, in points.
 _TABLE_ROOM = 480.0  # that its tables may fill, less the next three where they are present
@@ -31,16 +31,6 @@ _CAPTION_HEIGHT = 40  # with a note
 _MOST_FIRST_PAGE_ROWS = 30  # of one table
 _FIRST_PAGE_NAMES = 4  # in one list
 _MOST_FORECAST_CHARTS = 12
-
-
-@dataclass(frozen=True)
-class _ReadingRows:
-    series: list[tuple[str, str, Readings]]
-
-    def __iter__(self) -> Iterator[Row]:
-        for label, unit, readings in self.series:
-            for time, value in zip(readings.times.tolist(), readings.values.tolist(), strict=True):
-                yield label, time, value, unit
 
 
 def _new_extremes(values: Table) -> Table:
@@ -132,15 +122,15 @@ def _add_findings(document: Document, scope: Scope, shortened: list[Table]) -> N
 
 def _add_loads(document: Document, scope: Scope) -> None:
     if scope.loads and (scope.wants("characteristic") or scope.wants("plots")):
-        document.heading(tr("Loads"))
+        document.heading(tr("Loads"), key="loads")
         if scope.wants("characteristic"):
-            document.table(characteristic_table(scope.site, scope.loads, *scope.period))
+            document.table(characteristic_table(scope.site, scope.loads, *scope.period), key="loads")
         if scope.wants("plots"):
-            document.figures(site_charts.load_charts(scope))
+            document.figures(site_charts.load_charts(scope), key="loads")
 
 
 def _add_group(document: Document, scope: Scope, name: str, members: Sequence[Point], shown: Sequence[Point]) -> None:
-    document.heading(name)
+    document.heading(name, key="items")
     if directions := list(dict.fromkeys(point.positive for point in members if point.positive)):
         document.text(tr("Positive direction: {direction}", direction=listed(directions)), small=True)
     if len(shown) < len(members):
@@ -148,14 +138,12 @@ def _add_group(document: Document, scope: Scope, name: str, members: Sequence[Po
     if scope.wants("statuses"):
         document.table(status_page.status_table(scope, shown))
     if scope.wants("characteristic"):
-        document.table(characteristic_table(scope.site, shown, *scope.period))
-    charts = []
-    if scope.wants("plots"):
-        charts += site_charts.history_charts(scope, shown)
-    if scope.wants("profiles"):
-        charts += profile_charts(scope, alignments(members))
-    document.figures(charts)
-    document.worksheet_charts += charts
+        document.table(characteristic_table(scope.site, shown, *scope.period), key="characteristic")
+    histories = site_charts.history_charts(scope, shown) if scope.wants("plots") else []
+    profiles = profile_charts(scope, alignments(members)) if scope.wants("profiles") else []
+    document.figures(histories, key="histories")
+    document.figures(profiles, key="profiles")
+    document.worksheet_charts += histories + profiles
 
 
 def _add_groups(document: Document, scope: Scope, shown: Sequence[Point]) -> None:
@@ -183,19 +171,18 @@ def _add_slides(document: Document, scope: Scope, extremes: Table, gaps: Table) 
         document.slides.append(Slide(message, gap_table(scope, most_names=5)))
 
 
-def _add_worksheets(document: Document, scope: Scope, gaps: Table) -> None:
+def add_reading_sheets(document: Document, scope: Scope, with_values: bool) -> None:
     start, end = scope.period
     all_series = [*scope.loads, *scope.points.values()]
-    if scope.wants("characteristic"):
+    if with_values:
         document.worksheet(characteristic_table(scope.site, all_series, start, end))
         document.worksheet(yearly_table(scope.site, all_series, end))
-    document.worksheet(gaps)
-    readings = _ReadingRows([(series.label, series.unit, scope.readings(series, start)) for series in all_series])
+    readings = ReadingRows([(series.label, series.unit, scope.readings(series, start)) for series in all_series])
     titles = (tr("Series"), tr("Date"), tr("Reading"), tr("Unit"))
     document.worksheets.append(Worksheet(tr("Observed"), titles, readings))
 
 
-def _add_forecasts(document: Document, scope: Scope, shown: Sequence[Point]) -> None:
+def add_forecasts(document: Document, scope: Scope, shown: Sequence[Point]) -> None:
     forecast_ids = {point.id for point in shown} & {forecast.point_id for forecast in scope.forecasts}
     worst_first = [scope.points[point_id] for point_id in scope.assessments if point_id in forecast_ids]
     sections.add_forecasts(document, scope, shown, drawn=worst_first[:_MOST_FORECAST_CHARTS])
@@ -217,8 +204,9 @@ def periodic_report(scope: Scope) -> Document:
     if any(scope.wants(name) for name in ("statuses", "characteristic", "plots", "profiles")):
         _add_groups(document, scope, shown)
     _add_slides(document, scope, extremes, gaps)
-    _add_worksheets(document, scope, gaps)
-    _add_forecasts(document, scope, shown)
+    document.worksheet(gaps)
+    add_reading_sheets(document, scope, with_values=scope.wants("characteristic"))
+    add_forecasts(document, scope, shown)
     add_corrections(document, scope)
     add_sources(document, scope)
     sections.add_signatures(document, scope)

@@ -97,26 +97,31 @@ def source_facts(scope: Scope) -> list[tuple[str, Cell]]:
         (tr("Source files"), listed(source_files(scope), most=40) or tr("Not recorded")),
         (tr("Period"), span(*scope.period)),
         (tr("Points"), len(scope.points)),
+        (tr("Points of the whole site"), len(scope.site.points) if scope.options.points else None),
         (tr("Observation began"), scope.site.start),
         (tr("Trained"), run.created if run else None),
         (tr("Status as of"), overview.as_of if overview else None),
-        (tr("Seed"), (run.recipe if run else Recipe()).seed),
+        (tr("Events"), len(scope.events) if overview else None),
+        (tr("Seed"), run.recipe.seed if run else None),
         (tr("Version"), f"Crestline {run.version if run else __version__}"),
     ]
 
 
-def add_sources(document: Document, scope: Scope) -> None:
+def add_sources(document: Document, scope: Scope, brief: bool = False) -> None:
+    """If `brief`, the settings are left to the workbook."""
     parts = settings_parts(scope)
     page_rows = source_facts(scope)
-    for title, values in parts:
+    if brief and scope.overview:
+        page_rows.insert(-1, (tr("Reference period ends"), scope.overview.checks.reference_until))
+    for title, values in () if brief else parts:
         texts = [tr("{name}: {value}", name=name, value=cell_text(value)) for name, value in values]
         page_rows.append((title, listed(texts, strong=True)))
-    document.heading(tr("Sources and settings"))
-    document.table(facts("", page_rows))
+    document.heading(tr("Sources and settings"), key="sources")
     document.table(_formula_table(scope))
     if scope.options.kind != "model":
         document.table(unchecked_table(scope.site, MOST_NAMES))
         document.worksheet(unchecked_worksheet(scope.site), tr("Not checked"))
+    document.table(facts("", page_rows))
     rows: list[Row] = [(title, name, value) for title, values in parts for name, value in values]
     document.worksheet(Table(tr("Settings"), columns(part=tr("Section"), name=tr("Setting"), value=tr("Value")), rows))
 
@@ -183,7 +188,7 @@ def add_corrections(document: Document, scope: Scope) -> None:
         return
     exclusions = _exclusion_table(scope)
     resets = _reset_table(scope)
-    document.heading(tr(SECTION_LABELS["corrections"]))
+    document.heading(tr(SECTION_LABELS["corrections"]), key="corrections")
     if not (exclusions.rows or resets.rows):
         nothing = tr("No reading was excluded and no instrument was reset.")
         elsewhere = tr("No exclusion or reset bears on this report's points and period.")

@@ -7,19 +7,34 @@ from crestline.i18n import Language, speaking
 from crestline.monitoring.results import Forecast
 from crestline.presentation.chart import Chart
 from crestline.presentation.scope import Scope
-from crestline.reports.document import Document, Images, PagePreview
+from crestline.reports.document import Document, Images, Template
+from crestline.reports.editing import edited
 from crestline.settings.checks import Checks
 from crestline.site import Site
 
 
 def compose(scope: Scope, language: Language) -> Document:
+    """As the results give it, without the engineer's edits."""
     from crestline.reports.daily_sheet import daily_sheet
     from crestline.reports.model_report import model_report
+    from crestline.reports.monthly_report import monthly_report
     from crestline.reports.periodic_report import periodic_report
+    from crestline.reports.yearly_report import yearly_report
 
-    kinds = {"model": model_report, "periodic": periodic_report, "daily": daily_sheet}
+    kinds = {
+        "model": model_report,
+        "periodic": periodic_report,
+        "yearly": yearly_report,
+        "monthly": monthly_report,
+        "daily": daily_sheet,
+    }
     with speaking(language):
         return kinds[scope.options.kind](scope)
+
+
+def finished(scope: Scope, language: Language) -> Document:
+    with speaking(language):
+        return edited(compose(scope, language), scope.options)
 
 
 def draw(chart: Chart, paths: Sequence[Path], dpi: int, titled: bool = False) -> None:
@@ -28,8 +43,16 @@ def draw(chart: Chart, paths: Sequence[Path], dpi: int, titled: bool = False) ->
     drawing.draw(chart, paths, dpi, titled)
 
 
-def write(document: Document, images: Images, path: Path, language: Language) -> None:
+def write(
+    document: Document, images: Images, path: Path, language: Language, templates: Sequence[Template] = ()
+) -> None:
+    template = next((template for template in templates if template.suffix == path.suffix), None)
     with speaking(language):
+        if template:
+            from crestline.reports.writers import word_template
+
+            word_template.write(document, images, path, template)
+            return
         match path.suffix:
             case ".docx":
                 from crestline.reports.writers.word import write
@@ -43,7 +66,7 @@ def write(document: Document, images: Images, path: Path, language: Language) ->
 
 
 def write_workbook(scope: Scope, path: Path, language: Language) -> None:
-    write(compose(scope, language), {}, path, language)
+    write(finished(scope, language), {}, path, language)
 
 
 def write_forecasts(site: Site, checks: Checks, forecasts: Sequence[Forecast], path: Path, language: Language) -> None:
@@ -51,10 +74,3 @@ def write_forecasts(site: Site, checks: Checks, forecasts: Sequence[Forecast], p
 
     with speaking(language):
         write(forecast_book(site, checks, forecasts), {}, path, language)
-
-
-def show(document: Document, images: Images, language: Language) -> PagePreview:
-    from crestline.reports.writers.html import preview
-
-    with speaking(language):
-        return preview(document, images)

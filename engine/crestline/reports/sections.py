@@ -4,19 +4,22 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
 
-from crestline.i18n import moment, tr
+import numpy as np
+
+from crestline.files import LONGEST_NAME, safe_name
+from crestline.i18n import language, moment, tr
 from crestline.monitoring.results import Forecast, Handling, Status
 from crestline.presentation.chart import Chart
 from crestline.presentation.episode_tables import by_borehole, episode_table
 from crestline.presentation.forecasts import forecast_charts, forecast_table, peak_table
-from crestline.presentation.formats import Cell, amount, listed, printable, sentences, span
+from crestline.presentation.formats import Cell, amount, listed, printable, sentences, some, span
 from crestline.presentation.scope import Scope
-from crestline.presentation.table import Row, Table, columns, facts
+from crestline.presentation.table import Column, Row, Table, facts
 from crestline.presentation.unchecked import unchecked_notice
-from crestline.reports.document import Document, Letterhead, Slide, Worksheet
+from crestline.reports.document import SIGNATURES, Document, Edition, Letterhead, Slide, Worksheet
 from crestline.reports.provenance import source_facts
 from crestline.reports.writers.pictures import as_logo
-from crestline.settings.report import REPORT_LABELS, SECTION_LABELS
+from crestline.settings.report import CALENDAR_KINDS, REPORT_LABELS, SECTION_LABELS
 from crestline.site import Point
 
 MOST_SLIDES = 5  # on single points
@@ -43,8 +46,8 @@ def _notices(scope: Scope) -> list[str]:
             )
         )
     if unknown := [point for point in scope.points.values() if not point.unit]:
-        some = tr("The source gives no unit for {points}.", points=listed(scope.names(unknown), most=3))
-        notices.append(some if len(unknown) < len(scope.points) else tr("The source gives no units."))
+        partly = tr("The source gives no unit for {points}.", points=some(scope.names(unknown), most=3))
+        notices.append(partly if len(unknown) < len(scope.points) else tr("The source gives no units."))
     if changed := [point for point in scope.points.values() if point.id in scope.outdated]:
         text = tr(
             "The inputs of {points} have changed since training: these results are out of date.",
@@ -76,13 +79,35 @@ def _alarm_notices(scope: Scope) -> list[str]:
     return notices
 
 
+def _usual_title(scope: Scope) -> str:
+    kind = scope.options.kind
+    start, end = scope.period
+    name = tr(REPORT_LABELS[kind])
+    if kind == "yearly" and start.year == end.year:
+        name = tr("Monitoring report for {year}", year=end.year)
+    elif kind == "monthly" and (start.year, start.month) == (end.year, end.month):
+        name = tr("Monitoring report for {year}-{month}", year=end.year, month=f"{end.month:02}")
+    return tr("{name}: {value}", name=scope.site.name, value=name) if scope.site.name else name
+
+
+def file_name(scope: Scope) -> str:
+    """Without a suffix. It holds the period, and any number, so that one report never replaces another."""
+    options = scope.options
+    start, end = [date.today()] * 2 if options.kind == "model" else scope.period
+    first, last = (np.datetime64(day, CALENDAR_KINDS.get(options.kind, "D")) for day in (start, end))
+    period = str(last) if first == last else f"{start}_{end}"
+    tail = safe_name(" ".join(filter(None, (tr(REPORT_LABELS[options.kind]), period, options.number))))
+    return f"{safe_name(scope.site.name)[: LONGEST_NAME - len(tail) - 1]} {tail}".strip()
+
+
 def begin(scope: Scope) -> Document:
     options = scope.options
-    kind = tr(REPORT_LABELS[options.kind])
-    usual_title = tr("{name}: {value}", name=scope.site.name, value=kind) if scope.site.name else kind
-    own_title = _line(options.title)
-    period = span(*scope.period)
+    start, end = scope.period
+    usual_title = _usual_title(scope)
+    own_title = _line(options.title).replace("{year}", str(end.year)).replace("{month}", str(end.month))
+    period = span(start, end)
     people = (
+        (tr("Report number"), options.number),
         (tr("Prepared by"), options.author),
         (tr("Reviewed by"), options.reviewer),
         (tr("Issued"), moment(date.today())),
@@ -95,12 +120,26 @@ def begin(scope: Scope) -> Document:
         author=_line(options.author),
         logo=as_logo(options.logo) if options.logo else b"",
     )
-    return Document(head)
+    values: dict[str, Cell] = {
+        "title": head.title,
+        "site": scope.site.name,
+        "period": period,
+        "start": start,
+        "end": end,
+        "year": end.year,
+        "month": end.month,
+        "date": date.today(),
+        "points": len(scope.points),
+    }
+    typed = options.model_dump(include={"organisation", "number", "author", "checker", "reviewer", "approver"})
+    return Document(
+        head, Edition(options.kind, start, end, language()), values=values | typed | options.facts.model_dump()
+    )
 
 
 def add_summary(document: Document, scope: Scope, text: str, *more: tuple[str, int]) -> None:
     """The opening words, on the first page and the first worksheet."""
-    document.heading(tr("Summary"))
+    document.heading(tr("Summary"), key="summary")
     text = sentences([text, *_notices(scope)])
     document.text(text)
     rows: list[tuple[str, Cell]] = [(tr("Summary"), text), *more, (tr("Remarks"), scope.options.remarks)]
@@ -132,19 +171,19 @@ def episode_summary(scope: Scope) -> str:
 def add_alarms(document: Document, scope: Scope) -> None:
     if not (scope.wants("alarms") and scope.episodes):
         return
-    document.heading(tr(SECTION_LABELS["alarms"]))
+    document.heading(tr(SECTION_LABELS["alarms"]), key="alarms")
     text = tr(
         "Every breach in the period, whether or not the site was checked that day, and earlier ones that are not "
         "acknowledged. An alarm stays even if its reading is later excluded."
     )
-    document.text(text, small=True)
+    document.text(text, small=True, leads=True)
     shown = scope.episodes
     if len(shown) > MOST_EPISODES:
         boreholes = {point.id: point.group for point in scope.points.values() if point.depth is not None}
         shown = by_borehole(shown, boreholes)
     note = tr("Depths of a borehole that were in breach together are shown by the worst. The Excel report lists all.")
     notes = (note,) if len(shown) < len(scope.episodes) else ()
-    document.table(replace(episode_table(shown), notes=notes).without("rule", "peak", "unit"))
+    document.table(replace(episode_table(shown), notes=notes).without("rule", "peak", "unit"), key="alarms")
     document.worksheet(episode_table(scope.episodes))
     pressing = sorted(shown, key=lambda episode: (episode.handling == Handling.OPEN, episode.end), reverse=True)
     slide = replace(episode_table(pressing), notes=notes).without("reason", "peak_time", "note")
@@ -169,7 +208,7 @@ def add_forecasts(document: Document, scope: Scope, points: Sequence[Point], dra
     forecasts = {forecast.point_id: forecast for forecast in scope.forecasts}
     if not (scope.wants("forecast") and forecasts):
         return
-    document.heading(tr(SECTION_LABELS["forecast"]))
+    document.heading(tr(SECTION_LABELS["forecast"]), key="forecast")
     shown = [forecasts[point.id] for point in points if point.id in forecasts]
     document.table(peak_table(scope.site, scope.checks, shown).without("end"))
     document.worksheet(peak_table(scope.site, scope.checks, scope.forecasts))
@@ -187,13 +226,25 @@ def add_forecasts(document: Document, scope: Scope, points: Sequence[Point], dra
 
 
 def add_signatures(document: Document, scope: Scope) -> None:
-    if scope.wants("signatures"):
-        people = [(tr("Prepared by"), scope.options.author), (tr("Reviewed by"), scope.options.reviewer)]
-        if scope.options.kind == "daily":
-            people.insert(0, (tr("Measured by"), ""))
-        rows: list[Row] = [(role, name, "", "") for role, name in people]
-        heads = columns(role=tr("Duty"), name=tr("Full name"), signature=tr("Signature"), date=tr("Date"))
-        document.heading(tr(SECTION_LABELS["signatures"]))
-        table = Table("", heads, rows, roomy=True)
-        document.table(table)
-        document.worksheet(table, tr(SECTION_LABELS["signatures"]))
+    """They keep to the page of what stands before them."""
+    if not scope.wants("signatures"):
+        return
+    options = scope.options
+    people = {
+        tr("Prepared by"): options.author,
+        tr("Checked by"): options.checker,
+        tr("Reviewed by"): options.reviewer,
+        tr("Approved by"): options.approver,
+    }
+    if options.kind == "daily":
+        people = {tr("Measured by"): ""} | people
+    rows: list[Row] = [
+        (tr("Full name"), *people.values()),
+        (tr("Signature"), *[""] * len(people)),
+        (tr("Date"), *[""] * len(people)),
+    ]
+    table = Table("", tuple(Column(duty, duty) for duty in (tr("Duty"), *people)), rows, roomy=True)
+    document.keep_with_next()
+    document.heading(tr(SECTION_LABELS["signatures"]), key=SIGNATURES)
+    document.table(table, key=SIGNATURES)
+    document.worksheet(table, tr(SECTION_LABELS["signatures"]))

@@ -8,12 +8,12 @@ from crestline.i18n import Message, tr, written
 from crestline.monitoring.results import Assessment, Event, Status
 from crestline.presentation.chart import Chart
 from crestline.presentation.events import brief_event_table, event_charts, event_table
-from crestline.presentation.formats import cell_text, drift_period, listed, sentences
+from crestline.presentation.formats import cell_text, drift_period, fixed, listed, sentences
 from crestline.presentation.scope import Scope, key_points
 from crestline.presentation.site_charts import check_charts
 from crestline.presentation.site_layout import layout_of
 from crestline.presentation.site_picture import site_chart
-from crestline.presentation.site_tables import estimate_table, overview_table
+from crestline.presentation.site_tables import characteristic_table, estimate_table, overview_table
 from crestline.presentation.table import Row, Table, columns
 from crestline.reports import sections
 from crestline.reports.document import Document, Slide, Tiles
@@ -66,9 +66,7 @@ def outside_events(scope: Scope) -> list[Assessment]:
 def attention_table(scope: Scope, brief: bool) -> Table:
     """The brief one follows a table of events, and leaves their points out."""
     assessments = outside_events(scope) if brief else needing_attention(scope)
-    table = overview_table(scope.specification, assessments)
-    kept = ("point", "status", "event", "time", "reach", "reason")
-    table = table.without(*(column.key for column in table.columns if column.key not in kept))
+    table = overview_table(scope.specification, assessments).only("point", "status", "event", "time", "reach", "reason")
     rows: list[Row] = []
     for (*cells, _), assessment in zip(table.rows, assessments, strict=True):
         reason = str(assessment.findings[0].text) if brief else why(assessment)
@@ -155,7 +153,7 @@ def _point_slide(assessment: Assessment, chart: Chart) -> Slide:
     return Slide(message, chart, why(assessment))
 
 
-def _event_slide(event: Event, chart: Chart) -> Slide:
+def event_slide(event: Event, chart: Chart | None) -> Slide:
     return Slide(f"{event.id}  {event.what[0]}", chart, sentences(event.sentences[1:]))
 
 
@@ -165,7 +163,7 @@ def _add_attention_slides(document: Document, scope: Scope) -> None:
         document.slides.append(Slide(message, brief_event_table(scope.events)))
     for event in scope.events[: sections.MOST_SLIDES]:
         charts = event_charts(scope, event)
-        document.slides += [_event_slide(event, chart) for chart in charts[:1]]
+        document.slides += [event_slide(event, chart) for chart in charts[:1]]
         document.slides += [Slide(chart.title, chart) for chart in charts[1:]]
     others = outside_events(scope)
     if len(others) > 1:
@@ -182,6 +180,16 @@ def point_charts(scope: Scope) -> list[Chart]:
     ]
 
 
+def _point_values(scope: Scope) -> Table:
+    """For a template's tags."""
+    values = characteristic_table(scope.site, [scope.points[key] for key in scope.assessments], *scope.period)
+    rows: list[Row] = []
+    for row, one in zip(values.rows, scope.assessments.values(), strict=True):
+        latest = (fixed(number, one.decimals) for number in (one.value, one.change, one.cumulative))
+        rows.append((*row, one.status, one.time, *latest, fixed(one.rate, max(one.decimals, 2))))
+    return Table("", (*values.columns, *columns(status="", time="", value="", change="", cumulative="", rate="")), rows)
+
+
 def add_status(document: Document, scope: Scope, text: str) -> None:
     """The counts, and the slides and worksheets on what needs attention."""
     counts = Counter(assessment.status for assessment in scope.assessments.values())
@@ -191,10 +199,12 @@ def add_status(document: Document, scope: Scope, text: str) -> None:
         text = sentences([tr("Events: {count}.", count=len(scope.events)), text])
     numbers = ((cell_text(status), counts[status]) for status in Status)
     sections.add_summary(document, scope, tr("{headline}. {text}", headline=headline, text=text), *numbers)
+    document.values |= {status.name.lower(): counts[status] for status in Status} | {"events": len(scope.events)}
+    document.by_point = _point_values(scope)
     document.blocks.append(tiles)
     document.text(_basis(scope), small=True)
     document.slides.append(Slide(headline, tiles, text))
-    document.slides.append(Slide(tr("The site"), _picture(scope)))
+    document.slides.append(Slide(tr("The site"), site_picture(scope)))
     _add_attention_slides(document, scope)
     if counts[Status.NOT_ASSESSED]:
         message = tr("Points that could not be assessed: {count}", count=counts[Status.NOT_ASSESSED])
@@ -205,22 +215,34 @@ def add_status(document: Document, scope: Scope, text: str) -> None:
     document.worksheet_charts += point_charts(scope)
 
 
-def _picture(scope: Scope) -> Chart:
+def site_picture(scope: Scope) -> Chart:
     site = replace(scope.site, points=tuple(scope.points.values()))
     return site_chart(site, layout_of(site), scope.overview)
 
 
+def event_subject(event: Event) -> str:
+    """What tells it from the others when their order changes."""
+    return f"{event.kind} {min(event.point_ids)}"
+
+
+def add_event(document: Document, scope: Scope, event: Event, named: bool = False) -> None:
+    """In its own words, over its figures."""
+    charts = event_charts(scope, event) if scope.wants("plots") and event in scope.events[:_MOST_CHARTS] else []
+    text = sentences(event.sentences)
+    text = tr("Event {event}: {points}", event=event.id, points=text) if named else text
+    document.text(text, leads=bool(charts), subject=event_subject(event))
+    document.figures(charts, key="events")
+
+
 def add_events(document: Document, scope: Scope) -> None:
-    """The picture of the site, and then each event in its own words, over its figures."""
+    """The picture of the site, and then each event."""
     if scope.events or scope.wants("plots"):
-        document.heading(tr("Events") if scope.events else tr("The site"))
+        document.heading(tr("Events") if scope.events else tr("The site"), key="events")
     if scope.wants("plots"):
-        document.figures([_picture(scope)])
-    for place, event in enumerate(scope.events):
+        document.figures([site_picture(scope)], key="site")
+    for event in scope.events:
         document.heading(tr("Event {event}: {status}", event=event.id, status=cell_text(event.status)), level=2)
-        charts = event_charts(scope, event) if scope.wants("plots") and place < _MOST_CHARTS else []
-        document.text(sentences(event.sentences), leads=bool(charts))
-        document.figures(charts)
+        add_event(document, scope, event)
 
 
 def status_table(scope: Scope, points: Sequence[Point]) -> Table:

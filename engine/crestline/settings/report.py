@@ -1,14 +1,15 @@
 """What a report says of itself, and what goes into it."""
 
-from datetime import date
-from typing import Literal, Self, get_args
+from datetime import date, timedelta
+from typing import Any, Literal, Self, get_args
 
 from pydantic import Field
 
 from crestline.i18n import N_
 from crestline.settings.base import Settings
 
-ReportKind = Literal["model", "periodic", "daily"]
+ReportKind = Literal["model", "periodic", "yearly", "monthly", "daily"]
+PeriodName = Literal["last-month", "last-year", "this-week"]
 Section = Literal[
     "data",
     "search",
@@ -30,7 +31,15 @@ Section = Literal[
 REPORT_LABELS: dict[str, str] = {
     "model": N_("Model report"),
     "periodic": N_("Periodic report"),
+    "yearly": N_("Yearly report"),
+    "monthly": N_("Monthly report"),
     "daily": N_("Daily sheet"),
+}
+CALENDAR_KINDS: dict[str, Literal["Y", "M"]] = {"yearly": "Y", "monthly": "M"}  # with the unit of their periods
+PERIOD_LABELS: dict[PeriodName, str] = {
+    "last-month": N_("Last month"),
+    "last-year": N_("Last year"),
+    "this-week": N_("This week"),
 }
 LANGUAGE_LABELS = {"auto": N_("Same as the program"), "en": "English", "zh": "简体中文"}
 CHOICE_LABELS = REPORT_LABELS | LANGUAGE_LABELS
@@ -55,6 +64,8 @@ SECTION_LABELS: dict[str, str] = {
 SECTIONS: dict[str, tuple[Section, ...]] = {
     "model": ("data", "search", "metrics", "fits", "residuals", "components", "forecast", "profiles", "corrections"),
     "periodic": ("statuses", "characteristic", "plots", "profiles", "alarms", "forecast", "corrections", "signatures"),
+    "yearly": ("plots", "profiles", "components", "alarms", "forecast", "corrections", "signatures"),
+    "monthly": ("plots", "signatures"),
     "daily": ("alarms", "signatures", "profiles", "depths", "corrections"),
 }
 FORMATS = {
@@ -65,28 +76,76 @@ FORMATS = {
 }
 
 
+def named_period(name: PeriodName, today: date) -> tuple[date, date]:
+    """Its first and last day."""
+    if name == "this-week":
+        return today - timedelta(days=today.weekday()), today
+    if name == "last-year":
+        return date(today.year - 1, 1, 1), date(today.year - 1, 12, 31)
+    end = today.replace(day=1) - timedelta(days=1)
+    return end.replace(day=1), end
+
+
+def _text(title: str, description: str, longest: int = 200) -> Any:
+    return Field("", max_length=longest, title=title, description=description)
+
+
+def _metres(title: str) -> Any:
+    return Field(None, title=title, description=N_("In metres. If empty, it is left out."))
+
+
+class Facts(Settings):
+    """What only the user knows of the project. It is typed once, and whatever is empty is left out."""
+
+    dam_type: str = _text(N_("Type of dam"), N_("Such as concrete gravity dam."))
+    river: str = _text(N_("River and place"), N_("Where the dam stands."))
+    completed: str = _text(N_("Completed"), N_("When it was completed, or first filled."))
+    height: float | None = _metres(N_("Greatest height (m)"))
+    crest_level: float | None = _metres(N_("Crest level (m)"))
+    crest_length: float | None = _metres(N_("Crest length (m)"))
+    normal_level: float | None = _metres(N_("Normal water level (m)"))
+    design_level: float | None = _metres(N_("Design flood level (m)"))
+    check_level: float | None = _metres(N_("Check flood level (m)"))
+    description: str = _text(N_("Description"), N_("Of the project, in your own words."), longest=20_000)
+
+
+class Edit(Settings):
+    """The engineer's wording of one paragraph of one report."""
+
+    edition: str
+    key: str
+    generated: str  # the paragraph as it stood, by which a later change of its numbers shows
+    text: str
+
+
 class ReportOptions(Settings):
     kind: ReportKind = Field(
         "model",
         title=N_("Report"),
         description=N_("How well the models predict, how the site behaved in a period, or one day's readings."),
     )
-    title: str = Field(
-        "", max_length=200, title=N_("Title"), description=N_("If empty, the site's name and the kind of report.")
+    title: str = _text(
+        N_("Title"), N_("If empty, the site's name and the kind of report. {year} and {month} are filled in.")
     )
+    titles: dict[ReportKind, str] = Field({}, title=N_("Title"), description=N_("Those typed for the other kinds."))
+    number: str = _text(N_("Report number"), N_("If empty, an issued report takes the next number."), longest=40)
     organisation: str = Field("", max_length=200, title=N_("Organisation"), description=N_("Shown above the title."))
     logo: str = Field(  # base64, so that a project needs no other file
         "", max_length=4_000_000, repr=False, title=N_("Logo"), description=N_("A picture shown above the title.")
     )
     author: str = Field("", max_length=100, title=N_("Prepared by"), description=N_("Who wrote the report."))
-    reviewer: str = Field("", max_length=100, title=N_("Reviewed by"), description=N_("Who checks the report."))
+    checker: str = _text(N_("Checked by"), N_("Who checks its numbers."), longest=100)
+    reviewer: str = _text(N_("Reviewed by"), N_("Who reviews the report."), longest=100)
+    approver: str = _text(N_("Approved by"), N_("Who approves the report."), longest=100)
+    facts: Facts = Field(Facts(), title=N_("Project facts"), description=N_("Typed once, and kept."))
+    edits: tuple[Edit, ...] = Field((), title=N_("Edited"), description=N_("Paragraphs in your own words."))
     remarks: str = Field(
         "", max_length=20_000, title=N_("Remarks"), description=N_("Your own comments, printed after the summary.")
     )
     start: date | None = Field(
         None,
         title=N_("Period starts"),
-        description=N_("Of a periodic report. If empty, it covers a year for a dam and 30 days for a pit."),
+        description=N_("If empty, the latest year or month. A periodic report of a pit covers 30 days."),
     )
     end: date | None = Field(
         None,
@@ -103,4 +162,10 @@ class ReportOptions(Settings):
 
     def undated(self) -> Self:
         """For the next report: yesterday's dates would give it yesterday's alarms."""
-        return self.model_copy(update={"start": None, "end": None})
+        return self.model_copy(update={"start": None, "end": None, "number": ""})
+
+    def of_kind(self, kind: ReportKind) -> Self:
+        """With that kind's own title."""
+        titles = {name: title for name, title in (self.titles | {self.kind: self.title}).items() if title}
+        title = titles.pop(kind, "")
+        return self.model_copy(update={"kind": kind, "title": title, "titles": titles})

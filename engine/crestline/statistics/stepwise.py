@@ -20,35 +20,30 @@ def stepwise(x: Floats, y: Floats, significance: float) -> list[int]:
     """The columns that are chosen, in the order of x."""
     x = Scaler.of(x)(x)
     y = y - y.mean()
+    least = EXACT * (y @ y)
+    # The triangular factor has the same sums of squares and products as the readings, in a few rows.
+    table = np.asarray(np.linalg.qr(np.column_stack([x, y]), mode="r"))
 
-    def left_by(chosen: list[int], values: Floats) -> Floats:
-        return np.asarray(values - x[:, chosen] @ np.linalg.lstsq(x[:, chosen], values)[0]) if chosen else values
-
-    def chance(smaller: list[int], factor: int) -> float:
+    def chance(gain: float, left: float, n_factors: int) -> float:
         """That a factor with no effect would gain as much."""
-        freedom = len(y) - len(smaller) - 2
-        before, after = (np.sum(left_by(chosen, y) ** 2) + EXACT * (y @ y) for chosen in (smaller, [*smaller, factor]))
-        is_new = left_by(smaller, x[:, factor]).var() > COLLINEAR
-        return (
-            float(fdtrc(1, freedom, max(before - after, 0) / after * freedom))
-            if freedom > 0 and is_new and after
-            else 1.0
-        )
-
-    def gain(smaller: list[int], factor: int) -> float:
-        """Ranks factors whose chances are all too small for a float to tell apart."""
-        return -float(np.sum(left_by([*smaller, factor], y) ** 2))
+        freedom = len(y) - n_factors - 1
+        return float(fdtrc(1, freedom, gain / (left + least) * freedom)) if freedom > 0 and left + least else 1.0
 
     chosen: list[int] = []
     seen = set()
     while frozenset(chosen) not in seen:
         seen.add(frozenset(chosen))
-        staying = {factor: chance([other for other in chosen if other != factor], factor) for factor in chosen}
-        entering = [
-            factor for factor in range(x.shape[1]) if factor not in chosen and chance(chosen, factor) < significance
-        ]
-        if staying and max(staying.values()) > significance:
-            chosen.remove(max(staying, key=staying.__getitem__))
-        elif entering:
-            chosen.append(max(entering, key=lambda factor: gain(chosen, factor)))
+        solver = np.linalg.pinv(table[:, chosen])
+        unexplained = table - table[:, chosen] @ (solver @ table)
+        residuals = unexplained[:, -1]
+        left = float(residuals @ residuals)
+        losses = (solver @ table[:, -1]) ** 2 / np.sum(solver**2, axis=1)  # what taking each out would add to RSS
+        if chosen and chance(losses.min(), left, len(chosen)) > significance:
+            chosen.pop(int(losses.argmin()))
+            continue
+        squares = np.sum(unexplained[:, :-1] ** 2, axis=0)
+        is_new = squares > COLLINEAR * len(y)
+        gains = is_new * (residuals @ unexplained[:, :-1]) ** 2 / np.where(is_new, squares, 1)
+        if is_new.any() and chance(gains.max(), max(left - gains.max(), 0), len(chosen) + 1) < significance:
+            chosen.append(int(gains.argmax()))
     return sorted(chosen)

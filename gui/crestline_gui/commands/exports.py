@@ -8,11 +8,13 @@ from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QApplication, QWidget
 
 from crestline.analysis import publishing, reporting
+from crestline.errors import CrestlineError
 from crestline.i18n import tr
 from crestline.jobs import Job
 from crestline.project.contents import Project
+from crestline.project.issuing import Issue
 from crestline.project.rechecking import is_overtaken
-from crestline.settings.report import FORMATS, REPORT_LABELS, ReportOptions
+from crestline.settings.report import FORMATS, ReportOptions
 from crestline_gui.dialogs import messages, paths
 from crestline_gui.state import State
 
@@ -29,29 +31,40 @@ def adopt(state: State, before: Project, completed: Project) -> None:
         state.update(state.project.with_overview(completed.overview))
 
 
-def _saved(state: State, path: Path) -> None:
+def announce(state: State, path: Path) -> None:
     text = tr("Saved {name}", name=path)
     state.told.emit(text)
     if parent := QApplication.activeWindow():
         messages.offer(parent, text, tr("Open"), lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(path)))
 
 
-def save_report(parent: QWidget, state: State, options: ReportOptions, suffix: str) -> None:
-    name = options.title or f"{state.site.name} {tr(REPORT_LABELS[options.kind])}"
+def save_report(parent: QWidget, state: State, options: ReportOptions, suffix: str, is_issued: bool = False) -> None:
+    project = replace(state.project, report=options)
+    run_id = state.run_id
+    try:
+        project = publishing.with_number(project) if is_issued else project
+        name = reporting.report_name(publishing.material_of(project, run_id), project.report)
+    except CrestlineError as error:
+        messages.show_error(parent, error)
+        return
     path = paths.to_save(parent, name, suffix, tr(FORMATS[suffix]))
     if path is None:
         return
-    project = replace(state.project, report=options)
-    run_id = state.run_id
 
-    def work(job: Job) -> Project:
+    def work(job: Job) -> tuple[Project, Issue | None]:
         ready = publishing.completed(project, job.part(0, PREPARING_SHARE))
-        reporting.write_report(publishing.material_of(ready, run_id), options, [path], job.part(PREPARING_SHARE, 1))
-        return ready
+        job = job.part(PREPARING_SHARE, 1)
+        if is_issued:
+            return ready, publishing.issue(ready, [path], job)
+        reporting.write_report(publishing.material_of(ready, run_id), options, [path], job)
+        return ready, None
 
-    def done(ready: Project) -> None:
+    def done(outcome: tuple[Project, Issue | None]) -> None:
+        ready, issued = outcome
         adopt(state, project, ready)
-        _saved(state, path)
+        if issued:
+            state.set(issues=(*state.project.issues, issued))
+        announce(state, path)
 
     state.tasks.start(work, done)
 
@@ -60,7 +73,7 @@ def export_run(parent: QWidget, state: State, suffix: str) -> None:
     """The model report of the run on show, with nothing more to choose."""
     if run := state.shown_run():
         state.show_run(run.id)
-    save_report(parent, state, state.project.report.changed({"kind": "model", "points": ()}), suffix)
+    save_report(parent, state, state.project.report.of_kind("model").changed({"points": ()}), suffix)
 
 
 def export_forecasts(parent: QWidget, state: State) -> None:
@@ -71,7 +84,7 @@ def export_forecasts(parent: QWidget, state: State) -> None:
     if path := paths.to_save(parent, name, ".xlsx", tr(FORMATS[".xlsx"])):
         state.tasks.start(
             lambda job: reporting.write_forecasts(project.site, project.checks, forecasts, path, job),
-            lambda _: _saved(state, path),
+            lambda _: announce(state, path),
         )
 
 
@@ -88,4 +101,4 @@ def export_files(parent: QWidget, state: State, figures: bool) -> None:
             return reporting.export_figures(material, folder, job=job)
         return job.call(reporting.write_tables, run, folder)
 
-    state.tasks.start(work, lambda _: _saved(state, folder))
+    state.tasks.start(work, lambda _: announce(state, folder))

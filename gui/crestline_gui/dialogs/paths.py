@@ -1,5 +1,6 @@
 """File dialogs that start where the last one ended."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from PySide6.QtCore import QStandardPaths
@@ -12,6 +13,7 @@ from crestline.project.store import SUFFIX
 from crestline_gui.appearance import preferences
 from crestline_gui.dialogs.messages import confirm
 
+PICTURES = (".png", ".jpg", ".jpeg", ".bmp")
 _DATA = " ".join(f"*{suffix}" for suffix in SUFFIXES)
 
 
@@ -32,13 +34,9 @@ def to_open(parent: QWidget, projects: bool) -> list[Path]:
     return [Path(name) for name in names]
 
 
-def mapping_to_open(parent: QWidget) -> Path | None:
-    names, _ = QFileDialog.getOpenFileNames(parent, tr("Open"), _start(), f"{tr('Markings')} (*.json)")
-    return Path(names[0]) if names else None
-
-
-def picture_to_open(parent: QWidget) -> Path | None:
-    names, _ = QFileDialog.getOpenFileNames(parent, tr("Open"), _start(), f"{tr('Picture')} (*.png *.jpg *.jpeg)")
+def file_to_open(parent: QWidget, kind: str, suffixes: Sequence[str]) -> Path | None:
+    patterns = " ".join(f"*{suffix}" for suffix in suffixes)
+    names, _ = QFileDialog.getOpenFileNames(parent, tr("Open"), _start(), f"{kind} ({patterns})")
     return Path(names[0]) if names else None
 
 

@@ -232,7 +232,7 @@ class ReviewDialog(Dialog):
 
     def _load(self) -> None:
         try:
-            if path := paths.mapping_to_open(self):
+            if path := paths.file_to_open(self, tr("Markings"), [".json"]):
                 self._read_with(self.mapping.extended(load_mapping(path).model_dump(exclude_defaults=True)))
         except CrestlineError as error:
             self.problem.say(error.message)

@@ -11,6 +11,7 @@ from crestline.presentation.site_picture import FRAMES, Replay, replay_of, site_
 from crestline.project import edits
 from crestline.site import Site
 from crestline_gui.dialogs import paths
+from crestline_gui.dialogs.paths import PICTURES
 from crestline_gui.icons import status_icon
 from crestline_gui.panels.base import CATCH_UP_DELAY, Panel
 from crestline_gui.panels.findings import FindingView
@@ -126,7 +127,7 @@ class SitePanel(Panel):
         self.picture.show_site(site, layout, chart)
 
     def _choose_drawing(self) -> None:
-        if path := paths.picture_to_open(self):
+        if path := paths.file_to_open(self, tr("Picture"), PICTURES):
             self.later(
                 "drawing",
                 lambda: read_drawing(path),

@@ -9,6 +9,7 @@ import sys
 from collections import namedtuple
 from pathlib import Path
 
+import docx
 import numpy as np
 import openpyxl
 import pytest
@@ -308,3 +309,20 @@ def test_a_derived_point_follows_an_update_that_brings_a_column_of_its_name(cres
     derived, measured = site.points[2:]
     assert (derived.readings.values.tolist(), measured.readings.values.tolist()) == ([1, 1, 2, 2.5, 2.5], [7, 8, 9])
     assert len(site.series) == len({point.label for point in site.points}) == 4
+
+
+def test_a_report_is_issued_listed_verified_and_made_again(crestline):
+    crestline("update a.crestline dam.csv")
+    crestline("diary a.crestline --add 'No new cracks' --topic inspection --when 2018-06-01")
+    assert "{{table:events}}" in crestline("template").out
+    crestline("template own.docx")
+    report = "report a.crestline --type yearly --start 2018-01-01 --set sections=signatures --jobs 1"
+    made = crestline(f"{report} --template own.docx --set 'remarks=limit was x=3' --issue --out 'out/{{name}}.docx'")
+    assert Path(made.out.strip()) == Path("out/dam Yearly report 2018 001.docx")
+    crestline(f"{report} --issue --out second.xlsx")
+    assert [row["number"] for row in rows(crestline("issued a.crestline").out)] == ["001", "002"]
+    assert rows(crestline("issued a.crestline --verify second.xlsx").out)[0]["number"] == "002"
+    assert "was not issued" in crestline("issued a.crestline --verify own.docx", 2).err
+    crestline("issued a.crestline --number 001 --out again.docx --jobs 1")
+    assert {"limit was x=3", "Report number: 001"} <= {line.text for line in docx.Document("again.docx").paragraphs}
+    assert "Only a project" in crestline("report dam.csv --issue --out x.pdf --jobs 1", 2).err

@@ -5,10 +5,11 @@ from datetime import date, datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import docx
 import numpy as np
 
 from crestline import synthetic
-from crestline.analysis import checking, forecasting, keeping, training
+from crestline.analysis import checking, forecasting, keeping, publishing, reporting, training
 from crestline.monitoring.results import Estimates, Reach, Speeds
 from crestline.project import edits, rounds
 from crestline.project.contents import Project
@@ -17,6 +18,7 @@ from crestline.project.schema import FORMAT
 from crestline.project.store import ProjectFile
 from crestline.settings.checks import Checks, Limits, Reference, Scenario
 from crestline.settings.recipe import Recipe
+from crestline.settings.report import Edit, Facts, ReportOptions
 
 
 def whole_project():
@@ -54,7 +56,13 @@ def whole_project():
     project = replace(project, site=site, recipe=recipe, checks=checks, scenario=scenario)
     project = project.with_forecasts(scenario, forecasts)
     project = project.with_run(training.run(site, recipe)).with_overview(overview)
-    return project.acknowledged(project.episodes, "Duty engineer", "wire freed")
+    project = project.acknowledged(project.episodes, "Duty engineer", "wire freed")
+    edit = Edit(edition="yearly", key="Summary//1", generated="as made", text="as meant")
+    project = replace(project, report=ReportOptions(kind="yearly", facts=Facts(height=45), edits=(edit,)))
+    with TemporaryDirectory() as folder:
+        docx.Document().save(template := Path(folder, "station.docx"))
+        project = project.with_template("yearly", reporting.read_template(template))
+        return replace(project, issues=(publishing.issue(project, [Path(folder, "year.xlsx")]),))
 
 
 if __name__ == "__main__":

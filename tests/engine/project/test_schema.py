@@ -56,7 +56,8 @@ def test_every_message_that_can_be_stored_has_an_id():
 
 def test_the_stored_project_of_this_format_holds_every_type(tmp_path):
     project = ProjectFile(stored(FORMAT, tmp_path)).load()
-    assert {type(value) for value in values_in(project)} >= set(TYPES.values())
+    documents = [codec.unpacked(issue.document) for issue in project.issues]
+    assert {type(value) for value in values_in([project, documents])} >= set(TYPES.values())
 
 
 @pytest.mark.parametrize("number", range(1, FORMAT + 1))

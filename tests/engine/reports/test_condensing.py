@@ -14,7 +14,7 @@ from crestline.i18n import msg
 from crestline.presentation.chart import Chart
 from crestline.presentation.table import Table
 from crestline.reports import model_report
-from crestline.reports.document import Document, Heading, Letterhead, Text
+from crestline.reports.document import Document, Heading, Letterhead, Text, numbered
 from crestline.reports.publishing import compose, write
 from crestline.settings.checks import Checks, Limits
 from crestline.settings.report import ReportOptions
@@ -27,7 +27,7 @@ def composed(material, **options):
 
 
 def table(document, title):
-    return next(block for block in document.blocks if isinstance(block, Table) and title in block.title)
+    return next(block for block in numbered(document.blocks) if isinstance(block, Table) and title in block.title)
 
 
 def test_groups_no_longer_read_take_a_row_each_and_share_a_reason():
@@ -77,7 +77,7 @@ def test_chapters_are_limited_unless_the_points_are_chosen(pit, monkeypatch):
     material, labels = replace(pit, site=site), [result.label for result in pit.run.results]
 
     def chapters(document):
-        titles = (block.text.split("  ")[1] for block in document.blocks if isinstance(block, Heading))
+        titles = (block.text for block in document.blocks if isinstance(block, Heading))
         return [title for title in titles if title in labels]
 
     largest = max(pit.run.results, key=lambda result: abs(result.observed[-1] - result.observed[0]))

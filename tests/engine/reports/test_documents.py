@@ -48,9 +48,9 @@ def periodic(dam, tmp_path_factory):
 def test_every_format_states_its_sources(model, periodic, read, suffix):
     for paths in (model, periodic):
         text = read(paths[suffix])[0]
-        for fact in ("rounds.xlsx (Crest)", "Period", "Seed", f"Crestline {__version__}"):
+        for fact in ("rounds.xlsx (Crest)", "Period", f"Crestline {__version__}"):
             assert fact in text
-    assert all(words in read(model[suffix])[0] for words in ("First author", "Look again"))
+    assert all(words in read(model[suffix])[0] for words in ("First author", "Look again", "Seed"))
 
 
 def test_each_mode_is_ranked_apart_with_the_scores_of_the_run(dam, model, read):

@@ -2,6 +2,7 @@
 
 import json
 import struct
+import zlib
 from collections.abc import Callable
 from dataclasses import fields
 from datetime import date, datetime
@@ -11,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from crestline.i18n import Message
+from crestline.presentation.formats import Number, fixed
 from crestline.project.schema import FORMAT
 from crestline.project.schema.messages import id_by_wording, wording_by_id
 from crestline.project.schema.tags import PIECES, TAGS, TYPES
@@ -29,6 +31,8 @@ def encode(piece: object, store: Callable[[object], str]) -> bytes:
         if tag := TAGS.get(type(value)):
             return {"piece": store(value)} if tag in PIECES and value is not piece else {tag: content(value)}
         match value:
+            case Number():
+                return {"number": [float(value), value.digits]}
             case None | str() | int() | float():
                 return value
             case tuple():
@@ -45,6 +49,10 @@ def encode(piece: object, store: Callable[[object], str]) -> bytes:
                 return {"datetime": value.isoformat()}
             case date():
                 return {"date": value.isoformat()}
+            case bytes():
+                return {"bytes": plain(np.frombuffer(value, np.uint8))}
+            case np.datetime64():
+                return {"moment": str(value)}
             case np.generic():
                 return plain(value.item())
             case np.ndarray() if value.dtype.str in _DTYPES:
@@ -79,6 +87,12 @@ def decode(data: bytes, fetch: Callable[[str], object], file_format: int = FORMA
                 return list(map(built, content))
             case "dict":
                 return {built(key): built(item) for key, item in content}
+            case "number":
+                return fixed(*content)
+            case "bytes":
+                return built(content).tobytes()
+            case "moment":
+                return np.datetime64(content)
             case "date":
                 return date.fromisoformat(content)
             case "datetime":
@@ -99,3 +113,12 @@ def decode(data: bytes, fetch: Callable[[str], object], file_format: int = FORMA
         return kind(**{name: built(item) for name, item in content.items()})
 
     return built(upgraded(json.loads(data[_LENGTH.size : end]), file_format))
+
+
+def packed(value: object) -> bytes:
+    """With its format's number, for a value that is kept inside a piece but decoded only when it is needed."""
+    return _LENGTH.pack(FORMAT) + zlib.compress(encode(value, store=repr))
+
+
+def unpacked(data: bytes) -> Any:
+    return decode(zlib.decompress(data[_LENGTH.size :]), fetch=str, file_format=_LENGTH.unpack_from(data)[0])

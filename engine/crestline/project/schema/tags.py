@@ -8,7 +8,11 @@ from crestline.importing import result as importing
 from crestline.importing.grid import Grid
 from crestline.jobs import Search
 from crestline.monitoring import results as monitoring
+from crestline.presentation import chart
+from crestline.presentation.table import Column, Table
 from crestline.project.contents import Project
+from crestline.project.issuing import Issue
+from crestline.reports import document
 from crestline.settings.checks import Checks, Limits, Scenario
 from crestline.settings.mapping import Mapping
 from crestline.settings.recipe import Recipe
@@ -31,6 +35,8 @@ PIECES: dict[str, Any] = {
     "forecast": monitoring.Forecast,
     "frozen-model": monitoring.FrozenModel,
     "assessment": monitoring.Assessment,
+    "issue": Issue,
+    "template": document.Template,
 }
 TYPES: dict[str, Any] = PIECES | {
     "amount": Amount,
@@ -48,6 +54,7 @@ TYPES: dict[str, Any] = PIECES | {
     "reset": site.Reset,
     "correction": site.Correction,
     "diary-entry": site.DiaryEntry,
+    "topic": site.Topic,
     "formula": site.Formula,
     "service": site.Service,
     "service-change": site.ServiceChange,
@@ -91,5 +98,24 @@ TYPES: dict[str, Any] = PIECES | {
     "scenario": Scenario,
     "regression": Regression,
     "report-options": ReportOptions,
+    # An issued report.
+    "document": document.Document,
+    "edition": document.Edition,
+    "letterhead": document.Letterhead,
+    "heading": document.Heading,
+    "text": document.Text,
+    "figure": document.Figure,
+    "tiles": document.Tiles,
+    "slide": document.Slide,
+    "worksheet": document.Worksheet,
+    "reading-rows": document.ReadingRows,
+    "table": Table,
+    "column": Column,
+    "chart": chart.Chart,
+    "plot": chart.Plot,
+    "trace": chart.Trace,
+    "guide-line": chart.GuideLine,
+    "label": chart.Label,
+    "mark": chart.Mark,
 }
 TAGS: dict[type, str] = {kind: tag for tag, kind in TYPES.items()}

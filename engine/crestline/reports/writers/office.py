@@ -1,5 +1,6 @@
 """What Word and PowerPoint files have in common."""
 
+from datetime import UTC, datetime
 from typing import Any
 
 from crestline.reports.document import Letterhead
@@ -15,3 +16,4 @@ def describe(properties: Any, head: Letterhead) -> None:
     properties.author = head.author
     properties.last_modified_by = ""
     properties.comments = ""
+    properties.created = properties.modified = datetime.now(UTC)

@@ -1,25 +1,26 @@
 """PDF, with the font embedded and a bookmark for each heading."""
 
 import io
-from collections.abc import Iterator
-from html import escape
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 from reportlab import platypus, rl_config
 from reportlab.lib.colors import HexColor
-from reportlab.lib.enums import TA_CENTER
+from reportlab.lib.enums import TA_CENTER, TA_LEFT, TA_RIGHT
 from reportlab.lib.styles import ParagraphStyle
-from reportlab.pdfbase import pdfdoc, pdfmetrics
-from reportlab.pdfbase.ttfonts import TTFont
+from reportlab.pdfbase import pdfdoc
 
+from crestline.i18n import tr
 from crestline.monitoring.results import Status
 from crestline.presentation.formats import cell_text
 from crestline.presentation.palette import ACCENT, BORDER, INK, MUTED, PAPER, STATUS_TINTS
 from crestline.presentation.table import Table
-from crestline.reports.document import Document, Figure, Heading, Images, Letterhead, Text, Tiles
+from crestline.reports.document import Block, Document, Figure, Heading, Images, Letterhead, Text, Tiles
 from crestline.reports.layout import (
     A4,
+    CONTENTS_INDENT,
+    COVER_DROP,
     FIGURE_SPACE_AFTER,
     FIGURE_WIDTH,
     FOOTER_WIDTH,
@@ -30,18 +31,18 @@ from crestline.reports.layout import (
     STYLES,
     TILE_COUNT_SIZE,
     TILE_LABEL_SIZE,
-    UNBROKEN_ROWS,
     FittedTable,
     first_line,
     fitted,
     wrapped,
 )
+from crestline.reports.writers.glyphs import FACE, ems, is_plain, markup, usual_letters
 from crestline.reports.writers.pictures import LOGO_BOX, compressed_rows, pixels, within
-from crestline_resources import FONT
 
-_FACE = "Crestline"
+_LEADING_ROWS = 3  # of a long table, which go over to a page with what it leads
 _MOST_LINES = 40  # of one row; a longer cell goes on in the next
 _LEADING = 1.4  # ems from one line of a paragraph to the next
+_SPARE_EM = 0.3  # so that reportlab never breaks a line again
 _PNG_PREDICTOR = 15  # PDF's code for rows that are filtered as in a PNG file
 # In points.
 _ROW_PADDING = 2.5  # above and below
@@ -50,6 +51,7 @@ _THIN_BORDER = 0.3
 _THICK_BORDER = 0.75
 _TILE_GAP = 4.5
 _LONG_TABLE_ROOM = 150  # with less left on a page, a long table starts on the next
+_NUMBER_ROOM = 26  # for a page's number
 _FOOTER_BASELINE = 30
 _BOOKMARK_RISE = 40  # from below a heading to where its bookmark leads
 
@@ -75,13 +77,40 @@ class _Picture(platypus.Flowable):  # type: ignore[misc]
         self.canv.doForm(name)
 
 
+class _ContentsLine(platypus.Flowable):  # type: ignore[misc]
+    """Its page number is a form that is drawn when the heading's page is known, so that one pass is enough."""
+
+    def __init__(self, heading: Heading) -> None:
+        super().__init__()
+        self.target = heading.number
+        self.title = _paragraph(heading.line, f"toc {heading.level}", leftIndent=CONTENTS_INDENT * (heading.level - 1))
+        self.spaceBefore = self.title.style.spaceBefore
+
+    def wrap(self, width: float, height: float) -> tuple[float, float]:
+        _, self.height = self.title.wrap(width - _NUMBER_ROOM, height)
+        return width, self.height
+
+    def draw(self) -> None:
+        self.title.drawOn(self.canv, 0, 0)
+        self.canv.linkRect("", self.target, (0, 0, PAGE_WIDTH, self.height), relative=1, thickness=0)
+        baseline = self.title.style.leading - self.title.style.fontSize
+        self.canv.setStrokeColor(BORDER)
+        self.canv.setDash(1, 2)
+        self.canv.line(
+            max(self.title.getActualLineWidths0()) + _ROW_PADDING, baseline, PAGE_WIDTH - _NUMBER_ROOM, baseline
+        )
+        self.canv.translate(0, baseline)
+        self.canv.doForm(f"page-of-{self.target}")
+
+
 def _paragraph(text: str, name: str, **more: Any) -> Any:
     size, colour, before, after = STYLES[name]
     spacing = {"leading": _LEADING * size, "spaceBefore": before, "spaceAfter": after} | more
     chinese = any("\u2e80" <= letter <= "\u9fff" for letter in text)
-    style = ParagraphStyle(name, fontName=_FACE, fontSize=size, textColor=colour, **spacing)
-    lines = wrapped(text, PAGE_WIDTH / size) if chinese else [text]  # reportlab would start lines with punctuation
-    return platypus.Paragraph("<br/>".join(map(escape, lines)).replace("  ", "&nbsp; "), style)
+    style = ParagraphStyle(name, fontName=FACE, fontSize=size, textColor=colour, **spacing)
+    room = (PAGE_WIDTH - style.leftIndent) / size - _SPARE_EM
+    lines = wrapped(text, room, ems) if chinese else [text]  # reportlab would start lines with punctuation
+    return platypus.Paragraph("<br/>".join(map(markup, lines)), style)
 
 
 def _table_style(fit: FittedTable, roomy: bool) -> list[tuple[Any, ...]]:
@@ -92,7 +121,7 @@ def _table_style(fit: FittedTable, roomy: bool) -> list[tuple[Any, ...]]:
     last_row = ((0, -1), (-1, -1))
     side_padding = PADDING * fit.size
     style: list[tuple[Any, ...]] = [
-        ("FONT", *every_cell, _FACE, fit.size, LINE_HEIGHT * fit.size),
+        ("FONT", *every_cell, FACE, fit.size, LINE_HEIGHT * fit.size),
         ("TEXTCOLOR", *every_cell, HexColor(INK)),
         ("VALIGN", *every_cell, "MIDDLE"),
         ("RIGHTPADDING", *every_cell, side_padding),
@@ -113,31 +142,51 @@ def _table_style(fit: FittedTable, roomy: bool) -> list[tuple[Any, ...]]:
     return style
 
 
-def _table(table: Table) -> Iterator[Any]:
-    fit = fitted(table)
+def _cell(lines: list[str], fit: FittedTable, column: int) -> Any:
+    """Plain text where the usual font has every letter, since a paragraph is far slower."""
+    text = "\n".join(lines)
+    if is_plain(text):
+        return text
+    look = {"fontName": FACE, "fontSize": fit.size, "leading": LINE_HEIGHT * fit.size, "textColor": INK}
+    style = ParagraphStyle("Cell", alignment=TA_RIGHT if fit.numeric[column] else TA_LEFT, **look)
+    return platypus.Paragraph("<br/>".join(map(markup, lines)), style)
+
+
+def _rows(table: Table, fit: FittedTable, rows: Sequence[int]) -> Any:
     style = _table_style(fit, table.roomy)
-    printed_rows: list[list[str]] = []
-    for row, texts in enumerate(fit.texts):
-        cells = [fit.lines(text, column) for column, text in enumerate(texts)]
+    printed_rows: list[list[Any]] = []
+    for row in rows:
+        cells = [fit.lines(text, column) for column, text in enumerate(fit.texts[row])]
         for start in range(0, max(map(len, cells)), _MOST_LINES):
-            for column in range(len(texts)):
+            for column in range(len(cells)):
                 if fill := fit.fills.get((row, column)):
                     place = (column, len(printed_rows))
                     style.append(("BACKGROUND", place, place, fill))
-            printed_rows.append(["\n".join(lines[start : start + _MOST_LINES]) for lines in cells])
-    if table.title:
-        yield _paragraph(table.title, "Caption")
-    yield platypus.LongTable(printed_rows, fit.widths, style=style, repeatRows=int(table.headed), spaceAfter=6)
-    for note in table.notes:
-        yield _paragraph(note, "Note")
+            parts = (lines[start : start + _MOST_LINES] for lines in cells)
+            printed_rows.append([_cell(lines, fit, column) for column, lines in enumerate(parts)])
+    return platypus.LongTable(printed_rows, fit.widths, style=style, repeatRows=int(table.headed), spaceAfter=6)
+
+
+def _table(table: Table) -> tuple[list[Any], list[Any]]:
+    """What may break across pages, and then what stays together."""
+    fit = fitted(table)
+    rows = range(len(fit.texts))
+    caption = [_paragraph(table.title, "Caption")] if table.title else []
+    notes = [_paragraph(note, "Note") for note in table.notes]
+    if fit.is_short or (table.leads and len(table.rows) <= _LEADING_ROWS):
+        return [], [*caption, _rows(table, fit, rows), *notes]
+    if not table.leads:
+        return [*caption, _rows(table, fit, rows), *notes], []
+    last_rows = [*rows[: table.headed], *rows[-_LEADING_ROWS:]]
+    return [*caption, _rows(table, fit, rows[:-_LEADING_ROWS])], [_rows(table, fit, last_rows), *notes]
 
 
 def _tiles(counts: dict[Status, int]) -> Any:
     count_leading = TILE_COUNT_SIZE + 4
     label_leading = TILE_LABEL_SIZE + 5
     style: list[tuple[Any, ...]] = [
-        ("FONT", (0, 0), (-1, 0), _FACE, TILE_COUNT_SIZE, count_leading),
-        ("FONT", (0, 1), (-1, 1), _FACE, TILE_LABEL_SIZE, label_leading),
+        ("FONT", (0, 0), (-1, 0), FACE, TILE_COUNT_SIZE, count_leading),
+        ("FONT", (0, 1), (-1, 1), FACE, TILE_LABEL_SIZE, label_leading),
         ("ALIGN", (0, 0), (-1, -1), "CENTER"),
         ("LINEBEFORE", (1, 0), (-1, -1), _TILE_GAP, PAPER),
     ]
@@ -155,61 +204,81 @@ def _letterhead(head: Letterhead) -> Iterator[Any]:
     yield platypus.HRFlowable(width="100%", thickness=1.2, color=HexColor(ACCENT))
 
 
-def _story(document: Document, images: Images) -> Iterator[Any]:
-    yield from _letterhead(document.head)
-    titles: list[Any] = []  # headings wait for what follows them, and start a page with it if it does not fit
-    for block in document.blocks:
+def _cover(head: Letterhead, signatures: list[Block], blocks: list[Block]) -> Iterator[Any]:
+    yield platypus.Spacer(width=0, height=COVER_DROP)
+    if head.logo:
+        yield platypus.Image(io.BytesIO(head.logo), *within(head.logo, *LOGO_BOX))
+    yield from (_paragraph(text, style, alignment=TA_CENTER, spaceBefore=14) for text, style in head.lines())
+    yield platypus.Spacer(width=0, height=COVER_DROP)
+    yield from _story(signatures, {})
+    yield platypus.PageBreak()
+    yield _paragraph(tr("Contents"), "Heading 1")
+    yield from (_ContentsLine(block) for block in blocks if isinstance(block, Heading))
+    yield platypus.PageBreak()
+
+
+def _story(blocks: list[Block], images: Images) -> Iterator[Any]:
+    waiting: list[Any] = []  # what leads waits for what follows it, and starts a page with it if that does not fit
+    for block in blocks:
         match block:
             case Heading():
                 if block.new_page:
-                    yield platypus.PageBreak()
-                titles.append(_paragraph(block.text, f"Heading {block.level}"))
-                titles[-1].heading = block
-                continue
-            case Text(leads=True):
-                titles.append(_paragraph(block.text, "Normal"))
-                continue
+                    yield from [*waiting, platypus.PageBreak()]
+                    waiting = []
+                waiting.append(_paragraph(block.line, f"Heading {block.level}"))
+                waiting[-1].heading = block
             case Text():
-                parts = [_paragraph(block.text, "Note" if block.small else "Normal")]
+                waiting.append(_paragraph(block.text, block.style))
             case Figure():
                 caption = _paragraph(
                     block.caption, "Caption", alignment=TA_CENTER, spaceBefore=0, spaceAfter=FIGURE_SPACE_AFTER
                 )
-                parts = [_Picture(images[block.chart]), caption]
+                waiting += [_Picture(images[block.chart]), caption]
             case Tiles():
-                parts = [_tiles(block.counts)]
+                waiting.append(_tiles(block.counts))
             case Table():
-                parts = list(_table(block))
-        if isinstance(block, Table) and len(block.rows) > UNBROKEN_ROWS:
-            yield platypus.CondPageBreak(_LONG_TABLE_ROOM)
-            yield from titles + parts
-        else:
-            yield platypus.KeepTogether(titles + parts)
-        titles = []
-    yield from titles
+                loose, together = _table(block)
+                if loose:
+                    yield from [platypus.CondPageBreak(_LONG_TABLE_ROOM), *waiting, *loose]
+                    waiting = []
+                waiting += together
+        if waiting and not (isinstance(block, Heading) or getattr(block, "leads", False)):
+            yield platypus.KeepTogether(waiting)
+            waiting = []
+    yield from waiting
 
 
 def write(document: Document, images: Images, path: Path) -> None:
-    if _FACE not in pdfmetrics.getRegisteredFontNames():
-        pdfmetrics.registerFont(TTFont(_FACE, str(FONT), subfontIndex=0))
+    usual_letters()  # registers the font
     rl_config.useA85 = 0  # slow, and makes pictures a quarter larger
     head = document.head
     file = platypus.BaseDocTemplate(str(path), pagesize=A4, title=head.title, author=head.author, creator="Crestline")
 
     def footer(canvas: Any, _: Any) -> None:
-        canvas.setFont(_FACE, STYLES["Note"].size)
+        if document.has_cover and file.page == 1:
+            return
+        size = STYLES["Note"].size
+        title = _paragraph(first_line(head.title, FOOTER_WIDTH), "Note", leading=size)
+        title.wrap(PAGE_WIDTH, size)
+        title.drawOn(canvas, MARGIN, _FOOTER_BASELINE)
+        canvas.setFont(FACE, size)
         canvas.setFillColor(MUTED)
-        canvas.drawString(MARGIN, _FOOTER_BASELINE, first_line(head.title, FOOTER_WIDTH))
         canvas.drawRightString(MARGIN + PAGE_WIDTH, _FOOTER_BASELINE, str(file.page))
 
     def bookmark(flowable: Any) -> None:
         if heading := getattr(flowable, "heading", None):
-            key = heading.text.split()[0]
-            file.canv.bookmarkHorizontalAbsolute(key, file.frame._y + _BOOKMARK_RISE)
-            file.canv.addOutlineEntry(heading.text, key, heading.level - 1)
+            canvas = file.canv
+            canvas.bookmarkHorizontalAbsolute(heading.number, file.frame._y + _BOOKMARK_RISE)
+            canvas.addOutlineEntry(heading.line, heading.number, heading.level - 1)
+            canvas.beginForm(f"page-of-{heading.number}", lowery=-_ROW_PADDING)
+            canvas.setFont(FACE, STYLES[f"toc {heading.level}"].size)
+            canvas.drawRightString(PAGE_WIDTH, 0, str(file.page))
+            canvas.endForm()
 
     no_padding = {"leftPadding": 0, "bottomPadding": 0, "rightPadding": 0, "topPadding": 0}
     frame = platypus.Frame(MARGIN, MARGIN, width=PAGE_WIDTH, height=A4[1] - 2 * MARGIN, **no_padding)
     file.addPageTemplates(platypus.PageTemplate(frames=[frame], onPage=footer))
     file.afterFlowable = bookmark
-    file.build(list(_story(document, images)))
+    signatures, blocks = document.pages()
+    front = _cover(head, signatures, blocks) if document.has_cover else _letterhead(head)
+    file.build([*front, *_story(blocks, images)])

@@ -43,6 +43,7 @@ _TILE_GAP = 16
 _TILE_COUNT_SIZE = 72
 
 _LINE_HEIGHT = 1.25  # ems
+_PARAGRAPH_GAP = 0.5  # ems
 _BOLD_WIDTH = 1.1  # times that of plain letters
 _FOOTER_WIDTH = 70  # ems of the title that a footer shows
 _MOST_ROWS = 10
@@ -80,7 +81,7 @@ def _text_height(text: str, size: float, bold: bool = False) -> float:
     ems = _INNER_WIDTH / size
     if bold:
         ems /= _BOLD_WIDTH
-    return len(wrapped(text, ems)) * _LINE_HEIGHT * size
+    return (len(wrapped(text, ems)) * _LINE_HEIGHT + text.count("\n") * _PARAGRAPH_GAP) * size
 
 
 def _place(
@@ -97,6 +98,8 @@ def _place(
     frame.auto_size = MSO_AUTO_SIZE.NONE
     frame.margin_left = frame.margin_right = 0
     _put(frame, text, size, colour, bold)
+    for paragraph in frame.paragraphs[1:]:
+        paragraph.space_before = Pt(_PARAGRAPH_GAP * size)
 
 
 def _add_text(slide: Any, text: str, top: float, height: float, size: float, colour: str = INK) -> None:
