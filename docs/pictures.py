@@ -51,7 +51,7 @@ def take(language):
     picture("train", "results")
     picture("report")
     dialog = QApplication.activeModalWidget()
-    dialog.form.editors["kind"].widget.setCurrentIndex(1)
+    dialog.choices.form.editors["kind"].widget.setCurrentIndex(2)
     picture(dialog.preview.click, "report")
     dialog.close()
     state.open(None)

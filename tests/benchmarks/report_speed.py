@@ -1,6 +1,6 @@
-"""Times the periodic report of a synthetic dam against drawing its figures alone with default matplotlib.
+"""Times a report of a synthetic dam against drawing its figures alone with default matplotlib.
 
-python tests/benchmarks/report_speed.py [--points 200] [--jobs N]
+python tests/benchmarks/report_speed.py [--points 200] [--kind yearly] [--jobs N]
 """
 
 import argparse
@@ -18,7 +18,6 @@ from crestline import synthetic
 from crestline.analysis import checking, reporting
 from crestline.errors import Cancelled
 from crestline.jobs import Job
-from crestline.reports.publishing import compose
 from crestline.settings.report import FORMATS, ReportOptions
 from crestline.workers import Workers
 
@@ -69,13 +68,14 @@ def measured(work):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--points", type=int, default=200)
+    parser.add_argument("--kind", default="yearly")
     parser.add_argument("--jobs", type=int)
     arguments = parser.parse_args()
-    site, options = synthetic.dam(points=arguments.points, faults=True).site, ReportOptions(kind="periodic")
+    site, options = synthetic.dam(points=arguments.points, faults=True).site, ReportOptions(kind=arguments.kind)
     with Workers(arguments.jobs) as workers, tempfile.TemporaryDirectory() as folder:
         job = Job(workers=workers)
         material = reporting.Material(site, overview=checking.check(site, job=job))
-        charts = compose(material.scope(options), "en").charts(".pdf")
+        charts = reporting.preview(material, options, job).document.charts(".pdf")
         plain, sharp = (default_matplotlib(charts, dpi) for dpi in (100, reporting.REPORT_DPI))
         print(f"{arguments.points} points, {len(charts)} figures, {workers.count} workers")
         print(f"default matplotlib: {plain:.1f} s at 100 dpi, {sharp:.1f} s at the report's {reporting.REPORT_DPI} dpi")

@@ -79,7 +79,7 @@ def check(
     limits = applied_limits(site, checks)
     # With no day given, an entry that could not be read counts however it is dated.
     entered_until = datetime.combine(day, time.max) if as_of else datetime.max
-    fresh = [evidence.fresh_until(case.record, checks) if len(case.record) else -np.inf for case in cases]
+    fresh = [evidence.fresh_until(case.record.days, checks) if len(case.record) else -np.inf for case in cases]
     stale = {case.point_id for case, until in zip(cases, fresh, strict=True) if day_number(day) > until}
 
     def concluded(case: Case, assessment: Assessment) -> Assessment:

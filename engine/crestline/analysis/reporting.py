@@ -5,7 +5,7 @@ import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from datetime import date, timedelta
+from datetime import date, datetime, time, timedelta
 from pathlib import Path
 from tempfile import TemporaryDirectory, gettempdir
 from typing import TYPE_CHECKING
@@ -20,6 +20,7 @@ from crestline.files import check_suffix, check_writable, explained, make_folder
 from crestline.i18n import Language, msg
 from crestline.instruments.registry import usual_specification
 from crestline.jobs import QUIET, Job
+from crestline.monitoring.evidence import still_holds
 from crestline.monitoring.history import followed_up
 from crestline.monitoring.results import Episode, Forecast, Overview, Status
 from crestline.presentation.chart import Chart
@@ -148,11 +149,23 @@ def _checks_for(scope: Scope) -> Checks:
     return checks
 
 
+def _carried_on(material: Material, end: date | None) -> Material:
+    """A period often ends a few days after its last reading. If nothing turns stale by then, no new check is needed."""
+    overview = material.overview
+    if not (overview and end and overview.is_current and overview.as_of.date() < end):
+        return material
+    if not still_holds(material.site, overview.checks, overview.as_of.date(), end):
+        return material
+    return replace(material, overview=replace(overview, as_of=datetime.combine(end, time())))
+
+
 def _checked(material: Material, options: ReportOptions, job: Job) -> Material:
     """With the statuses as they stood when the period ended: those of another day would not be the period's."""
     checks = _checks_for(material.scope(options))
-    if material.overview and checks == material.overview.checks and _is_checked(material, options):
-        return material
+    if material.overview and material.overview.checks == checks:
+        material = _carried_on(material, options.end)
+        if _is_checked(material, options):
+            return material
     from crestline.analysis.checking import check
 
     frozen = material.overview.frozen if material.overview else ()

@@ -51,6 +51,7 @@ from crestline.project.issuing import issue_of, numbered_issue
 from crestline.settings.report import PeriodName, ReportKind, named_period
 
 _PREPARED = 0.3  # the share of a report's progress that its run and check take
+_OF_ONE_REPORT = {"points", "remarks"}  # settings that an issued report does not hand on to the next
 _DATED_NAME = "{name}"
 
 ReportType = Annotated[ReportKind | None, Option("--type", help="By default the project's, else periodic.")]
@@ -66,6 +67,7 @@ def deliver(opened: Session, project: Project, out: list[Path], is_issued: bool,
 
     if is_issued and opened.file is None:
         raise CrestlineError(msg("Only a project can record an issued report. Make one with crestline update."))
+    is_trial = project.checks != opened.project.checks  # so its check is not the project's
     project = publishing.with_number(project) if is_issued else project
     project = publishing.completed(project, job.part(0, _PREPARED))
     material = publishing.material_of(project)
@@ -75,9 +77,9 @@ def deliver(opened: Session, project: Project, out: list[Path], is_issued: bool,
         make_folder(path.absolute().parent)
     if is_issued:
         issued = publishing.issue(project, paths, job.part(_PREPARED, 1))
-        is_trial = project.checks.limits != opened.project.checks.limits
         kept = replace(opened.project if is_trial else project, templates=project.templates)
-        opened.keep(replace(kept, report=project.report.undated(), issues=(*kept.issues, issued)))
+        lasting = project.report.undated().model_copy(update=opened.project.report.model_dump(include=_OF_ONE_REPORT))
+        opened.keep(replace(kept, report=lasting, issues=(*kept.issues, issued)))
     else:
         reporting.write_report(material, project.report, paths, job.part(_PREPARED, 1))
     for path in paths if paths != out else ():

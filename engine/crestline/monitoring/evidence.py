@@ -6,11 +6,11 @@ from datetime import date
 
 import numpy as np
 
+from crestline.arrays import Floats, to_days
 from crestline.i18n import Message, msg, with_decimals
 from crestline.monitoring.results import Assessment, Finding, FindingKind, Status, worst_first
 from crestline.settings.checks import Checks
-from crestline.site import SERVICE_LABELS, Point, Service, Unread
-from crestline.statistics.record import Record
+from crestline.site import SERVICE_LABELS, Point, Service, Site, Unread
 
 RECENT_DAYS = 11  # days with readings that show the usual interval
 LONGEST_SCHEDULE = 31  # days; a longer last interval is a gap, not a new schedule
@@ -18,16 +18,26 @@ LOGGER_READINGS = 4  # a day; a logger is missed after hours, not days
 LOGGER_INTERVAL = 1 / 3  # days
 
 
-def fresh_until(record: Record, checks: Checks) -> float:
-    """The day up to which the latest reading still speaks for the point."""
-    days, counts = np.unique(np.floor(record.days), return_counts=True)
+def fresh_until(read: Floats, checks: Checks) -> float:
+    """The day up to which the latest of the readings on these days still speaks for the point."""
+    days, counts = np.unique(np.floor(read), return_counts=True)
     steps = np.diff(days[-RECENT_DAYS:])
     usual = float(np.median(steps)) if len(steps) else 1.0
     if usual == 1 and np.median(counts[-RECENT_DAYS:]) >= LOGGER_READINGS:
         usual = LOGGER_INTERVAL
     elif len(steps):
         usual = max(usual, min(float(steps[-1]), LONGEST_SCHEDULE) / 2)
-    return float(record.days[-1]) + checks.stale_after * usual
+    return float(read[-1]) + checks.stale_after * usual
+
+
+def still_holds(site: Site, checks: Checks, checked: date, day: date) -> bool:
+    """Whether a check of the latest readings, made as of `checked`, would give the same on a later day."""
+    for point in site.points:
+        read = to_days(site.accepted(point).times)
+        is_fresh = len(read) and fresh_until(read, checks) >= to_days(np.datetime64(day))
+        if not is_fresh or point.newest_unread or any(change.since > checked for change in point.service):
+            return False
+    return True
 
 
 def newest_unread(assessment: Assessment, unread: Sequence[Unread]) -> Unread | None:

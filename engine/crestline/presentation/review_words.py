@@ -233,6 +233,12 @@ def drivers_text(item: ReviewedItem, family: Group) -> str:
     driver = _DRIVERS[first] if largest >= DOMINANT else N_("No single component drives {item}.")
     parts = [f"{tr(PART_LABELS[part]).lower()} {share(size)} %" for part, size in shares.items() if size]
     texts = [tr(driver, item=family.name), tr("The mean shares of the yearly range are: {parts}.", parts=listed(parts))]
+    models = {point.label: one.model for point in family.points if (one := item.reviews[point]).is_well_fitted}
+    others = [
+        name for name, model in models.items() if model and model.shares.get(first, 0) < max(model.shares.values())
+    ]
+    if others and largest >= DOMINANT:
+        texts.append(tr("At {points}, though, another component is the largest.", points=some(others, MOST_NAMED)))
     if poor:
         texts.append(tr("That leaves out {points}, where no regression fits well.", points=who(poor)))
     return sentences(texts)

@@ -20,9 +20,9 @@ from crestline.site import Role, Topic
 MOST_NAMED = 6
 _MOST_EVENT_SLIDES = 40
 _CAUSES = {
-    Cause.STRUCTURE: N_("The evidence points to the structure in {events}."),
-    Cause.UNCLEAR: N_("It cannot yet tell the structure from the instrument in {events}."),
-    Cause.INSTRUMENT: N_("It points to the instrument in {events}."),
+    Cause.STRUCTURE: N_("The structure is the likely cause in {events}."),
+    Cause.UNCLEAR: N_("The evidence cannot yet tell the structure from the instrument in {events}."),
+    Cause.INSTRUMENT: N_("The instrument is the likely cause in {events}."),
 }
 
 

@@ -4,6 +4,7 @@ from contextlib import suppress
 
 from crestline.errors import CrestlineError
 from crestline.i18n import tr
+from crestline.measures import measures_of
 from crestline.monitoring.review import Review
 from crestline.presentation import review_tables, review_words
 from crestline.presentation.exploring import correlation_chart, regression_chart
@@ -53,7 +54,8 @@ def _add_distributions(document: Document, scope: Scope, item: ReviewedItem) -> 
             name = at_elevation(family.name, line.elevation)
             if line.axis == "chainage":
                 told.append((name, review_words.along_text(name, review_words.on_line(item, line)), line))
-        read = {line: review_words.one_to_a_height(item, line) for line in deflection_lines(family.points)}
+        deflecting = [point for point in family.points if "vertical" not in measures_of(point)[0]]
+        read = {line: review_words.one_to_a_height(item, line) for line in deflection_lines(deflecting)}
         blocks = {line: reviews for line, reviews in read.items() if len(reviews) > 1}
         if blocks:
             most = review_words.widest([one for reviews in blocks.values() for one in reviews])

@@ -49,7 +49,7 @@ def _status_changes(scope: Scope) -> Table:
         if before != assessment.status:
             changed.setdefault((before, assessment.status), []).append(assessment.label)
     rows: list[Row] = [(*pair, len(names), listed(names, _MOST_NAMES)) for pair, names in changed.items()]
-    heads = columns(before=tr("Status before"), after=tr("Status now"), n=tr("Count"), points=tr("Points"))
+    heads = columns(before=tr("Status before"), after=tr("Status now"), n=tr("Number of points"), points=tr("Points"))
     return Table(tr("Changes of status"), heads, rows)
 
 

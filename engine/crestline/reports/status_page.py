@@ -108,7 +108,7 @@ def unassessed_table(scope: Scope, most_names: int) -> Table:
         names = scope.names(point for point in scope.points.values() if point.id in ids)
         reason = _merged([assessment.findings[0].text for assessment in alike])
         rows.append((listed(names, most_names), len(alike), reason))
-    heads = columns(points=tr("Points"), n=tr("Count"), reason=tr("Reason"))
+    heads = columns(points=tr("Points"), n=tr("Number of points"), reason=tr("Reason"))
     return Table(tr("Points that were not assessed"), heads, rows)
 
 

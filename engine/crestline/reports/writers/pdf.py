@@ -245,7 +245,7 @@ def _story(blocks: list[Block], images: Images) -> Iterator[Any]:
         if waiting and not (isinstance(block, Heading) or getattr(block, "leads", False)):
             yield platypus.KeepTogether(waiting)
             waiting = []
-    yield from waiting
+    yield platypus.KeepTogether(waiting)
 
 
 def write(document: Document, images: Images, path: Path) -> None:

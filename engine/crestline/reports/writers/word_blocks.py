@@ -90,6 +90,7 @@ class Look:
     rule_colour: str = ACCENT  # above and below a table
     heading_shade: str = SHADE
     table_style: str = ""  # the id of one that replaces those two
+    letter_width: float = 1.0  # the most that its font may take, against ours
     self_numbered: tuple[int, ...] = ()  # the levels of heading that Word numbers
 
 
@@ -214,7 +215,7 @@ class BlockWriter:
         return [parse_xml(table), self._paragraph("", "Cell", _KEEP * keep + thin)]
 
     def _table(self, table: Table) -> list[Any]:
-        fit = fitted(table, self.width)
+        fit = fitted(table, self.width / self.look.letter_width)
         look = self.look
         is_short = fit.is_short
         size = f'<w:sz w:val="{round(2 * fit.size)}"/>'
@@ -237,9 +238,10 @@ class BlockWriter:
         borders += _border("bottom", look.rule_colour, points=0.75)
         borders += _border("insideH", BORDER, points=0.25)
         borders = "" if look.table_style and table.headed else borders
+        widths = [width * look.letter_width for width in fit.widths]
         return [
             *([self._paragraph(_run(table.title), "Caption", _KEEP)] if table.title else []),
-            *self._rows(rows, fit.widths, PADDING * fit.size, borders, keep=bool(table.notes) or table.leads),
+            *self._rows(rows, widths, PADDING * fit.size, borders, keep=bool(table.notes) or table.leads),
             *(self._paragraph(_run(note), "Note", _KEEP * table.leads) for note in table.notes),
         ]
 

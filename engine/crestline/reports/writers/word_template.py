@@ -17,7 +17,7 @@ from crestline.i18n import msg
 from crestline.presentation.formats import cell_text
 from crestline.presentation.palette import INK
 from crestline.reports import templates
-from crestline.reports.document import Block, Document, Images, Numbering, Template
+from crestline.reports.document import SIGNATURES, Block, Document, Images, Numbering, Template
 from crestline.reports.layout import PAGE_WIDTH, STYLES
 from crestline.reports.tags import TAG, Tag, blocks_of, parsed, tags_in, value_of
 from crestline.reports.writers.office import describe
@@ -27,7 +27,9 @@ from crestline.reports.writers.word_blocks import BlockWriter, Look, W
 TABLE_STYLE = "Report Table"  # a template's table style with this name is used for every table
 _PLAIN_SHADE = "#F2F2F2"
 _CELL_MARGINS = 11  # points, on both sides together
+_WIDEST_FONT = 1.15  # so that no number breaks in its cell
 _TWIPS = 20  # to a point
+_CONTENTS = Tag("{{contents}}", "contents", "")
 _WHOLE_REPORT = Tag("{{report}}", "report", "")
 
 
@@ -124,6 +126,7 @@ def _look(file: Any) -> Look:
         rule_colour=f"#{colour}" if colour else INK,
         heading_shade=_PLAIN_SHADE,
         table_style=file.styles[TABLE_STYLE].style_id if TABLE_STYLE in file.styles else "",
+        letter_width=_WIDEST_FONT,
         self_numbered=tuple(numbered),
     )
 
@@ -155,10 +158,34 @@ def _place_blocks(places: list[tuple[Any, Tag]], document: Document, writer: Blo
     placed: list[list[Block]] = [list(map(number, blocks_of(tag, document, tags))) for tag in tags]
     for (paragraph, tag), blocks in zip(places, placed, strict=True):
         writer.width = _width_at(paragraph)
+        if tag.name == SIGNATURES:
+            for before in paragraph.xpath("preceding-sibling::*[1][self::w:p]"):
+                before.get_or_add_pPr().keepNext_val = True
         if tag.kind == "contents":
             _replace(paragraph, list(writer.contents([block for blocks in placed for block in blocks])))
         else:
             _replace(paragraph, [element for block in blocks for element in writer.elements(block)])
+
+
+def _append_report(
+    body: Any, document: Document, writer: BlockWriter, has_own_front: bool, has_contents: bool
+) -> list[tuple[Any, Tag]]:
+    """After the template's own pages, or with our cover if it has none. Returns the places that are still to fill."""
+    body.get_or_add_sectPr()
+    end = body.add_p()
+    if not has_own_front:
+        writer.width = _width_at(end)
+        _replace(end, whole_report(document, writer))
+        return []
+    places = []
+    if document.has_cover and not has_contents:
+        contents = parse_xml(f"<w:p {W}/>")
+        end.addprevious(writer.contents_title())
+        end.addprevious(contents)
+        places.append((contents, _CONTENTS))
+    if document.has_cover:
+        end.addprevious(parse_xml(f'<w:p {W}><w:r><w:br w:type="page"/></w:r></w:p>'))
+    return [*places, (end, _WHOLE_REPORT)]
 
 
 def write(document: Document, images: Images, path: Path, template: Template) -> None:
@@ -178,15 +205,7 @@ def write(document: Document, images: Images, path: Path, template: Template) ->
     _complete_styles(file)
     writer = BlockWriter(file, images, _look(file))
     if all(tag.kind == "contents" for _, tag in places):
-        body.get_or_add_sectPr()
-        end = body.add_p()
-        if has_own_front:
-            if document.has_cover:
-                end.addprevious(parse_xml(f'<w:p {W}><w:r><w:br w:type="page"/></w:r></w:p>'))
-            places.append((end, _WHOLE_REPORT))
-        else:
-            writer.width = _width_at(end)
-            _replace(end, whole_report(document, writer))
+        places += _append_report(body, document, writer, has_own_front, has_contents=bool(places))
     _place_blocks(places, document, writer)
     describe(file.core_properties, document.head)
     file.save(str(path))
