@@ -1,6 +1,7 @@
 """What was measured at a dam or a pit, and the engineer's own corrections to it."""
 
 import re
+from bisect import insort
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from datetime import date, datetime
@@ -16,6 +17,7 @@ from crestline.errors import CrestlineError
 from crestline.i18n import N_, Message, msg
 
 MOST_QUOTED = 40  # characters of a cell
+FEW_DEPTHS = 3  # points with no more depths between them are not a borehole's profile
 
 
 class Kind(StrEnum):
@@ -29,6 +31,8 @@ class Role(StrEnum):
     TAILWATER = "tailwater"
     TEMPERATURE = "temperature"
     RAINFALL = "rainfall"
+    DEPTH = "depth-dug"
+    FACE = "face-distance"  # from a tunnel's section to its face
     OTHER = "other"
 
 
@@ -52,6 +56,7 @@ SERVICE_LABELS = {
     Service.BLOCKED: N_("Blocked"),
     Service.DESTROYED: N_("Destroyed"),
 }
+WORKS = (Role.DEPTH, Role.FACE)  # the loads that say how far the works have come
 KIND_LABELS = {Kind.DAM: N_("Dam"), Kind.PIT: N_("Foundation pit")}
 ROLE_LABELS = {
     Role.POINT: N_("Point"),
@@ -59,6 +64,8 @@ ROLE_LABELS = {
     Role.TAILWATER: N_("Tailwater level"),
     Role.TEMPERATURE: N_("Temperature"),
     Role.RAINFALL: N_("Rainfall"),
+    Role.DEPTH: N_("Depth dug"),
+    Role.FACE: N_("Distance to the face"),
     Role.OTHER: N_("Other"),
 }
 QUANTITY_LABELS = {
@@ -150,6 +157,8 @@ class Unread:
 
     @property
     def message(self) -> Message:
+        if self.text == "/" and not self.cell:
+            return msg("It was marked as not read on {date}.", date=self.time.date())
         if not self.cell:
             return msg("Its newest value could not be worked out: {reason}.", reason=self.reason)
         return msg(
@@ -203,6 +212,9 @@ class Series:
     elevation: float | None = None
     depth: float | None = None
     instrument: str = ""  # the name of its specification; if empty, what it measures decides
+    gauge: str = ""  # what it is read with
+    calibrated: date | None = None  # when that was last done
+    datum: float | None = None  # the elevation, in metres, at which it reads zero
     service: tuple[ServiceChange, ...] = ()  # oldest first
     formula: Formula | None = None  # of a derived point, whose readings `project.derived` keeps up to date
 
@@ -268,9 +280,16 @@ class Correction:
 class Topic(StrEnum):
     EVENT = "event"  # marked on plots
     INSPECTION = "inspection"
+    WEATHER = "weather"
+    WORKS = "works"
 
 
-TOPIC_LABELS = {Topic.EVENT: N_("Site event"), Topic.INSPECTION: N_("Inspection")}
+TOPIC_LABELS = {
+    Topic.EVENT: N_("Site event"),
+    Topic.INSPECTION: N_("Inspection"),
+    Topic.WEATHER: N_("Weather"),
+    Topic.WORKS: N_("State of the works"),
+}
 
 
 @dataclass(frozen=True)
@@ -279,6 +298,29 @@ class DiaryEntry:
     text: str
     series_ids: tuple[str, ...] = ()  # none for the whole site
     topic: Topic = Topic.EVENT
+
+
+@dataclass(frozen=True)
+class Stage:
+    """A step of the works."""
+
+    day: date
+    depth: float | None = None  # in metres, that the pit is then dug to
+    note: str = ""  # such as the struts that are set or removed
+    zone: str = ""  # a location, block or group of points; none for the whole site
+    is_planned: bool = False
+
+
+def with_stages(known: Iterable[Stage], read: Iterable[Stage]) -> tuple[Stage, ...]:
+    """With those that a workbook gives, wherever they say something other than the last of their zone."""
+    stages = sorted(known, key=lambda stage: stage.day)
+    for new in sorted(read, key=lambda stage: stage.day):
+        before = [
+            old for old in stages if old.zone == new.zone and old.note and old.day <= new.day and not old.is_planned
+        ]
+        if not any(old.note == new.note for old in before if old.day == before[-1].day):
+            insort(stages, new, key=lambda stage: stage.day)
+    return tuple(stages)
 
 
 @dataclass(frozen=True, eq=False)
@@ -307,6 +349,7 @@ class Site:
     resets: tuple[Reset, ...] = ()
     corrections: tuple[Correction, ...] = ()
     diary: tuple[DiaryEntry, ...] = ()  # oldest first
+    stages: tuple[Stage, ...] = ()  # likewise
     drawing: Drawing | None = None
     movements: tuple[tuple[str, datetime], ...] = ()  # steps that the engineer judged real: a point id and a time
     log: tuple[LogEntry, ...] = ()
@@ -369,9 +412,11 @@ class Site:
         return {p.label: p for p in self.points} | {p.id: p for p in self.points}
 
     def point(self, key: str) -> Point:
-        """The point with this id or label, or the only one with this name."""
+        """By id or label, or the only one with this name. A borehole stands for its largest movement."""
         if key in self._points_by_key:
             return self._points_by_key[key]
+        if key in self.boreholes:
+            return self.largest_movement(key)[0]
         named = [p for p in self.points if key.casefold() in (p.name.casefold(), p.label.casefold())]
         if len(named) == 1:
             return named[0]
@@ -384,6 +429,47 @@ class Site:
     def series(self) -> dict[str, Point | Load]:
         """The points and loads by id."""
         return {p.id: p for p in self.points} | {load.id: load for load in self.loads}
+
+    @cached_property
+    def boreholes(self) -> dict[str, list[Point]]:
+        """The depths of each group that has several, from the top down."""
+        groups: dict[str, list[Point]] = {}
+        for point in self.points:
+            if point.group and point.depth is not None and point.quantity == Quantity.DISPLACEMENT:
+                groups.setdefault(point.group, []).append(point)
+        ordered = {name: sorted(depths, key=lambda point: abs(point.depth or 0)) for name, depths in groups.items()}
+        return {name: depths for name, depths in ordered.items() if len({point.depth for point in depths}) > FEW_DEPTHS}
+
+    def briefly_named(self, labels: Iterable[str]) -> list[str]:
+        """A borehole's name stands for its depths, if more than half of them are there."""
+        given = dict.fromkeys(labels)
+        names: dict[str, str] = {}
+        for name, depths in self.boreholes.items():
+            if 2 * sum(point.label in given for point in depths) > len(depths):
+                names |= {point.label: name for point in depths}
+        return list(dict.fromkeys(names.get(label, label) for label in given))
+
+    def largest_movement(self, borehole: str) -> tuple[Point, Readings]:
+        """At each survey, the reading that is furthest from zero, as a point; and the depth at which it lies."""
+        if borehole not in self._largest_movements:
+            self._largest_movements[borehole] = self._largest_movement(borehole)
+        return self._largest_movements[borehole]
+
+    @cached_property
+    def _largest_movements(self) -> dict[str, tuple[Point, Readings]]:
+        return {}
+
+    def _largest_movement(self, borehole: str) -> tuple[Point, Readings]:
+        depths = self.boreholes[borehole]
+        read = [self.accepted(point) for point in depths]
+        times, surveys = np.unique(np.concatenate([one.times for one in read]), return_inverse=True)
+        values = np.concatenate([one.values for one in read])
+        at = np.repeat([point.depth or 0.0 for point in depths], [len(one) for one in read])
+        order = np.lexsort((abs(values), surveys))
+        largest = order[np.diff(surveys[order], append=len(times)) > 0]
+        readings = Readings(times, values[largest])
+        point = replace(depths[0], id=borehole, name=borehole, label=borehole, readings=readings, depth=None)
+        return replace(point, origins=None, unread=(), remarks=(), service=()), Readings(times, at[largest])
 
     def named(self, key: str) -> Point | Load:
         """A load by its id or label, or else a point."""

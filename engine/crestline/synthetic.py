@@ -22,7 +22,7 @@ from scipy.signal import lfilter
 
 from crestline.arrays import YEAR, Floats, Ints, Times, to_days, to_times
 from crestline.files import replacing
-from crestline.site import Kind, Load, Point, Readings, Role, Site
+from crestline.site import Kind, Load, Point, Readings, Role, Site, Stage
 from crestline_resources import DEMOS
 
 DAM_START = date(2017, 1, 1)
@@ -281,7 +281,9 @@ def pit(seed: int = 0, days: int = 120, every: int = 1, boreholes: int = 2, dept
         for depth in read_depths:
             shape = np.exp(-(((depth - _FLOORS) / _BULGE_REACH) ** 2))
             add(f"CX-{number}-{depth:g}m", bulge * shape, noise_sd=0.12, group=f"CX-{number}", depth=depth)
-    site = Site(name="Synthetic pit", kind=Kind.PIT, points=tuple(made), start=PIT_START)
+    dug = zip(to_times(start + stages).astype("datetime64[D]").tolist(), _FLOORS.tolist(), strict=True)
+    works = tuple(Stage(day, depth, note=f"Stage {number}") for number, (day, depth) in enumerate(dug, start=1))
+    site = Site(name="Synthetic pit", kind=Kind.PIT, points=tuple(made), start=PIT_START, stages=works)
     return Pit(site, truth, stages=to_times(start + stages))
 
 
@@ -295,6 +297,11 @@ def _header(series: Sequence[Point]) -> list[list[object]]:
         ["Unit", *(point.unit for point in series)],
     ]
     return [row for row in rows if row[1] is not None]
+
+
+def _depths(site: Site) -> Readings:
+    times = np.array([stage.day for stage in site.stages], "datetime64[s]")
+    return Readings(times, np.array([stage.depth for stage in site.stages], float))
 
 
 def write_workbook(site: Site, path: Path) -> None:
@@ -329,6 +336,10 @@ def write_workbook(site: Site, path: Path) -> None:
     if site.loads:
         names = [f"{load.name} ({load.unit})" for load in site.loads]
         add("Loads", [["Date", *names]], [load.readings for load in site.loads])
+    if site.stages:
+        add("Works", [["Date", "Excavation depth (m)", "Stage"]], [_depths(site)])
+        for row, stage in enumerate(site.stages, start=3):
+            book["Works"].cell(row, 3, stage.note)
     book.properties.creator = "Crestline"
     with replacing(path) as draft:
         book.save(draft)

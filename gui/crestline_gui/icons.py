@@ -24,6 +24,7 @@ ICONS = {
     "train": "M7 4l12 8l-12 8z",
     "forecast": "M3 4v16h18M6 16l4-5l3 2M15.5 11l1-1.3M19 7l1-1.3",
     "report": "M6 3h13v18H6zM9.5 8h6M9.5 12h6M9.5 16h3",
+    "routine": "M4 6h16v14H4zM4 10h16M8 3v5M16 3v5M9 15l2 2l4-4",
     "site": "M3 20h18M10 20V4h4l6 16M3 8h7M3 12h3M5 16h3",
     "readings": "M3 4v16h18M6 14l4-6l4 8l6-9",
     "instruments": "M12 4a8 8 0 1 0 .01 0M12 12l4-4M7 12h.1M9 8h.1M8 21h8",

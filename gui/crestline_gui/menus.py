@@ -9,6 +9,7 @@ from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu, QToolBar
 
 from crestline.i18n import tr
+from crestline.instruments.registry import usual_specification
 from crestline_gui import appearance
 from crestline_gui.commands import exports, jobs, refreshing
 from crestline_gui.commands.files import Files, recent_files
@@ -21,7 +22,12 @@ from crestline_gui.icons import ICONS, icon
 from crestline_gui.state import State
 from crestline_gui.workspaces import WORKSPACES, Workspaces
 
-_TOOL_GROUPS = (("open", "save"), ("update", "type", "undo", "redo"), ("check", "train", "forecast"), ("report",))
+_TOOL_GROUPS = (
+    ("open", "save"),
+    ("routine", "update", "type", "undo", "redo"),
+    ("check", "train", "forecast"),
+    ("report",),
+)
 
 
 def _always() -> bool:
@@ -63,6 +69,8 @@ class Menus:
     def refresh(self) -> None:
         for name, condition in self._conditions.items():
             self.actions[name].setEnabled(bool(self.state.opened and condition()))
+        has_routine = self.state.opened and usual_specification(self.state.site.kind).reports[0] == "daily"
+        self.actions["routine"].setVisible(bool(has_routine))
 
     def _add(
         self,
@@ -139,6 +147,11 @@ class Menus:
             when=lambda: self.state.can_export_forecasts,
         )
 
+    def _open_routine(self) -> None:
+        from crestline_gui.dialogs.routine import RoutineDialog
+
+        RoutineDialog(self.window, self.state, self.files.update)
+
     def _list_recent(self, menu: QMenu) -> None:
         menu.clear()
         for path in recent_files():
@@ -151,6 +164,7 @@ class Menus:
         self._add(menu, "undo", tr("&Undo"), state.undo, "Ctrl+Z", when=lambda: state.history.can_undo)
         self._add(menu, "redo", tr("&Redo"), state.redo, "Ctrl+Y", when=lambda: state.history.can_redo)
         menu.addSeparator()
+        self._add(menu, "routine", tr("Today's r&ound…"), self._open_routine, "Ctrl+D", when=self._ready)
         self._add(menu, "update", tr("U&pdate from workbook…"), self.files.choose_update, "Ctrl+U", when=self._idle)
         self._add(menu, "type", tr("&Type readings…"), lambda: RoundDialog(window, state), "Ctrl+T", when=self._ready)
         self._add(menu, "review", tr("Re&view the import…"), self.files.review, when=self._idle)

@@ -2,7 +2,6 @@
 
 from functools import partial
 from importlib import import_module
-from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
@@ -11,6 +10,7 @@ from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget
 from crestline_gui import appearance
 from crestline_gui.commands.files import Files
 from crestline_gui.commands.refreshing import refresh
+from crestline_gui.dialogs import paths
 from crestline_gui.dialogs.messages import show_error
 from crestline_gui.menus import Menus, ViewCommands
 from crestline_gui.panels.base import Panel
@@ -140,11 +140,11 @@ class Window(QMainWindow):
         self.close()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        if any(url.isLocalFile() for url in event.mimeData().urls()):
+        if paths.dropped(event):
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent) -> None:
-        files = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
+        files = paths.dropped(event)
         QTimer.singleShot(0, self, lambda: self.files.drop(files))  # Explorer waits until this handler returns
 
     def closeEvent(self, event: QCloseEvent) -> None:

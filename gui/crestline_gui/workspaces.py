@@ -23,7 +23,9 @@ WORKSPACES = {
     "readings": Workspace(
         N_("Readings"), {"readings": N_("Plot and table"), "data": N_("Workbook"), "corrections": N_("Corrections")}
     ),
-    "instruments": Workspace(N_("Instruments"), {"register": N_("Instrument register"), "diary": N_("Diary")}),
+    "instruments": Workspace(
+        N_("Instruments"), {"register": N_("Instrument register"), "diary": N_("Diary"), "stages": N_("Stages")}
+    ),
     "analysis": Workspace(
         N_("Analysis"),
         {

@@ -56,8 +56,10 @@ def test_the_wall_bulges_deeper_as_the_pit_is_dug():
 @pytest.mark.parametrize("kind", Kind)
 def test_the_demo_workbook_reads_back_as_generated(kind):
     made, read = synthetic.demo(kind), open_files([DEMOS[kind]]).site
-    assert [load.role for load in read.loads] == [load.role for load in made.loads]
-    for ours, theirs in zip((*made.points, *made.loads), (*read.points, *read.loads), strict=True):
+    loads = [load for load in read.loads if load.role != Role.DEPTH]
+    assert [load.role for load in loads] == [load.role for load in made.loads]
+    assert [(stage.day, stage.note) for stage in read.stages] == [(stage.day, stage.note) for stage in made.stages]
+    for ours, theirs in zip((*made.points, *made.loads), (*read.points, *loads), strict=True):
         assert np.array_equal(ours.readings.times, theirs.readings.times)
         assert np.array_equal(ours.readings.values, theirs.readings.values)
         assert ours.unit == theirs.unit

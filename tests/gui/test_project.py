@@ -120,10 +120,8 @@ def test_an_update_asks_about_another_unit_and_queries_an_implausible_reading(us
     user.click("Add to the same series", user.dialog)
     shown = user.dialog.findChild(TableView).source.table
     assert shown.cells("value") == [45, 2.1] and [bool(text) for text in shown.cells("query")] == [True, False]
-    user.answers = ["Cancel", "Add"]
-    user.click("Add", user.dialog)
-    assert len(user.state.point.readings) == 20
-    user.click("Add", user.dialog)
+    assert "A real breach looks the same" in user.dialog.problem.text()
+    user.click("Add, with the queried readings", user.dialog)
     assert user.state.point.readings.values[-2:].tolist() == [2.1, 45]
 
 

@@ -124,7 +124,8 @@ def test_a_difference_is_defined_and_checked(dam):
 def test_the_register_fills_a_selection_and_pastes_by_name(pit):
     table = pit.panel("register").table
     names = [series.label for series in table.series]
-    table.select_rows({0, 1, 2})
+    assert names[0] == "Excavation depth"
+    table.select_rows({1, 2, 3})
     table.source.setData(cell(table, 1, "unit"), "cm")
     pit.wait()
     assert [point.unit for point in pit.state.site.points[:4]] == ["cm", "cm", "cm", "mm"]

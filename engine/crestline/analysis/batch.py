@@ -20,6 +20,7 @@ from crestline.models.registry import suits
 from crestline.site import Point, Site
 from crestline.statistics.loads import site_loads
 from crestline.statistics.record import record_of
+from crestline.statistics.works import works_of
 
 T = TypeVar("T")
 
@@ -51,7 +52,8 @@ def cases_of(
         notes += tuple(note for role in record.loads for note in load_notes[role])
         if corrected := site.corrections_of(point):
             notes += (msg("Readings corrected by the engineer: {n}.", n=len(corrected)),)
-        cases.append(Case(point.id, point.label, point.unit, record, excluded, resets[point.id], notes))
+        works = None if record.specification.long_range else works_of(site, point, record.days)
+        cases.append(Case(point.id, point.label, point.unit, record, excluded, resets[point.id], notes, works))
     return cases
 
 

@@ -23,6 +23,7 @@ from crestline.monitoring.movement import figures
 from crestline.monitoring.neighbours import with_neighbours
 from crestline.monitoring.periods import Period, day_number, period_of
 from crestline.monitoring.places import Places
+from crestline.monitoring.reaching import reach_of
 from crestline.monitoring.results import Assessment, FindingKind, FrozenModel, Overview
 from crestline.monitoring.stuck import stuck_rows, with_stuck
 from crestline.monitoring.witnesses import testimonies
@@ -87,6 +88,10 @@ def check(
         age = day_number(day) - np.floor(record.days[-1]) if len(record) and case.point_id in stale else None
         # With no day given, the register speaks for today, however old the latest reading is.
         outage = evidence.out_of_service(site.point(case.point_id), day if as_of else date.max)
+        is_read = age is None and not (outage or assessment.unread or assessment.is_stuck)
+        if is_read and not record.specification.long_range:
+            reach = reach_of(record, assessment.limits, assessment.initial or 0.0, case.works)
+            assessment = replace(assessment, reach=reach)
         return evidence.concluded(assessment, age, outage, msg(record.specification.normal))
 
     def judged(case: Case, job: Job) -> Assessment:

@@ -18,7 +18,6 @@ from crestline.errors import CrestlineError
 from crestline.evaluation.results import Run
 from crestline.files import check_suffix, check_writable, explained, make_folder, replacing, safe_names
 from crestline.i18n import Language, msg
-from crestline.instruments.registry import usual_specification
 from crestline.jobs import QUIET, Job
 from crestline.monitoring.evidence import still_holds
 from crestline.monitoring.history import followed_up
@@ -96,19 +95,22 @@ def read_drawing(path: Path) -> Bytes:
 
 def read_template(path: Path) -> Template:
     """Its tags are checked too, so that a wrong one is named now."""
-    from crestline.reports.writers.word_template import check_tags
-
     template = template_at(path)
+    if template.suffix == ".xlsx":
+        from crestline.reports.writers.excel_template import check_tags
+    else:
+        from crestline.reports.writers.word_template import check_tags
     check_tags(template)
     return template
 
 
 def write_example_template(path: Path) -> None:
-    from crestline.reports.example_template import write_example
+    from crestline.reports.example_template import write_example_document, write_example_workbook
 
     check_suffix(path, SUFFIXES)
     with replacing(path) as draft:
-        write_example(draft)
+        write = write_example_workbook if path.suffix.lower() == ".xlsx" else write_example_document
+        write(draft)
 
 
 def report_name(material: Material, options: ReportOptions) -> str:
@@ -190,9 +192,12 @@ def _scope(material: Material, options: ReportOptions, job: Job) -> Scope:
     job.tell(0, msg("Putting the report together"))
     scope = material.scope(options)
     _ = scope.points, scope.period  # a wrong point or period is refused before any long step
+    if options.kind not in scope.specification.reports:
+        kinds = ", ".join(scope.specification.reports)
+        raise CrestlineError(
+            msg("That kind of report is not made for this kind of site. Choose from: {kinds}.", kinds=kinds)
+        )
     if options.kind in CALENDAR_KINDS:
-        if not usual_specification(scope.kind).cyclic:
-            raise CrestlineError(msg("Yearly and monthly reports are for dams. Choose another kind for a pit."))
         start, end = scope.period
         options = options.model_copy(update={"start": start, "end": end})
     if options.kind == "monthly":
@@ -251,7 +256,7 @@ def _check_paths(paths: Sequence[Path]) -> None:
 def write_report(material: Material, options: ReportOptions, paths: Sequence[Path], job: Job = QUIET) -> None:
     """One report in the format of each path's suffix. No file is touched until all are ready."""
     _check_paths(paths)
-    if [path.suffix.lower() for path in paths] == [".xlsx"]:
+    if [path.suffix.lower() for path in paths] == [".xlsx"] and not material.templates:
         _write_workbook(material, options, paths[0], job)
     elif paths:
         written_document(material, options, paths, job)

@@ -13,6 +13,7 @@ from crestline.cli import (
     data_commands,
     instrument_commands,
     model_commands,
+    pit_commands,
     report_commands,
     self_test,
     site_commands,
@@ -41,6 +42,8 @@ app.command("alarms")(alarm_commands.alarms)
 app.command("acknowledge")(alarm_commands.acknowledge)
 app.command("values")(site_commands.values)
 app.command("report")(report_commands.report)
+app.command("daily")(pit_commands.daily)
+app.command("stage")(pit_commands.stage)
 app.command("issued")(report_commands.issued)
 app.command("template")(report_commands.template)
 app.command("self-test")(self_test.self_test)

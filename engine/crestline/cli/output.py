@@ -6,8 +6,11 @@ from collections.abc import Iterable, Sequence
 from enum import IntEnum
 from pathlib import Path
 
+from typer import Exit
+
 from crestline.errors import CrestlineError
 from crestline.i18n import msg
+from crestline.monitoring.results import Overview, Status
 from crestline.reports.csv_files import csv_field
 from crestline.settings.report import FORMATS
 
@@ -18,6 +21,13 @@ class ExitCode(IntEnum):
     NOT_ASSESSED = 3
     UNEXPECTED_ERROR = 70  # EX_SOFTWARE of sysexits.h
     CANCELLED = 130  # as a shell reports Ctrl+C
+
+
+def exit_by_status(overview: Overview, is_silent: bool) -> None:
+    if overview.counts[Status.ALARM]:
+        raise Exit(ExitCode.ALARM)
+    if overview.counts[Status.NOT_ASSESSED] or is_silent:
+        raise Exit(ExitCode.NOT_ASSESSED)
 
 
 def print_csv(header: Iterable[str], rows: Iterable[Sequence[object]]) -> None:

@@ -61,13 +61,17 @@ Out = Annotated[
 ]
 
 
-def deliver(opened: Session, project: Project, out: list[Path], is_issued: bool, job: Job) -> None:
-    """Write the report that `project` describes. An issued one is recorded in the project, with its settings."""
+def deliver(
+    opened: Session, project: Project, out: list[Path], is_issued: bool, job: Job, is_trial: bool = False
+) -> None:
+    """Write the report that `project` describes. An issued one is recorded in the project, with its settings.
+
+    A trial is one with other checks than the project's, so that its statuses are not kept.
+    """
     from crestline.analysis import publishing, reporting
 
     if is_issued and opened.file is None:
         raise CrestlineError(msg("Only a project can record an issued report. Make one with crestline update."))
-    is_trial = project.checks != opened.project.checks  # so its check is not the project's
     project = publishing.with_number(project) if is_issued else project
     project = publishing.completed(project, job.part(0, _PREPARED))
     material = publishing.material_of(project)
@@ -94,7 +98,7 @@ def report(
     kind: KindOption = None,
     point: Points = None,
     start: Annotated[datetime | None, day_option("The period's first day.")] = None,
-    end: Annotated[datetime | None, day_option("The period's last day, or the day of a daily sheet.")] = None,
+    end: Annotated[datetime | None, day_option("The period's last day, or the day of a daily report.")] = None,
     period: Annotated[PeriodName | None, Option(help="In place of --start and --end.")] = None,
     logo: Annotated[Path | None, Option(metavar="FILE", help="A picture for the first page.")] = None,
     template: Annotated[list[Path] | None, Option(metavar="FILE", help="Your own file with tags.")] = None,
@@ -130,7 +134,7 @@ def report(
     checks = with_options(project, reference_from, reference_until, references, limits)
     if checks != project.checks:
         project = replace(project, checks=checks, overview=None)
-    first, last = named_period(period, date.today()) if period else (None, None)
+    first, last = named_period(period, date.today(), project.site.stages) if period else (None, None)
     given = {
         "points": point,
         "start": day(start) or first,
@@ -142,7 +146,7 @@ def report(
     for path in template or ():
         project = project.with_template(options.kind, reporting.read_template(path))
     with running(jobs, cluster) as job:
-        deliver(opened, replace(project, report=options), out, is_issued, job)
+        deliver(opened, replace(project, report=options), out, is_issued, job, is_trial=checks != opened.project.checks)
 
 
 def issued(

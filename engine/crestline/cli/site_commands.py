@@ -6,7 +6,7 @@ from dataclasses import astuple, replace
 from datetime import date, datetime
 from typing import Annotated, Any
 
-from typer import Context, Exit
+from typer import Context, Option
 
 from crestline.cli.limits import LimitOptions, with_limits
 from crestline.cli.options import (
@@ -39,13 +39,13 @@ from crestline.cli.options import (
     running,
     session,
 )
-from crestline.cli.output import ExitCode, print_csv
+from crestline.cli.output import exit_by_status, print_csv
 from crestline.cli.references import ReferenceFrom, ReferenceOptions, ReferenceUntil, with_references
 from crestline.errors import CrestlineError
 from crestline.i18n import msg, set_language, tr
 from crestline.instruments.registry import usual_specification
 from crestline.monitoring import characteristic
-from crestline.monitoring.results import CHECK_COLUMNS, Status
+from crestline.monitoring.results import CHECK_COLUMNS
 from crestline.presentation.formats import sentences
 from crestline.presentation.unchecked import unchecked_table
 from crestline.project.contents import Project
@@ -80,6 +80,7 @@ def check(
     references: ReferenceOptions = None,
     as_of: Annotated[datetime | None, day_option("By default the date of the latest reading.")] = None,
     limits: LimitOptions = None,
+    by_borehole: Annotated[bool, Option("--by-borehole", help="One row for all of a borehole's depths.")] = False,
     changes: Changes = None,
     save: Save = None,
     lang: Lang = "en",
@@ -104,6 +105,7 @@ def check(
     Without --as-of, a site that has stopped reporting also exits with 3.
     """
     from crestline.analysis import checking
+    from crestline.monitoring.boreholes import instruments
 
     set_language(lang)
     mapping = mapping_changes(context)
@@ -120,7 +122,10 @@ def check(
         project = replace(project, checks=checks)
     checked = project.with_overview(overview)
     overview = checked.overview or overview
-    print_csv(CHECK_COLUMNS, (assessment.row() for assessment in overview.assessments))
+    rows = (
+        [one.whole for one in instruments(project.site, overview.assessments)] if by_borehole else overview.assessments
+    )
+    print_csv(CHECK_COLUMNS, (assessment.row() for assessment in rows))
     unchecked = unchecked_table(project.site)
     for names, _, reason in unchecked.rows:
         print(tr("Not checked: {names}. {reason}", names=names, reason=reason), file=sys.stderr)
@@ -135,10 +140,7 @@ def check(
             opened.keep(checked)
         except CrestlineError as error:  # a scheduler must still get the exit code of an alarm
             print(error.message, file=sys.stderr)
-    if overview.counts[Status.ALARM]:
-        raise Exit(ExitCode.ALARM)
-    if overview.counts[Status.NOT_ASSESSED] or silence:
-        raise Exit(ExitCode.NOT_ASSESSED)
+    exit_by_status(overview, is_silent=bool(silence))
 
 
 def _is_news(before: Project, after: Project) -> bool:

@@ -32,12 +32,19 @@ from crestline.cli.options import (
 from crestline.errors import CrestlineError
 from crestline.i18n import msg, set_language, tr
 from crestline.presentation.formats import listed, with_unit
+from crestline.project.contents import Project
 from crestline.project.questions import Answer, Question
 from crestline.project.update import Addition, Update, apply, changed_text, compare, redated_text
+from crestline.site import Site
 
 MOST_SHOWN = 12  # new readings of one series that are printed; queried ones always are
 MOST_NAMED = 20  # series that are new, or absent
 EVERY = ("all", "*")
+
+
+AcceptChanges = Annotated[
+    bool | None, Option("--accept-changes/--keep-old", help="What to do about old values that have changed.")
+]
 
 
 def _names(option: str, text: str) -> Any:
@@ -48,9 +55,7 @@ def update(
     context: Context,
     project: Annotated[Path, Argument(help="The project file. It is made if it does not exist.")],
     files: Annotated[list[Path], Argument(metavar="FILE...", help="The later workbooks.")],
-    accept: Annotated[
-        bool | None, Option("--accept-changes/--keep-old", help="What to do about old values that have changed.")
-    ] = None,
+    accept: AcceptChanges = None,
     append: Annotated[list[str] | None, _names("--append", "it is the same series; a unit is converted.")] = None,
     separate: Annotated[list[str] | None, _names("--separate", "it is another series.")] = None,
     leave_out: Annotated[list[str] | None, _names("--leave-out", "do not take the doubtful readings.")] = None,
@@ -80,8 +85,23 @@ def update(
         return
     opened = session([project], {}, kind)
     current = replace(opened.project, mapping=opened.project.mapping.extended(mapping))
-    plan = plan_update(current, files)
     given = {Answer.APPEND: append or [], Answer.SEPARATE: separate or [], Answer.LEAVE_OUT: leave_out or []}
+    plan = _settled_plan(current, files, accept, given)
+    opened.keep(apply(current, plan, bool(accept)))
+    for addition in plan.additions:
+        print(_addition_text(addition))
+    _print_outcome(current.site, plan, accept)
+
+
+def take_workbooks(project: Project, files: list[Path], accept: bool | None) -> Project:
+    """Only what is queried is listed. A doubt is refused, to be answered with `update`."""
+    plan = _settled_plan(project, files, accept, {})
+    _print_outcome(project.site, plan, accept)
+    return apply(project, plan, bool(accept))
+
+
+def _settled_plan(current: Project, files: list[Path], accept: bool | None, given: dict[Answer, list[str]]) -> Update:
+    plan = plan_update(current, files)
     answers = {}
     for question in plan.questions:
         if answer := _answer(question, given):
@@ -106,8 +126,7 @@ def update(
             n=len(plan.changes),
         )
         raise CrestlineError(text)
-    opened.keep(apply(current, plan, bool(accept)))
-    _print_outcome(plan, len(plan.changes) if accept else 0)
+    return plan
 
 
 def _answer(question: Question, given: dict[Answer, list[str]]) -> Answer | None:
@@ -129,9 +148,8 @@ def _addition_text(addition: Addition) -> str:
     return tr("{name}: {value}", name=with_unit(addition.series, addition.unit), value=listed(texts))
 
 
-def _print_outcome(plan: Update, changed: int) -> None:
-    for addition in plan.additions:
-        print(_addition_text(addition))
+def _print_outcome(site: Site, plan: Update, accept: bool | None) -> None:
+    changed = len(plan.changes) if accept else 0
     for addition in plan.additions:
         for row, query in addition.queries.items():
             text = tr(
@@ -145,10 +163,12 @@ def _print_outcome(plan: Update, changed: int) -> None:
     for redatings in plan.redated.values():
         for redating in redatings:
             print(redated_text(redating))
-    for label, entry in plan.unread.items():
-        print(tr("{name}: {value}", name=label, value=entry.message))
+    for name in site.briefly_named(plan.unread):
+        labels = [point.label for point in site.boreholes.get(name, ())] or [name]
+        entry = next(plan.unread[label] for label in labels if label in plan.unread)
+        print(tr("{name}: {value}", name=name, value=entry.message))
     print(tr("Readings added: {added}; changed: {changed}.", added=plan.added, changed=changed))
     if plan.new_series:
         print(tr("New: {names}", names=listed(plan.new_series, MOST_NAMED)))
     if plan.absent:
-        print(tr("Not in this workbook: {names}", names=listed(plan.absent, MOST_NAMED)))
+        print(tr("Not in this workbook: {names}", names=listed(site.briefly_named(plan.absent), MOST_NAMED)))

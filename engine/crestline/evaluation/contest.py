@@ -22,6 +22,7 @@ from crestline.settings.recipe import Lstm, Recipe
 from crestline.statistics.metrics import rms, score
 from crestline.statistics.record import Record
 from crestline.statistics.splits import training_size
+from crestline.statistics.works import Works
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +36,7 @@ class Case:
     n_excluded: int = 0
     n_resets: int = 0
     notes: tuple[Message, ...] = ()
+    works: Works | None = None
 
 
 def unmodelled(case: Case, recipe: Recipe, reason: Message) -> PointResult:

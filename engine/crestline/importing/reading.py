@@ -17,7 +17,7 @@ from crestline.importing.layout.arranging import Arranged, arrange
 from crestline.importing.layout.interpreting import interpret
 from crestline.importing.layout.sheet import Sheet
 from crestline.importing.markings import layout_text, markings_of
-from crestline.importing.meaning import sequence
+from crestline.importing.meaning import sequence, stages
 from crestline.importing.meaning.assembly import Assembly, assemble
 from crestline.importing.meaning.extraction import Extract, extract
 from crestline.importing.readers import limits
@@ -87,6 +87,7 @@ def understand(saved: Pages, mapping: Mapping) -> Imported:
         points=tuple(series for series in assembly.series if isinstance(series, Point)),
         loads=loads,
         start=min((day for table in tables for day in _start(table.header.facts.get("start", ""))), default=None),
+        stages=stages.of_site([table.stages for table in tables]),
         dated=mapping.first_day is not None or not any(run.table.counted for run in runs),
         unread_columns=tuple(
             filter(None, (ledger.unread_columns(s, v.fates) for s, v in zip(sheets, views, strict=True)))

@@ -14,7 +14,7 @@ _DATA: dict[str, Any] = tomllib.loads((ROOT / "vocabulary.toml").read_text("utf-
 _IGNORED = frozenset(_DATA["ignored"])
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _WORD = re.compile(r"[^\W_]+")
-_LOADS = (Role.TAILWATER, Role.LEVEL, Role.TEMPERATURE, Role.RAINFALL)
+_LOADS = (Role.TAILWATER, Role.LEVEL, Role.TEMPERATURE, Role.RAINFALL, Role.DEPTH, Role.FACE)
 
 TABLE_WORDS: dict[str, str] = _DATA["table"]
 OwnWords = Mapping[Role, Sequence[str]]

@@ -97,6 +97,10 @@ REMARK = _any(
     r"|weather|observer|operator|surveyor|status|flag|quality|\bqc\b|\bby\b",
     "remark",
 )
+STAGE = _any(
+    r"(?:施工|开挖)?工况(?:说明|描述)?|施工(?:阶段|情况|进度)"
+    r"|(?:construction |excavation |work )?stage|(?:state of the )?works"
+)
 SUMMARY = _any(
     r"最[大小高低]|平均|均值|变幅|极[值差]|合计|总计|小计|统计|特征值"
     r"|标准差|出现|[报预]警|警戒|控制值|限值|允许|阈值|初始?值|基准值|系数"

@@ -40,5 +40,5 @@ CONCRETE_DISPLACEMENT = Specification(
     label=N_("Dam displacement"),
     normal=N_("The latest reading behaves as in the reference period."),
     inspection=N_("Look for new cracks, offset joints and leakage there."),
-    usual_report="monthly",
+    reports=("monthly", "yearly", "periodic", "daily", "model"),
 )

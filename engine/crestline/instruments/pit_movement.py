@@ -25,5 +25,5 @@ PIT_MOVEMENT = Specification(
     label=N_("Pit movement"),
     normal=N_("The latest reading is within its limits."),
     inspection=N_("Inspect the wall, the struts and the ground there."),
-    usual_report="daily",
+    reports=("daily", "weekly", "notice", "periodic", "model"),
 )

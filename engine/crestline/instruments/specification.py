@@ -32,6 +32,7 @@ class Specification:
     site: Kind
     quantity: Quantity | None = None
     measure: str | None = None  # as `measures` names it
+    words: str = ""  # a pattern that its name, group or headings match
 
     # What moves it.
     loads: tuple[Role, ...]  # each is used where the site has it
@@ -40,6 +41,7 @@ class Specification:
     cyclic: bool  # it comes back each year, so that a new extreme is news
 
     lowest: float | None = None  # nothing below this is predicted
+    rests_at_zero: bool = False  # a run of zeros is what it reads while nothing happens
     runs_dry: bool = False  # it may rest at its lowest value without being stuck
 
     # Its models.
@@ -61,7 +63,7 @@ class Specification:
     label: str
     normal: str  # what a normal status means
     inspection: str  # what to look for on site when it has moved
-    usual_report: Literal["monthly", "daily"]
+    reports: tuple[str, ...]  # the kinds that suit it, the usual one first
 
     @property
     def has_reference(self) -> bool:

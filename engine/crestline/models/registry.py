@@ -92,6 +92,8 @@ MODELS = {
         blend_weight=0.5,
     ),
 }
+TREND = "trend"  # what `auto` forecasts with where no loads predict a point. It is not trained, so it is not in MODELS.
+LABELS = {name: model.label for name, model in MODELS.items()} | {TREND: N_("Trend blend")}
 MODEL_NAMES = tuple(MODELS)
 NETWORKS = tuple(name for name, model in MODELS.items() if model.is_network)
 

@@ -12,12 +12,15 @@ from crestline.evaluation.projection import project
 from crestline.i18n import Message, msg
 from crestline.jobs import QUIET, Job
 from crestline.models.part import Shared
+from crestline.models.registry import TREND
+from crestline.models.trend.outlook import FEWEST, outlook
 from crestline.monitoring.results import Forecast
 from crestline.settings.checks import Scenario
 from crestline.settings.recipe import Lstm, Recipe
 from crestline.site import Role
 from crestline.statistics.loads import HELD_DAYS, DailyLoad, typical_year
 from crestline.statistics.record import Record
+from crestline.statistics.works import Works
 
 WORTH_FOLLOWING = 30  # days of workbook loads beyond the last reading
 EASING = 30.0  # days over which today's level gives way to the typical year's
@@ -55,6 +58,8 @@ def forecast_point(
         days = scenario.days or record.specification.forecast_days
         steps = int(np.clip(round(days / record.interval), 1, min(MOST_STEPS, days)))
         future = record.days[-1] + np.round(np.linspace(0, days, steps + 1)[1:])
+        if scenario.model == "auto":
+            return _by_trend(case, scenario, future)
         assumption = msg("Assumes that work goes on as lately, with no new excavation stage or support.")
     projection = project(record, future, scenario.model, recipe, shared, tuned, job)
     return replace(
@@ -66,6 +71,36 @@ def forecast_point(
         upper=projection.upper,
         outside=projection.outside,
         loads={role: load.at(future) for role, load in record.loads.items()},
+    )
+
+
+def _by_trend(case: Case, scenario: Scenario, future: Floats) -> Forecast:
+    record = case.record
+    if len(record) < FEWEST:
+        raise CrestlineError(
+            msg("No model: it needs {fewest} readings to learn from, and there are {n}.", fewest=FEWEST, n=len(record))
+        )
+    ahead = outlook(record.days, record.values, case.works).on(future - record.days[-1])
+    return replace(
+        declined(case, scenario, _works_assumed(case.works)),
+        model=TREND,
+        times=to_times(future),
+        predicted=ahead.expected,
+        lower=ahead.edge(-1),
+        upper=ahead.edge(1),
+        outside=np.zeros(len(future), bool),
+    )
+
+
+def _works_assumed(works: Works | None) -> Message:
+    if works is None:
+        return msg("Assumes that work goes on as it has so far. A planned stage would sharpen it.")
+    if works.role == Role.FACE:
+        return msg("Assumes that the face goes on advancing as lately.")
+    return msg(
+        "Assumes digging to {depth} m as planned. Earlier stages that it learnt from: {n}.",
+        depth=works.goal,
+        n=works.n_stages,
     )
 
 

@@ -1,23 +1,15 @@
-"""What a point's readings say without a model: change, rate, and when a limit may be reached."""
-
-from datetime import date, timedelta
+"""What a point's readings say without a model: change and rate."""
 
 import numpy as np
-from scipy.special import stdtrit
 
 from crestline.arrays import Floats, decimals_of, time_of
 from crestline.monitoring.episodes import in_a_row
-from crestline.monitoring.results import Assessment, PointLimits, Reach
+from crestline.monitoring.results import Assessment, PointLimits
 from crestline.site import Point
 from crestline.statistics.record import Record
 
 RATE_SPAN = 0.9  # days; a logger's rate is taken over about a day, not between two minutes
 UNTIMED_READINGS = 3  # in a row at midnight, which show that the time of day is not recorded
-TREND_READINGS = 8
-TREND_DAYS = 5  # if these hold more readings
-FEWEST_FOR_TREND = 4
-FURTHEST_REACH = 365  # days to the earliest date
-FURTHEST_END = 3650  # and to the latest
 
 
 def rates(record: Record) -> Floats:
@@ -66,25 +58,4 @@ def figures(point: Point, record: Record, limits: PointLimits | None) -> Assessm
         cumulative=value - initial,
         change=value - float(record.values[-2]) if len(record) > 1 else None,
         rate=float(rates(record)[-1]) if len(record) > 1 else None,
-        reach=_reach(record, initial, limits, time.date()) if limits else None,
     )
-
-
-def _reach(record: Record, initial: float, limits: PointLimits, today: date) -> Reach | None:
-    """From the 90 % interval of the slope of the last readings, carried on undiminished."""
-    first_of_span = int(np.searchsorted(record.days, record.days[-1] - TREND_DAYS))
-    recent = record[min(max(len(record) - TREND_READINGS, 0), first_of_span) :]
-    if len(recent) < FEWEST_FOR_TREND:
-        return None
-    t = recent.days - recent.days.mean()
-    slope = t @ recent.values / (t @ t)
-    scatter = np.sum((recent.values - recent.values.mean() - slope * t) ** 2) / (len(t) - 2)
-    margin = stdtrit(len(t) - 2, 0.95) * np.sqrt(scatter / (t @ t))
-    fastest = abs(slope) + margin
-    slowest = abs(slope) - margin
-    cumulative = record.values[-1] - initial
-    gap = min((sign * (bound - cumulative) for sign, bound in limits.bounds if sign * slope > 0), default=0)
-    if not 0 < gap <= FURTHEST_REACH * fastest:
-        return None
-    latest = today + timedelta(int(np.ceil(gap / slowest))) if gap <= FURTHEST_END * slowest else None
-    return Reach(today + timedelta(int(gap / fastest)), latest)

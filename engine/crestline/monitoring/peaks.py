@@ -31,9 +31,17 @@ class Peak:
 
 def peaks_of(site: Site, checks: Checks, forecasts: Sequence[Forecast]) -> dict[Forecast, Peak | None]:
     """None for a point that could not be forecast."""
-    applied = applied_limits(site, checks) if checks.limits else {}
-    limits = {key: own.limits for key, own in applied.items()}
+    limits = limits_by_id(site, checks)
     return {forecast: _peak(forecast, limits.get(forecast.point_id) or PointLimits()) for forecast in forecasts}
+
+
+def limits_by_id(site: Site, checks: Checks) -> dict[str, PointLimits | None]:
+    """A borehole has those of the depth that has moved most."""
+    limits = {key: own.limits for key, own in applied_limits(site, checks).items()} if checks.limits else {}
+    for name, depths in site.boreholes.items() if limits else ():
+        largest = max(depths, key=lambda point: abs(site.accepted(point).values[-1:]).sum())
+        limits.setdefault(name, limits[largest.id])
+    return limits
 
 
 def _peak(forecast: Forecast, limits: PointLimits) -> Peak | None:

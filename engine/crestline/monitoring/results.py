@@ -43,6 +43,8 @@ CHECK_COLUMNS = {
     "event": frames.TEXT,
     "drift_from": frames.TIME,
     "from_neighbours": frames.NUMBER,
+    "chance_7": frames.NUMBER,
+    "chance_14": frames.NUMBER,
 }
 FORECAST_COLUMNS = {
     "point": frames.TEXT,
@@ -283,10 +285,12 @@ class FrozenModel:
 
 @dataclass(frozen=True)
 class Reach:
-    """When a pit point may reach its limit at the present rate."""
+    """When a pit point may reach its limit, by its forecast."""
 
     earliest: date
     latest: date | None  # None if the movement may also stop short
+    within_week: float | None = None  # the chance that it is past its limit by then; format 1 has none
+    within_fortnight: float | None = None
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -377,6 +381,8 @@ class Assessment:
                 self.event,
                 self.drift.start if self.drift else None,
                 self.from_neighbours,
+                self.reach.within_week if self.reach else None,
+                self.reach.within_fortnight if self.reach else None,
             )
 
 

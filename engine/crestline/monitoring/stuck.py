@@ -35,10 +35,12 @@ def stuck_rows(record: Record) -> Mask:
 
 
 def _is_dry(record: Record, row: int) -> bool:
-    """A drain at zero, or a standpipe back at the bottom where it has rested before."""
+    """A crack or a drain at zero, or a standpipe back at the bottom where it has rested before."""
     specification = record.specification
     value = record.values[row]
     earlier = record.values[:row]
+    if specification.rests_at_zero and value == 0:
+        return True
     if not specification.runs_dry or not len(earlier):
         return False
     at_bottom = value <= earlier.min() + NEAR_DRY * np.ptp(earlier)

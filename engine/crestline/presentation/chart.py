@@ -73,4 +73,5 @@ class Chart:
     divider: tuple[np.datetime64, str] | None = None  # a vertical line: its time and label
     period: tuple[np.datetime64, np.datetime64, str] | None = None  # a shaded stretch: its start, end and label
     marks: tuple[Mark, ...] = ()
+    width: float = 1.0  # of a page's
     note: str = ""  # printed inside the figure, so that it travels with it

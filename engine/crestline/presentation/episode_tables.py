@@ -4,9 +4,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from crestline.i18n import tr
-from crestline.monitoring.results import HANDLING_LABELS, RULE_LABELS, Episode, Handling, Signature
+from crestline.monitoring.results import HANDLING_LABELS, RULE_LABELS, Episode, Handling, Rule, Signature
 from crestline.presentation.formats import fixed, reading_digits, sentences
 from crestline.presentation.table import Row, Table, columns
+from crestline.site import Site
 
 
 def _handling(episode: Episode) -> str:
@@ -77,3 +78,31 @@ def by_borehole(episodes: Sequence[Episode], boreholes: Mapping[str, str]) -> li
         ongoing = before.ongoing or episode.ongoing
         joined[place] = replace(worst, start=before.start, end=max(before.end, episode.end), ongoing=ongoing)
     return joined
+
+
+def by_instrument(site: Site, episodes: Iterable[Episode]) -> list[list[Episode]]:
+    """The depths of a borehole that are handled alike go together. Any other episode stands alone."""
+    borehole_of = {point.id: name for name, depths in site.boreholes.items() for point in depths}
+    together: dict[object, list[Episode]] = {}
+    for episode in episodes:
+        name = borehole_of.get(episode.point_id)
+        together.setdefault((name, episode.handling, episode.signatures) if name else episode, []).append(episode)
+    return list(together.values())
+
+
+def as_one(site: Site, episodes: Sequence[Episode]) -> Episode:
+    """Of one borehole: the worst, a limit on size before a rate, from the first breach to the last."""
+    worst = max(episodes, key=lambda episode: (episode.rule == Rule.LIMIT, abs(episode.peak)))
+    if len(episodes) == 1:
+        return worst
+    depths = {episode.point_id for episode in episodes}
+    label = tr("{borehole} (depths: {n})", borehole=site.point(worst.point_id).group, n=len(depths))
+    start = min(episode.start for episode in episodes)
+    end = max(episode.end for episode in episodes)
+    return replace(worst, label=label, start=start, end=end, ongoing=any(episode.ongoing for episode in episodes))
+
+
+def standing_table(site: Site, episodes: Iterable[Episode]) -> Table:
+    waiting = by_instrument(site, (episode for episode in episodes if episode.handling == Handling.OPEN))
+    table = episode_table(as_one(site, together) for together in waiting).only("point", "start", "end", "reason")
+    return replace(table, title=tr("Alarms that are not acknowledged"))

@@ -7,12 +7,16 @@ import numpy as np
 
 from crestline.arrays import decimals_of
 from crestline.i18n import tr
-from crestline.monitoring.peaks import Peak, peaks_of
-from crestline.monitoring.results import Forecast
+from crestline.models.registry import TREND
+from crestline.monitoring.peaks import Peak, limits_by_id, peaks_of
+from crestline.monitoring.reaching import reach_for
+from crestline.monitoring.results import Forecast, PointLimits, Reach
 from crestline.presentation import palette
 from crestline.presentation.chart import Chart, GuideLine, Plot, Trace
-from crestline.presentation.formats import axis_label, cell_text, fixed, model_label, with_unit
+from crestline.presentation.diary import diary_marks
+from crestline.presentation.formats import axis_label, cell_text, fixed, model_label, sentences, with_unit
 from crestline.presentation.site_charts import observed_trace, outside_trace
+from crestline.presentation.site_tables import chance_cells, chance_titles, reach_sentence
 from crestline.presentation.table import Column, Row, Table, columns
 from crestline.settings.checks import Checks
 from crestline.site import ROLE_LABELS, Role, Site
@@ -47,7 +51,16 @@ def forecast_charts(site: Site, checks: Checks, forecast: Forecast) -> list[Char
         ]
         plots.append(Plot(with_unit(tr(ROLE_LABELS[Role.LEVEL]), load.unit), levels, height=0.75))
     title = tr("{point}: forecast", point=forecast.label)
-    return [Chart(title, plots, divider=(last, tr("Last reading")), note=str(forecast.assumption))]
+    note = sentences([forecast.assumption, reach_sentence(_reach(site, limits_by_id(site, checks), forecast))])
+    marks = diary_marks(site, [site.point(forecast.point_id)], plots, with_planned=True)
+    return [Chart(title, plots, divider=(last, tr("Last reading")), marks=marks, note=note)]
+
+
+def _reach(site: Site, limits: dict[str, PointLimits | None], forecast: Forecast) -> Reach | None:
+    """Only the trend blend gives dates, so that no two can contradict each other."""
+    if forecast.model != TREND:
+        return None
+    return reach_for(site, site.point(forecast.point_id), limits.get(forecast.point_id))
 
 
 def _passes(peak: Peak) -> str:
@@ -61,9 +74,22 @@ def _passes(peak: Peak) -> str:
 def peak_table(site: Site, checks: Checks, forecasts: Sequence[Forecast]) -> Table:
     """A row for each point. One with no forecast keeps a row that says why."""
     rows: list[Row] = []
+    limits = limits_by_id(site, checks)
     for forecast, peak in peaks_of(site, checks, forecasts).items():
         if peak is None:
-            rows.append((forecast.label, tr("No model"), forecast.unit, *[None] * 7, "", "", str(forecast.assumption)))
+            rows.append(
+                (
+                    forecast.label,
+                    tr("No model"),
+                    forecast.unit,
+                    *[None] * 7,
+                    "",
+                    None,
+                    None,
+                    "",
+                    str(forecast.assumption),
+                )
+            )
             continue
         digits = decimals_of(forecast.history.values, forecast.unit)
         numbers = (peak.lower, peak.upper, peak.record, peak.limit, float(forecast.predicted[-1]))
@@ -76,12 +102,13 @@ def peak_table(site: Site, checks: Checks, forecasts: Sequence[Forecast]) -> Tab
                 peak.time.date(),
                 *(fixed(number, digits) for number in numbers),
                 _passes(peak),
+                *chance_cells(_reach(site, limits, forecast)),
                 tr("Yes") if forecast.outside.any() else "",
                 str(forecast.assumption),
             )
         )
     heads = columns(
-        "unit limit passes outside",
+        "unit limit passes chance_7 chance_14 outside",
         point=tr("Point"),
         model=tr("Model"),
         unit=tr("Unit"),
@@ -93,6 +120,7 @@ def peak_table(site: Site, checks: Checks, forecasts: Sequence[Forecast]) -> Tab
         limit=tr("Designer's limit"),
         end=tr("At the end"),
         passes=tr("Finding"),
+        **chance_titles(),
         outside=tr("Loads outside those seen"),
         assumption=tr("Assumption"),
     )

@@ -10,7 +10,7 @@ from functools import lru_cache
 from crestline.evaluation.results import Drift, ModelResult
 from crestline.i18n import N_, moment, tr
 from crestline.measures import measures_of
-from crestline.models.registry import MODELS
+from crestline.models.registry import LABELS
 from crestline.monitoring.results import STATUS_LABELS, Status
 from crestline.site import QUANTITY_LABELS, Point, Quantity
 
@@ -121,7 +121,7 @@ def axis_label(point: Point) -> str:
 
 
 def model_label(model: str) -> str:
-    return tr(MODELS[model].label) if model else ""
+    return tr(LABELS[model]) if model else ""
 
 
 def result_label(model: ModelResult) -> str:

@@ -2,7 +2,7 @@
 
 from itertools import cycle
 
-from crestline.models.registry import MODEL_NAMES
+from crestline.models.registry import MODEL_NAMES, TREND
 from crestline.monitoring.results import Status
 from crestline.site import Role
 
@@ -21,11 +21,17 @@ WINE = "#882255"
 
 SERIES = (BLUE, VERMILION, GREEN, ORANGE, PURPLE, SKY)
 _IN_MODEL_ORDER = (BLUE, VERMILION, PURPLE, GREEN, OLIVE, MAGENTA, SKY, BROWN, ORANGE, GREY, INDIGO, WINE)
-MODEL_COLOURS = dict(zip(MODEL_NAMES, cycle(_IN_MODEL_ORDER)))
+MODEL_COLOURS = dict(zip(MODEL_NAMES, cycle(_IN_MODEL_ORDER))) | {TREND: BLUE}
 PART_COLOURS = {"water": BLUE, "temperature": VERMILION, "rainfall": GREEN, "ageing": PURPLE}
 STATUS_COLOURS = {Status.ALARM: VERMILION, Status.WATCH: ORANGE, Status.NOT_ASSESSED: GREY, Status.NORMAL: GREEN}
 LEVEL = SKY
-LOAD_COLOURS = {Role.LEVEL: LEVEL, Role.TAILWATER: BLUE, Role.TEMPERATURE: VERMILION, Role.RAINFALL: GREEN}
+LOAD_COLOURS = {
+    Role.LEVEL: LEVEL,
+    Role.TAILWATER: BLUE,
+    Role.TEMPERATURE: VERMILION,
+    Role.RAINFALL: GREEN,
+    Role.DEPTH: BROWN,
+}
 FLAGGED = VERMILION
 
 # For white paper only.

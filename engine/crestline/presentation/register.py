@@ -15,12 +15,14 @@ from crestline.site import (
     ROLE_LABELS,
     SERVICE_LABELS,
     TOPIC_LABELS,
+    WORKS,
     DiaryEntry,
     Load,
     Point,
     Role,
     Service,
     Site,
+    Stage,
 )
 
 TITLES = {
@@ -46,9 +48,23 @@ TITLES = {
     "first": N_("From"),
     "last": N_("To"),
     "formula": N_("Formula"),
+    "gauge": N_("Read with"),
+    "calibrated": N_("Calibrated on"),
+    "datum": N_("Datum (m)"),
 }
-POSITIONS = ("chainage", "elevation", "depth")
-DETAILS = ("unit", "instrument", "quantity", "positive", "group", "location", "block", *POSITIONS)
+POSITIONS = ("chainage", "elevation", "depth", "datum")
+DETAILS = (
+    "unit",
+    "instrument",
+    "quantity",
+    "positive",
+    "group",
+    "location",
+    "block",
+    "gauge",
+    "calibrated",
+    *POSITIONS,
+)
 LIMITS = ("size", "rate", "lower", "upper")
 CHOICES: dict[str, dict[Any, str]] = {
     "role": ROLE_LABELS,
@@ -61,7 +77,7 @@ OF_IMPORT = ("name", "role", "unit", "n", "first", "last")  # the columns that s
 
 def is_editable(series: Point | Load, key: str) -> bool:
     if isinstance(series, Load):
-        return key in ("role", "unit")
+        return key in ("role", "unit") or (key == "location" and series.role in WORKS)
     return key in (*DETAILS, *LIMITS, "state", "since", "formula" if series.formula else "role")
 
 
@@ -86,6 +102,7 @@ def register_entries(site: Site, checks: Checks) -> list[dict[str, Any]]:
             "last": days[1],
         }
         entry["role"] = series.role if isinstance(series, Load) else Role.POINT
+        entry["location"] = series.location
         if isinstance(series, Point):
             limits = applied[series.id].limits or PointLimits()
             entry |= {key: getattr(series, key) for key in DETAILS} | {key: getattr(limits, key) for key in LIMITS}
@@ -117,3 +134,25 @@ def diary_table(site: Site, entries: Iterable[DiaryEntry]) -> Table:
         )
     heads = columns(day=tr("Date"), topic=tr("Topic"), points=tr("Points"), text=tr("What happened"))
     return Table(tr("Diary"), heads, rows)
+
+
+def stage_table(stages: Iterable[Stage]) -> Table:
+    rows: list[Row] = [
+        (
+            stage.day,
+            stage.zone or tr("The whole site"),
+            stage.depth,
+            tr("Planned") if stage.is_planned else tr("Done"),
+            stage.note,
+        )
+        for stage in stages
+    ]
+    heads = columns(
+        "depth",
+        day=tr("Date"),
+        zone=tr("Zone"),
+        depth=tr("Dug to (m)"),
+        planned=tr("Progress"),
+        note=tr("Struts and notes"),
+    )
+    return Table(tr("Stages of the works"), heads, rows)

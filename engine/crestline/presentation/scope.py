@@ -18,10 +18,9 @@ from crestline.monitoring.history import with_unraised
 from crestline.monitoring.records import SHORTEST_HISTORY
 from crestline.monitoring.results import Assessment, Episode, Event, Forecast, Handling, Overview, Status
 from crestline.settings.checks import Checks
-from crestline.settings.report import CALENDAR_KINDS, SECTIONS, ReportOptions, Section
-from crestline.site import DiaryEntry, Kind, Load, Point, Readings, Role, Series, Site, Topic
+from crestline.settings.report import CALENDAR_KINDS, ONE_DAY_KINDS, SECTIONS, ReportOptions, Section
+from crestline.site import FEW_DEPTHS, DiaryEntry, Kind, Load, Point, Readings, Role, Series, Site, Topic
 
-FEW_DEPTHS = 3  # a borehole with more is shown by its key depths and a profile
 _MOST_NAMED = 30  # points of one group in a list of names
 _SHORT_PERIOD = timedelta(days=30)  # of a report on a site with no yearly cycle
 
@@ -115,7 +114,7 @@ class Scope:
         if self.options.kind in CALENDAR_KINDS and not (self.options.start and self.options.end):
             return self._calendar_period()
         end = self.options.end or self._usual_end()
-        if self.options.kind == "daily":
+        if self.options.kind in ONE_DAY_KINDS:
             return end, end
         start = self.options.start or self._usual_start(end)
         if start > end:
@@ -144,6 +143,8 @@ class Scope:
         return last
 
     def _usual_start(self, end: date) -> date:
+        if self.options.kind == "weekly":
+            return end - timedelta(days=6)
         previous_end = _year_before(end) if self.specification.cyclic else end - _SHORT_PERIOD
         return previous_end + timedelta(days=1)
 

@@ -14,6 +14,7 @@ from crestline.presentation.diary import diary_marks
 from crestline.presentation.formats import axis_label, with_unit
 from crestline.presentation.items import Group, families_of, items_of, plot_groups
 from crestline.presentation.scope import Scope
+from crestline.settings.report import ONE_DAY_KINDS
 from crestline.site import ROLE_LABELS, Point, Role, Series, Site
 
 _CONTEXT = timedelta(days=4 * 365)  # what a history plot shows before the period
@@ -51,7 +52,7 @@ def _over_period(scope: Scope, title: str, plots: list[Plot], series: Sequence[S
     first = min(trace.x[0] for trace in drawn)
     last = max(trace.x[-1] for trace in drawn)
     start, end = np.array(scope.period, "datetime64[s]")
-    shaded = scope.options.kind != "daily" and first < start <= last
+    shaded = scope.options.kind not in ONE_DAY_KINDS and first < start <= last
     period = (start, end, tr("Period of this report")) if shaded else None
     return [Chart(title, plots, period=period, marks=diary_marks(scope.site, series, plots))]
 

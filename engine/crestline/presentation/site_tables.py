@@ -9,8 +9,9 @@ from crestline.arrays import decimals_of
 from crestline.i18n import moment, tr
 from crestline.instruments.specification import Specification
 from crestline.monitoring.characteristic import Characteristic, Comparison, by_year, compare
-from crestline.monitoring.results import Assessment, PointLimits, Reach, Status
+from crestline.monitoring.results import Assessment, PointLimits, Reach
 from crestline.presentation.formats import (
+    Number,
     drift_period,
     fixed,
     precise,
@@ -25,6 +26,31 @@ def reach_text(reach: Reach | None) -> str:
     if reach is None:
         return ""
     return span(reach.earliest, reach.latest) if reach.latest else tr("{date} or later", date=moment(reach.earliest))
+
+
+def _chance(share: float | None) -> Number | None:
+    """From 1 to 99, since no forecast of a pit is certain."""
+    return None if share is None else fixed(min(max(100 * share, 1), 99), digits=0)
+
+
+def chance_cells(reach: Reach | None) -> tuple[Number | None, Number | None]:
+    return (_chance(reach.within_week), _chance(reach.within_fortnight)) if reach else (None, None)
+
+
+def chance_titles() -> dict[str, str]:
+    return {"chance_7": tr("Chance in 7 days (%)"), "chance_14": tr("Chance in 14 days (%)")}
+
+
+def reach_sentence(reach: Reach | None) -> str:
+    if reach is None:
+        return ""
+    week, fortnight = chance_cells(reach)
+    return tr(
+        "It may reach its limit from {date} on: the chance is {week} % within 7 days and {fortnight} % within 14.",
+        date=reach.earliest,
+        week=week,
+        fortnight=fortnight,
+    )
 
 
 def _expectation_cells(assessment: Assessment, digits: int) -> Row:
@@ -56,7 +82,8 @@ def _limit_cells(assessment: Assessment, digits: int) -> Row:
         fixed(limits.rate, digits),
         fixed(limits.lower, digits),
         fixed(limits.upper, digits),
-        "" if assessment.status == Status.NOT_ASSESSED else reach_text(assessment.reach),
+        reach_text(assessment.reach),
+        *chance_cells(assessment.reach),
     )
 
 
@@ -86,7 +113,7 @@ def overview_table(specification: Specification, assessments: Iterable[Assessmen
         )
     else:
         middle = columns(
-            "lower_limit upper_limit reach",
+            "lower_limit upper_limit reach chance_7 chance_14",
             initial=tr("Initial value"),
             value=tr("Latest reading"),
             change=tr("This change"),
@@ -97,6 +124,7 @@ def overview_table(specification: Specification, assessments: Iterable[Assessmen
             lower_limit=tr("Lower limit"),
             upper_limit=tr("Upper limit"),
             reach=tr("May reach the limit"),
+            **chance_titles(),
         )
     first = columns(
         "group event unit",

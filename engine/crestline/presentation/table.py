@@ -25,6 +25,7 @@ class Table:
     notes: tuple[str, ...] = ()
     headed: bool = True  # False for a list of facts, whose first column names them
     roomy: bool = False  # leaves room for handwriting
+    dense: bool = False  # in small letters and low rows
     leads: bool = False  # its end stays on one page with what follows
     key: str = ""  # by which a template names it
 
@@ -40,6 +41,13 @@ class Table:
         kept = [index for index, column in enumerate(self.columns) if column.key not in keys]
         rows = [tuple(row[index] for index in kept) for row in self.rows]
         return replace(self, columns=tuple(self.columns[index] for index in kept), rows=rows)
+
+    def first_rows(self, most: int) -> "Table":
+        """With a note of how many more there are."""
+        if len(self.rows) <= most:
+            return self
+        note = tr("The Excel report lists {count} more.", count=len(self.rows) - most)
+        return replace(self, rows=self.rows[:most], notes=(note, *self.notes))
 
     def only(self, *keys: str) -> "Table":
         return self.without(*(column.key for column in self.columns if column.key not in keys))

@@ -1,6 +1,6 @@
 """The engineer's corrections. Each gives a new site with a line in its log; raw readings stay as they are."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import date, datetime
 from typing import Any
@@ -25,8 +25,12 @@ from crestline.site import (
     Quantity,
     Reset,
     Site,
+    Stage,
     Topic,
 )
+from crestline.statistics.works import zones_of
+
+DEEPEST_PIT = 200  # metres
 
 
 def logged(site: Site, text: Message, **changes: Any) -> Site:
@@ -155,6 +159,32 @@ def note_in_diary(site: Site, day: date, text: str, series_ids: Sequence[str] = 
 def strike_from_diary(site: Site, entry: DiaryEntry) -> Site:
     text = msg("Struck from the diary, {date}: {text}", date=entry.day, text=entry.text)
     return logged(site, text, diary=tuple(old for old in site.diary if old != entry))
+
+
+def add_stage(site: Site, stage: Stage) -> Site:
+    """In place of any that its zone has on that day."""
+    if stage.depth is None and not stage.note.strip():
+        raise CrestlineError(msg("Give the depth that is dug to, or say what was done."))
+    if stage.depth is not None and not 0 <= stage.depth <= DEEPEST_PIT:
+        raise CrestlineError(msg("The depth dug is in metres below the ground, from 0 to {most}.", most=DEEPEST_PIT))
+    if stage.zone and not any(stage.zone in zones_of(point) for point in site.points):
+        raise CrestlineError(msg("No point has {zone} as its location, block or group.", zone=stage.zone))
+    others = [old for old in site.stages if (old.day, old.zone) != (stage.day, stage.zone)]
+    stages = tuple(sorted([*others, stage], key=lambda one: one.day))
+    return logged(site, msg("A stage of the works was entered for {date}.", date=stage.day), stages=stages)
+
+
+def remove_stage(site: Site, stage: Stage) -> Site:
+    text = msg("The stage of the works of {date} was removed.", date=stage.day)
+    return logged(site, text, stages=tuple(old for old in site.stages if old != stage))
+
+
+def with_day_notes(site: Site, day: date, texts: Mapping[Topic, str]) -> Site:
+    """The day's weather, works and inspection, in place of any that the whole site has for it."""
+    kept = [old for old in site.diary if old.series_ids or old.day != day or old.topic not in texts]
+    new = [DiaryEntry(day, text.strip(), topic=topic) for topic, text in texts.items() if text.strip()]
+    diary = tuple(sorted([*kept, *new], key=lambda entry: entry.day))
+    return site if set(diary) == set(site.diary) else replace(site, diary=diary)
 
 
 def set_drawing(site: Site, picture: Bytes | None) -> Site:

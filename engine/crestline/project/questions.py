@@ -1,6 +1,7 @@
 """What an update asks before it appends readings to a series just because the name matches."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
@@ -9,13 +10,14 @@ import numpy as np
 from crestline import units
 from crestline.errors import CrestlineError
 from crestline.i18n import N_, Message, msg
-from crestline.importing.screening import trailing_zeros
+from crestline.importing.result import REASONS, Fate
+from crestline.importing.screening import WIDE, trailing_zeros
 from crestline.importing.words import plain_name
 from crestline.measures import measures_of
 from crestline.project.matching import measures_differ, places_of, same_place
 from crestline.project.merging import Overlap, last_as_unread, with_rows
 from crestline.project.plausibility import FEWEST_CHANGES, queries
-from crestline.site import QUANTITY_LABELS, Point, Quantity, Readings, Series
+from crestline.site import QUANTITY_LABELS, Point, Quantity, Readings, Series, Site
 from crestline.units import Amount
 
 SHRUNK = 5.0  # times smaller, which no movement makes a series overnight
@@ -193,6 +195,24 @@ def only_companion(old: Series, companion: Series) -> Series | None:
         companion, msg("the workbook gives {name}, but not the point's own value", name=companion.name)
     )
     return replace(with_rows(old, np.zeros(len(old.readings), bool)), unread=(entry,), remarks=())
+
+
+def copied_surveys(site: Site, continuing: Mapping[str, Series]) -> dict[str, Series]:
+    """The depths of each borehole whose rows only repeat its last survey, as unread. The file alone cannot show it."""
+    copies: dict[str, Series] = {}
+    for depths in site.boreholes.values():
+        pairs = [(old, new) for old in depths if (new := continuing.get(old.id)) and len(new.readings)]
+        if len(pairs) >= WIDE and all(_only_repeats(old, new) for old, new in pairs):
+            for old, new in pairs:
+                entry = last_as_unread(new, msg(REASONS[Fate.COPIED_ROW]))
+                emptied = with_rows(new, np.zeros(len(new.readings), bool))
+                copies[old.id] = replace(emptied, unread=(*new.unread, entry))
+    return copies
+
+
+def _only_repeats(old: Series, new: Series) -> bool:
+    is_all_later = len(old.readings) > 0 and len(_following(old, new)) == len(new.readings)
+    return is_all_later and bool((new.readings.values == old.readings.values[-1]).all())
 
 
 def left_out(old: Series, new: Series, doubt: Doubt) -> Series:

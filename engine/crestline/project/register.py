@@ -32,8 +32,8 @@ class Entry:
         text = self.text.strip()
         if self.key in (*POSITIONS, *LIMITS):
             return typed_number(text) if text else None
-        if self.key == "since":
-            return typed_moment(text).date()
+        if self.key in ("since", "calibrated"):
+            return typed_moment(text).date() if text or self.key == "since" else None
         return _chosen(CHOICES[self.key], text) if self.key in CHOICES else text
 
 

@@ -19,7 +19,7 @@ from crestline.project.merging import Overlap, merged, with_rows
 from crestline.project.plausibility import queries
 from crestline.project.questions import Answer, Doubt, Question
 from crestline.project.redating import Redating, redatings, with_overtaken_marked
-from crestline.site import Load, Point, Readings, Series, Site, Source, Unread
+from crestline.site import Load, Point, Readings, Series, Site, Source, Unread, with_stages
 
 MOST_LOGGED = 200  # changed values, and corrected dates, that get a line each
 
@@ -88,12 +88,13 @@ def compare(site: Site, incoming: Imported, answers: Mapping[str, Answer] | None
     for point, companion in companions(lacking, incoming.site.series.values()):
         if stand_in := questions.only_companion(point, companion):
             continuing[point.id] = stand_in
+    continuing |= questions.copied_surveys(site, continuing)
     sheets = {sheet.source: sheet for sheet in incoming.sheets}
     additions = []
     changes = []
     redated = {}
     unread = {}
-    is_empty = not separate
+    is_empty = not separate and with_stages(site.stages, incoming.site.stages) == site.stages
     for key, new in continuing.items():
         old = site.series[key]
         if moved := redatings(old, new, sheets):
@@ -200,7 +201,8 @@ def apply(project: Project, update: Update, accept_changes: bool) -> Project:
         if key in update.redated:
             old = _without(old, update.redated[key])
         changed[key] = merged(old, new, accept_changes)
-    if all(series is site.series.get(key) for key, series in changed.items()):
+    stages = with_stages(site.stages, incoming.site.stages)
+    if stages == site.stages and all(series is site.series.get(key) for key, series in changed.items()):
         return project
     changes = update.changes if accept_changes else ()
     text = msg(
@@ -214,7 +216,7 @@ def apply(project: Project, update: Update, accept_changes: bool) -> Project:
         site = logged(site, line)
     replaced = {_sheet_name(sheet.source) for sheet in incoming.sheets}
     columns = tuple(entry for entry in site.unread_columns if _sheet_name(entry.source) not in replaced)
-    site = replace(site, unread_columns=columns + incoming.site.unread_columns)
+    site = replace(site, stages=stages, unread_columns=columns + incoming.site.unread_columns)
     sheets = tuple(sheet for sheet in project.sheets if _sheet_name(sheet.source) not in replaced)
     shown = {sheet.source for sheet in sheets}
     return replace(

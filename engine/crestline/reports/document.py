@@ -59,7 +59,15 @@ class Tiles:
     counts: dict[Status, int]
 
 
-Block = Heading | Text | Figure | Tiles | Table
+@dataclass(frozen=True)
+class Beside:
+    """A table, with narrow figures down its right."""
+
+    table: Table
+    figures: list[Figure]
+
+
+Block = Heading | Text | Figure | Tiles | Table | Beside
 Images = Mapping[Chart, Path]
 
 
@@ -158,7 +166,8 @@ class Document:
             return [slide.exhibit for slide in self.slides if isinstance(slide.exhibit, Chart)]
         if suffix == ".xlsx":
             return []
-        return [block.chart for block in self.blocks if isinstance(block, Figure)]
+        inner = (part for block in self.blocks for part in (block.figures if isinstance(block, Beside) else [block]))
+        return [block.chart for block in inner if isinstance(block, Figure)]
 
     def pages(self) -> tuple[list[Block], list[Block]]:
         """What stands on the cover, and the rest. A report with a cover is signed there."""
@@ -192,6 +201,9 @@ class Document:
     def figures(self, charts: Iterable[Chart], key: str = "") -> None:
         self.blocks += [Figure(chart, printable(chart.title), key) for chart in charts]
 
+    def beside(self, table: Table, charts: Iterable[Chart]) -> None:
+        self.blocks.append(Beside(table, [Figure(chart, printable(chart.title)) for chart in charts]))
+
     def keep_with_next(self) -> None:
         """So that what is added next cannot begin a page by itself."""
         last = self.blocks[-1]
@@ -224,6 +236,10 @@ class Numbering:
             case Table() if block.title:
                 return replace(
                     block, title=tr("Table {number}  {title}", number=self._next("table"), title=block.title)
+                )
+            case Beside():
+                return replace(
+                    block, figures=[figure for figure in map(self, block.figures) if isinstance(figure, Figure)]
                 )
             case Figure():
                 caption = tr("Figure {number}  {title}", number=self._next("figure"), title=block.caption)

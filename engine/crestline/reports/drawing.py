@@ -36,7 +36,6 @@ _WIDTH = PAGE_WIDTH / POINTS_PER_INCH
 _EM = _FONT_SIZE / POINTS_PER_INCH
 _LINE = 1.5 * _EM
 _TEXT_INSET = 0.1  # of the title, legend and note, from either side
-_TEXT_WIDTH = _WIDTH - 2 * _TEXT_INSET
 _TITLE_INSET = 0.06  # from the top
 _EDGE = 0.04  # left of a y label, and below the note
 _PLOT_GAP = 0.14  # above each plot
@@ -52,7 +51,7 @@ _TITLE_SIZE = 1.25
 _Y_LABEL_LINE = 1.25
 _Y_LABEL_GAPS = 1.4  # the ticks, and the spaces around the label and numbers
 _LEGEND_KEY = 3.6  # a label's sample and the spaces around it
-_LONGEST_LEGEND_LABEL = _WIDTH / _EM - 8
+_BESIDE_LEGEND_LABEL = 6  # that a label leaves free
 
 _TITLE_LINE = 1.4 * _LINE
 _MOST_Y_LABEL_LINES = 3
@@ -211,16 +210,16 @@ def _label_axes(axes: Any, plot: Plot, width: float, x_numbered: bool) -> float:
         name = first_line(printable(plot.x_label), (width + _X_LABEL_OVERHANG) / _EM)
         axes.text(0.5, 0, name, transform=below, ha="center", va="top")
     else:
-        mark_dates(axes)
+        mark_dates(axes, width / _WIDTH)
     _draw_scale(axes, horizontal=True, numbered=x_numbered)
     numbers_width = _draw_scale(axes, horizontal=False)
     return numbers_width + _EM * (_Y_LABEL_GAPS + _Y_LABEL_LINE * len(_y_label(plot)))
 
 
-def _legend_columns(labels: Sequence[str]) -> int:
+def _legend_columns(labels: Sequence[str], room: float) -> int:
     for count in range(len(labels), 1, -1):
         stacks = np.array_split([text_width(label) + _LEGEND_KEY for label in labels], count)
-        if sum(stack.max() for stack in stacks) * _EM < _TEXT_WIDTH:
+        if sum(stack.max() for stack in stacks) * _EM < room:
             return count
     return 1
 
@@ -228,7 +227,8 @@ def _legend_columns(labels: Sequence[str]) -> int:
 def _place_plots(figure: Figure, chart: Chart, bottom: float) -> None:
     """Label each plot and put it in its place, with the lowest edge `bottom` inches up the figure."""
     figure_height = figure.get_figheight()
-    column_width = _WIDTH / len(chart.panels) if chart.side_by_side else _WIDTH
+    figure_width = figure.get_figwidth()
+    column_width = figure_width / len(chart.panels) if chart.side_by_side else figure_width
     margins = []
     for axes, plot in zip(figure.axes, chart.panels, strict=True):
         x_numbered = chart.side_by_side or axes is figure.axes[-1]
@@ -245,8 +245,10 @@ def _place_plots(figure: Figure, chart: Chart, bottom: float) -> None:
             width = column_width - margin - _RIGHT_OF_STACK
             foot = bottom + sum(lower.height + _PLOT_GAP for lower in chart.panels[index + 1 :])
         left = column_left + margin
-        axes.set_position((left / _WIDTH, foot / figure_height, width / _WIDTH, plot.height / figure_height))
-        label_x = (column_left + _EDGE) / _WIDTH
+        axes.set_position(
+            (left / figure_width, foot / figure_height, width / figure_width, plot.height / figure_height)
+        )
+        label_x = (column_left + _EDGE) / figure_width
         label_y = (foot + plot.height / 2) / figure_height
         label = "\n".join(_y_label(plot))
         figure.text(label_x, label_y, label, rotation=90, rotation_mode="anchor", ha="center", va="top")
@@ -255,16 +257,18 @@ def _place_plots(figure: Figure, chart: Chart, bottom: float) -> None:
 def _figure(chart: Chart, titled: bool) -> Figure:
     """From the top: title, legend, plots and note."""
     figure = Figure()
+    width = chart.width * _WIDTH
+    text_room = width - 2 * _TEXT_INSET
     legend: dict[str, Any] = {}
     for plot in chart.panels:
         shared = figure.axes[0] if figure.axes and not chart.side_by_side else None
         _draw_plot(figure.add_axes((0, 0, 1, 1), sharex=shared), plot, chart, legend)
     legend.pop("", None)
 
-    labels = [first_line(printable(label), _LONGEST_LEGEND_LABEL) for label in legend]
-    legend_columns = _legend_columns(labels)
-    title = wrapped(printable(chart.title), _TEXT_WIDTH / _EM / _TITLE_SIZE) if titled else []
-    note = wrapped(printable(chart.note), _TEXT_WIDTH / _EM) if chart.note else []
+    labels = [first_line(printable(label), text_room / _EM - _BESIDE_LEGEND_LABEL) for label in legend]
+    legend_columns = _legend_columns(labels, text_room)
+    title = wrapped(printable(chart.title), text_room / _EM / _TITLE_SIZE) if titled else []
+    note = wrapped(printable(chart.note), text_room / _EM) if chart.note else []
     title_height = _TITLE_LINE * len(title)
     top = title_height + _PLOT_GAP + _LINE * math.ceil(len(labels) / legend_columns)
     lines_below = len(note) + 1 if chart.panels[-1].x_label else len(note)
@@ -272,7 +276,7 @@ def _figure(chart: Chart, titled: bool) -> Figure:
     with_gaps = [plot.height + _PLOT_GAP for plot in chart.panels]
     plots_height = max(with_gaps) if chart.side_by_side else sum(with_gaps)
     height = top + bottom - _PLOT_GAP + plots_height  # the first plot's gap is in `top` too
-    figure.set_size_inches(_WIDTH, height)
+    figure.set_size_inches(width, height)
 
     _place_plots(figure, chart, bottom)
     if labels:
@@ -283,7 +287,7 @@ def _figure(chart: Chart, titled: bool) -> Figure:
         size = _TITLE_SIZE * _FONT_SIZE
         figure.text(0.5, 1 - _TITLE_INSET / height, "\n".join(title), ha="center", va="top", size=size)
     if note:
-        figure.text(_TEXT_INSET / _WIDTH, _EDGE / height, "\n".join(note), va="bottom", color=MUTED)
+        figure.text(_TEXT_INSET / width, _EDGE / height, "\n".join(note), va="bottom", color=MUTED)
     return figure
 
 

@@ -1,4 +1,4 @@
-"""A Word template to start from, in the reader's language."""
+"""Templates to start from, in the reader's language."""
 
 from pathlib import Path
 from typing import Any
@@ -15,6 +15,8 @@ from crestline.reports.layout import A4, COVER_DROP
 from crestline.reports.writers.word_blocks import W
 
 _MARGIN = 68  # points
+_COLUMNS = 9  # of a daily report's summary
+_ITEM_ROWS = 10
 _BODY_FONT = "SimSun"
 _HEADING_FONT = "SimHei"
 _SIZES = {"Normal": 10.5, "Title": 26, "Subtitle": 15, "Heading 1": 15, "Heading 2": 12, "Caption": 9, "Header": 9}
@@ -36,7 +38,7 @@ def _set_styles(file: Any) -> None:
         file.styles[name].paragraph_format.alignment = WD_ALIGN_PARAGRAPH.CENTER
 
 
-def write_example(path: Path) -> None:
+def write_example_document(path: Path) -> None:
     file = docx.Document()
     _set_styles(file)
     page = file.sections[0]
@@ -60,3 +62,34 @@ def write_example(path: Path) -> None:
     file.add_paragraph("{{report}}")
     file.core_properties.author = file.core_properties.comments = ""
     file.save(str(path))
+
+
+def write_example_workbook(path: Path) -> None:
+    from openpyxl import Workbook
+    from openpyxl.styles import Alignment, Border, Font, Side
+
+    book = Workbook()
+    sheet = book.active
+    lines = [
+        "{{title}}",
+        f"{tr('Report number')}: {{{{number}}}}    {tr('Date')}: {{{{end}}}}    {tr('Weather')}: {{{{weather}}}}",
+        f"{tr('State of the works')}: {{{{works}}}}",
+        f"{tr('Conclusion')}: {{{{conclusion}}}}",
+    ]
+    for row, line in enumerate(lines, start=1):
+        sheet.merge_cells(start_row=row, end_row=row, start_column=1, end_column=_COLUMNS)
+        sheet.cell(row, 1, line).alignment = Alignment(wrap_text=True, vertical="center")
+        sheet.row_dimensions[row].height = 75 if row == len(lines) else 30
+    sheet["A1"].font = Font(size=16, bold=True)
+    first = len(lines) + 1
+    sheet.cell(first, 1, "{{table:summary}}")
+    for row in sheet.iter_rows(min_row=first, max_row=first + _ITEM_ROWS, max_col=_COLUMNS):
+        for cell in row:
+            cell.border = Border(*[Side("thin")] * 4)
+            cell.alignment = Alignment(wrap_text=True, horizontal="center", vertical="center")
+            sheet.column_dimensions[cell.column_letter].width = 24 if cell.column == 1 else 13
+    sheet.cell(first + _ITEM_ROWS + 2, 1, f"{tr('Prepared by')}: {{{{author}}}}")
+    sheet.page_setup.orientation = "landscape"
+    sheet.page_setup.paperSize = sheet.PAPERSIZE_A4
+    sheet.sheet_properties.pageSetUpPr.fitToPage = True
+    book.save(path)

@@ -19,6 +19,9 @@ A4 = (595.28, 841.89)
 MARGIN = 51.0
 PAGE_WIDTH = A4[0] - 2 * MARGIN
 FIGURE_WIDTH = 0.92 * PAGE_WIDTH  # three figures to a page
+BESIDE_SHARE = 0.48  # of the page's width, for figures beside a table
+DENSE_SIZE = 6.5
+DENSE_ROW_HEIGHT = 9.0
 PADDING = 0.4  # ems, on each side of a cell
 LINE_HEIGHT = 1.3  # ems, in a cell
 BLANK = "–"
@@ -146,7 +149,7 @@ def _column_widths(least: Floats, most: Floats, room: float, headed: bool) -> Fl
     if spare <= 0:
         return least
     wanted = most - least
-    if not headed:  # names keep to one line, and values take the rest
+    if not headed and len(least) == 2:  # names keep to one line, and values take the rest
         names = least[0] + (min(wanted[0], spare / 3) + _NAME_GAP)
         return np.array([names, room - names])
     all_wanted = float(wanted.sum())
@@ -165,7 +168,7 @@ def _balanced(title: str, room: float) -> str:
 
 def _fills(table: Table) -> dict[tuple[int, int], str]:
     if not table.headed:
-        return {(row, 0): SHADE for row in range(len(table.rows))}
+        return {(row, column): SHADE for row in range(len(table.rows)) for column in range(0, len(table.columns), 2)}
     fills = {(0, column): SHADE for column in range(len(table.columns))}
     for row, cells in enumerate(table.rows, start=1):
         for column, cell in enumerate(cells):
@@ -175,6 +178,7 @@ def _fills(table: Table) -> dict[tuple[int, int], str]:
 
 
 def fitted(table: Table, width: float = PAGE_WIDTH, size: float = STYLES["Cell"].size) -> FittedTable:
+    size = DENSE_SIZE if table.dense else size
     numeric = table.numeric() if table.headed else [False] * len(table.columns)
     body = [[cell_text(cell, BLANK) for cell in row] for row in table.rows]
     titles = [cell_text(column.title) for column in table.columns]

@@ -100,13 +100,6 @@ def _largest_changes(scope: Scope, items: Sequence[ReviewedItem]) -> Table:
     return Table(tr("The largest changes"), heads, rows)
 
 
-def _first_rows(table: Table) -> Table:
-    if len(table.rows) <= _MOST_ROWS:
-        return table
-    note = tr("The Excel report lists {count} more.", count=len(table.rows) - _MOST_ROWS)
-    return replace(table, rows=table.rows[:_MOST_ROWS], notes=(note, *table.notes))
-
-
 def _add_changes(document: Document, scope: Scope, items: Sequence[ReviewedItem]) -> list[str]:
     """Returns its paragraphs on records."""
     document.heading(tr("What changed"), key="changes")
@@ -121,10 +114,10 @@ def _add_changes(document: Document, scope: Scope, items: Sequence[ReviewedItem]
     else:
         document.text(tr("No reading passed its point's earlier extremes."))
     reviews = [one for item in items for one in item.with_records]
-    document.table(_first_rows(review_tables.record_table(review_words.telling_first(items))), key="records")
+    document.table(review_tables.record_table(review_words.telling_first(items)).first_rows(_MOST_ROWS), key="records")
     document.worksheet(review_tables.record_table(reviews))
     gaps = gap_table(scope, _MOST_NAMES)
-    document.table(_first_rows(gaps))
+    document.table(gaps.first_rows(_MOST_ROWS))
     document.worksheet(gaps)
     return list(records.values())
 

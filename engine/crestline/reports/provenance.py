@@ -182,17 +182,23 @@ def _log_table(scope: Scope) -> Table:
     return Table(tr("Log"), columns(time=tr("Date"), entry=tr("Entry")), rows)
 
 
-def add_corrections(document: Document, scope: Scope) -> None:
-    """Exclusions and resets up to the period's end, since earlier ones shape its numbers too, and the log."""
+def add_corrections(document: Document, scope: Scope, unless_none: bool = False) -> None:
+    """Exclusions and resets up to the period's end, since earlier ones shape its numbers too, and the log.
+
+    With `unless_none`, there is no chapter if there are none, and no log.
+    """
     if not scope.wants("corrections"):
         return
     exclusions = _exclusion_table(scope)
     resets = _reset_table(scope)
+    tables = [exclusions, resets, _correction_table(scope), *([] if unless_none else [_log_table(scope)])]
+    if unless_none and not any(table.rows for table in tables):
+        return
     document.heading(tr(SECTION_LABELS["corrections"]), key="corrections")
     if not (exclusions.rows or resets.rows):
         nothing = tr("No reading was excluded and no instrument was reset.")
         elsewhere = tr("No exclusion or reset bears on this report's points and period.")
         document.text(elsewhere if scope.site.exclusions or scope.site.resets else nothing)
-    for table in (exclusions, resets, _correction_table(scope), _log_table(scope)):
+    for table in tables:
         document.table(table)
         document.worksheet(table)

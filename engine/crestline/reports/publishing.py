@@ -15,10 +15,13 @@ from crestline.site import Site
 
 def compose(scope: Scope, language: Language) -> Document:
     """As the results give it, without the engineer's edits."""
+    from crestline.reports.alarm_notice import alarm_notice
     from crestline.reports.daily_sheet import daily_sheet
     from crestline.reports.model_report import model_report
     from crestline.reports.monthly_report import monthly_report
     from crestline.reports.periodic_report import periodic_report
+    from crestline.reports.pit_daily import pit_daily
+    from crestline.reports.pit_weekly import pit_weekly
     from crestline.reports.yearly_report import yearly_report
 
     kinds = {
@@ -26,7 +29,9 @@ def compose(scope: Scope, language: Language) -> Document:
         "periodic": periodic_report,
         "yearly": yearly_report,
         "monthly": monthly_report,
-        "daily": daily_sheet,
+        "daily": daily_sheet if scope.specification.has_reference else pit_daily,
+        "weekly": pit_weekly,
+        "notice": alarm_notice,
     }
     with speaking(language):
         return kinds[scope.options.kind](scope)
@@ -48,6 +53,11 @@ def write(
 ) -> None:
     template = next((template for template in templates if template.suffix == path.suffix), None)
     with speaking(language):
+        if template and path.suffix == ".xlsx":
+            from crestline.reports.writers import excel_template
+
+            excel_template.write(document, path, template)
+            return
         if template:
             from crestline.reports.writers import word_template
 

@@ -10,7 +10,7 @@ from crestline.files import LONGEST_NAME, safe_name
 from crestline.i18n import language, moment, tr
 from crestline.monitoring.results import Forecast, Handling, Status
 from crestline.presentation.chart import Chart
-from crestline.presentation.episode_tables import by_borehole, episode_table
+from crestline.presentation.episode_tables import by_borehole, episode_table, standing_table
 from crestline.presentation.forecasts import forecast_charts, forecast_table, peak_table
 from crestline.presentation.formats import Cell, amount, listed, printable, sentences, some, span
 from crestline.presentation.scope import Scope
@@ -23,7 +23,6 @@ from crestline.settings.report import CALENDAR_KINDS, REPORT_LABELS, SECTION_LAB
 from crestline.site import Point
 
 MOST_SLIDES = 5  # on single points
-MOST_EPISODES = 30  # beyond this, the depths of a borehole share a row
 _MOST_FORECAST_SLIDES = 2
 _LONGEST_SLIDE_REMARKS = 900  # letters
 _SEPARATOR = "  |  "
@@ -33,12 +32,12 @@ def _line(text: str) -> str:
     return printable(text).replace("\n", " ").strip()
 
 
-def _notices(scope: Scope) -> list[str]:
-    notices = []
+def notices(scope: Scope) -> list[str]:
+    texts = []
     if not scope.site.dated:
-        notices.append(tr("The dates are nominal: the source gave elapsed days or survey numbers."))
+        texts.append(tr("The dates are nominal: the source gave elapsed days or survey numbers."))
     if scope.options.points and len(scope.points) < len(scope.site.points):
-        notices.append(
+        texts.append(
             tr(
                 "This report covers {count} of the site's {total} points.",
                 count=len(scope.points),
@@ -47,22 +46,22 @@ def _notices(scope: Scope) -> list[str]:
         )
     if unknown := [point for point in scope.points.values() if not point.unit]:
         partly = tr("The source gives no unit for {points}.", points=some(scope.names(unknown), most=3))
-        notices.append(partly if len(unknown) < len(scope.points) else tr("The source gives no units."))
+        texts.append(partly if len(unknown) < len(scope.points) else tr("The source gives no units."))
     if changed := [point for point in scope.points.values() if point.id in scope.outdated]:
         text = tr(
             "The inputs of {points} have changed since training: these results are out of date.",
             points=listed(scope.names(changed), most=6),
         )
-        notices.append(text)
+        texts.append(text)
     if scope.options.kind == "model":
-        return [*notices, *_alarm_notices(scope)]
+        return [*texts, *_alarm_notices(scope)]
     if unchecked := unchecked_notice(scope.site):
-        notices.append(unchecked)
+        texts.append(unchecked)
     if scope.overview and scope.options.end is None:
         silence = scope.overview.silence(date.today())
         if silence:
-            notices.append(str(silence))
-    return notices
+            texts.append(str(silence))
+    return texts
 
 
 def _alarm_notices(scope: Scope) -> list[str]:
@@ -70,19 +69,19 @@ def _alarm_notices(scope: Scope) -> list[str]:
     ids = {episode.point_id for episode in scope.history if episode.handling == Handling.OPEN}
     if scope.overview:
         ids |= {assessment.point_id for assessment in scope.overview.assessments if assessment.status == Status.ALARM}
-    notices = [tr("This report scores models; it does not say whether the site is behaving normally.")]
+    texts = [tr("This report scores models; it does not say whether the site is behaving normally.")]
     if alarming := [point for point in scope.site.points if point.id in ids]:
         names = listed(scope.names(alarming), most=8)
-        notices.append(
+        texts.append(
             tr("Points in alarm: {count} ({names}). See the periodic report.", count=len(alarming), names=names)
         )
-    return notices
+    return texts
 
 
 def _usual_title(scope: Scope) -> str:
     kind = scope.options.kind
     start, end = scope.period
-    name = tr(REPORT_LABELS[kind])
+    name = _kind_name(scope)
     if kind == "yearly" and start.year == end.year:
         name = tr("Monitoring report for {year}", year=end.year)
     elif kind == "monthly" and (start.year, start.month) == (end.year, end.month):
@@ -96,8 +95,15 @@ def file_name(scope: Scope) -> str:
     start, end = [date.today()] * 2 if options.kind == "model" else scope.period
     first, last = (np.datetime64(day, CALENDAR_KINDS.get(options.kind, "D")) for day in (start, end))
     period = str(last) if first == last else f"{start}_{end}"
-    tail = safe_name(" ".join(filter(None, (tr(REPORT_LABELS[options.kind]), period, options.number))))
+    tail = safe_name(" ".join(filter(None, (_kind_name(scope), period, options.number))))
     return f"{safe_name(scope.site.name)[: LONGEST_NAME - len(tail) - 1]} {tail}".strip()
+
+
+def _kind_name(scope: Scope) -> str:
+    if scope.options.kind != "weekly":
+        return tr(REPORT_LABELS[scope.options.kind])
+    start, end = scope.period
+    return tr("Weekly report") if (end - start).days == 6 else tr("Stage report")
 
 
 def begin(scope: Scope) -> Document:
@@ -140,7 +146,7 @@ def begin(scope: Scope) -> Document:
 def add_summary(document: Document, scope: Scope, text: str, *more: tuple[str, int]) -> None:
     """The opening words, on the first page and the first worksheet."""
     document.heading(tr("Summary"), key="summary")
-    text = sentences([text, *_notices(scope)])
+    text = sentences([text, *notices(scope)])
     document.text(text)
     rows: list[tuple[str, Cell]] = [(tr("Summary"), text), *more, (tr("Remarks"), scope.options.remarks)]
     rows += source_facts(scope)
@@ -156,7 +162,7 @@ def add_remarks(document: Document, scope: Scope) -> None:
 def closing_slides(scope: Scope) -> list[Slide]:
     remarks = scope.options.remarks.strip()
     brief = remarks if len(remarks) <= _LONGEST_SLIDE_REMARKS else f"{remarks[:_LONGEST_SLIDE_REMARKS]}…"
-    sources = Slide(tr("Where these numbers come from"), facts("", source_facts(scope)), sentences(_notices(scope)))
+    sources = Slide(tr("Where these numbers come from"), facts("", source_facts(scope)), sentences(notices(scope)))
     return [Slide(tr("Remarks"), text=brief), sources] if remarks else [sources]
 
 
@@ -168,8 +174,13 @@ def episode_summary(scope: Scope) -> str:
     )
 
 
-def add_alarms(document: Document, scope: Scope) -> None:
+def add_alarms(document: Document, scope: Scope, only_standing: bool = False) -> None:
+    """With `only_standing`, the pages have a row for each instrument's alarms that are not acknowledged."""
     if not (scope.wants("alarms") and scope.episodes):
+        return
+    document.worksheet(episode_table(scope.episodes))
+    if only_standing:
+        document.table(standing_table(scope.site, scope.episodes), key="alarms")
         return
     document.heading(tr(SECTION_LABELS["alarms"]), key="alarms")
     text = tr(
@@ -177,14 +188,11 @@ def add_alarms(document: Document, scope: Scope) -> None:
         "acknowledged. An alarm stays even if its reading is later excluded."
     )
     document.text(text, small=True, leads=True)
-    shown = scope.episodes
-    if len(shown) > MOST_EPISODES:
-        boreholes = {point.id: point.group for point in scope.points.values() if point.depth is not None}
-        shown = by_borehole(shown, boreholes)
+    boreholes = {point.id: name for name, depths in scope.site.boreholes.items() for point in depths}
+    shown = by_borehole(scope.episodes, boreholes)
     note = tr("Depths of a borehole that were in breach together are shown by the worst. The Excel report lists all.")
     notes = (note,) if len(shown) < len(scope.episodes) else ()
     document.table(replace(episode_table(shown), notes=notes).without("rule", "peak", "unit"), key="alarms")
-    document.worksheet(episode_table(scope.episodes))
     pressing = sorted(shown, key=lambda episode: (episode.handling == Handling.OPEN, episode.end), reverse=True)
     slide = replace(episode_table(pressing), notes=notes).without("reason", "peak_time", "note")
     document.slides.append(Slide(episode_summary(scope), slide))
@@ -238,6 +246,8 @@ def add_signatures(document: Document, scope: Scope) -> None:
     }
     if options.kind == "daily":
         people = {tr("Measured by"): ""} | people
+    if options.kind == "notice":
+        people |= {tr("Received by"): ""}
     rows: list[Row] = [
         (tr("Full name"), *people.values()),
         (tr("Signature"), *[""] * len(people)),

@@ -13,7 +13,7 @@ from crestline.presentation.scope import Scope, key_points
 from crestline.presentation.site_charts import check_charts
 from crestline.presentation.site_layout import layout_of
 from crestline.presentation.site_picture import site_chart
-from crestline.presentation.site_tables import characteristic_table, estimate_table, overview_table
+from crestline.presentation.site_tables import chance_titles, characteristic_table, estimate_table, overview_table
 from crestline.presentation.table import Row, Table, columns
 from crestline.reports import sections
 from crestline.reports.document import Document, Slide, Tiles
@@ -112,7 +112,7 @@ def unassessed_table(scope: Scope, most_names: int) -> Table:
     return Table(tr("Points that were not assessed"), heads, rows)
 
 
-def _headline(counts: Counter[Status]) -> str:
+def headline(counts: Counter[Status]) -> str:
     if counts[Status.NORMAL] == counts.total():
         return tr("Every point is normal")
     if counts[Status.NOT_ASSESSED] == counts.total():
@@ -194,16 +194,16 @@ def add_status(document: Document, scope: Scope, text: str) -> None:
     """The counts, and the slides and worksheets on what needs attention."""
     counts = Counter(assessment.status for assessment in scope.assessments.values())
     tiles = Tiles({status: counts[status] for status in Status})
-    headline = _headline(counts)
+    opening = headline(counts)
     if scope.events:
         text = sentences([tr("Events: {count}.", count=len(scope.events)), text])
     numbers = ((cell_text(status), counts[status]) for status in Status)
-    sections.add_summary(document, scope, tr("{headline}. {text}", headline=headline, text=text), *numbers)
+    sections.add_summary(document, scope, tr("{headline}. {text}", headline=opening, text=text), *numbers)
     document.values |= {status.name.lower(): counts[status] for status in Status} | {"events": len(scope.events)}
     document.by_point = _point_values(scope)
     document.blocks.append(tiles)
     document.text(_basis(scope), small=True)
-    document.slides.append(Slide(headline, tiles, text))
+    document.slides.append(Slide(opening, tiles, text))
     document.slides.append(Slide(tr("The site"), site_picture(scope)))
     _add_attention_slides(document, scope)
     if counts[Status.NOT_ASSESSED]:
@@ -256,4 +256,4 @@ def status_table(scope: Scope, points: Sequence[Point]) -> Table:
         else:
             note = tr("Each drift is that of the year up to the point's latest reading with known loads.")
         table = replace(table, notes=(note,))
-    return table.without("group", "reason", "r2", "reach", "from_neighbours", "drift_period", "event")
+    return table.without("group", "reason", "r2", "reach", *chance_titles(), "from_neighbours", "drift_period", "event")

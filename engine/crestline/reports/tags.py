@@ -35,12 +35,21 @@ VALUES = {
     "not_assessed": N_("Number not assessed"),
     "normal": N_("Number that are normal"),
     "events": N_("Number of events"),
+    "round": N_("Round"),
+    "weather": N_("Weather"),
+    "works": N_("State of the works"),
+    "inspection": N_("Inspection"),
+    "conclusion": N_("Conclusion"),
 } | {name: field.title or name for name, field in Facts.model_fields.items()}
 POINT_VALUES = {
     "status": N_("Status"),
     "value": N_("Latest reading"),
     "time": N_("Date of the latest reading"),
+    "initial": N_("Initial value"),
+    "previous": N_("Previous reading"),
     "change": N_("This change"),
+    "limit": N_("Limit on size"),
+    "depth": N_("Depth (m)"),
     "cumulative": N_("Cumulative"),
     "rate": N_("Rate per day"),
     "unit": N_("Unit"),
@@ -57,6 +66,7 @@ _SECTIONS = {
     "system": N_("The monitoring system"),
     "loads": N_("Loads"),
     "items": N_("The chapters on the monitoring items"),
+    "boreholes": N_("A page for each borehole"),
     "changes": N_("What changed"),
     "events": N_("Events"),
     "alarms": N_("Alarm history"),
@@ -75,6 +85,9 @@ BLOCKS = {
     "table": {
         "statuses": N_("How many points have each status"),
         "facts": N_("Project facts"),
+        "summary": N_("Summary by monitoring item"),
+        "readings": N_("The day's readings"),
+        "outlook": N_("May reach the limit"),
         "system": N_("The monitoring system"),
         "register": N_("Instrument register"),
         "loads": N_("Loads"),
@@ -108,7 +121,7 @@ _PREFIXES = {
 @dataclass(frozen=True)
 class Tag:
     written: str
-    kind: str  # "value", "point", or a key of BLOCKS
+    kind: str  # "value", "point", "row", or a key of BLOCKS
     name: str
     point: str = ""
 
@@ -121,6 +134,7 @@ def tag_table() -> Table:
     meanings = {name: tr(label) for name, label in VALUES.items()}
     for name, label in POINT_VALUES.items():
         meanings[f"point:NAME:{name}"] = tr("Of the point NAME: {name}", name=tr(label))
+    meanings["row:value"] = tr("In a workbook: any of those, of the point that is named to the left in the same row")
     for kind, labels in BLOCKS.items():
         for name, label in labels.items():
             meanings[f"{kind}:{name}".rstrip(":")] = tr(_PREFIXES.get(kind, "{name}"), name=tr(label))
@@ -137,6 +151,8 @@ def parsed(written: str, place: object) -> Tag:
         return Tag(written, "value", kind)
     if kind == "point" and len(others) > 1 and name in POINT_VALUES:
         return Tag(written, kind, name, point=":".join(others[:-1]))
+    if kind == "row" and len(others) == 1 and name in POINT_VALUES:
+        return Tag(written, kind, name)
     if len(others) < 2 and name in BLOCKS.get(kind, ()):
         return Tag(written, kind, name)
     text = msg("{place} has the tag {tag}, which is not known.", place=place, tag=written)

@@ -10,7 +10,7 @@ from crestline.files import check_suffix
 from crestline.i18n import msg
 from crestline.reports.document import Template
 
-SUFFIXES = (".docx",)
+SUFFIXES = (".docx", ".xlsx")
 LARGEST = 20  # MB
 LARGEST_UNPACKED = 200  # MB
 _ACTIVE_PART = re.compile(r"vba|activex|embeddings/.*\.bin$|macrosheet|externallink|connections\.xml", re.IGNORECASE)

@@ -1,5 +1,6 @@
 """What a report says of itself, and what goes into it."""
 
+from collections.abc import Sequence
 from datetime import date, timedelta
 from typing import Any, Literal, Self, get_args
 
@@ -7,9 +8,10 @@ from pydantic import Field
 
 from crestline.i18n import N_
 from crestline.settings.base import Settings
+from crestline.site import Stage
 
-ReportKind = Literal["model", "periodic", "yearly", "monthly", "daily"]
-PeriodName = Literal["last-month", "last-year", "this-week"]
+ReportKind = Literal["model", "periodic", "yearly", "monthly", "daily", "weekly", "notice"]
+PeriodName = Literal["last-month", "last-year", "this-week", "this-stage"]
 Section = Literal[
     "data",
     "search",
@@ -33,13 +35,17 @@ REPORT_LABELS: dict[str, str] = {
     "periodic": N_("Periodic report"),
     "yearly": N_("Yearly report"),
     "monthly": N_("Monthly report"),
-    "daily": N_("Daily sheet"),
+    "daily": N_("Daily report"),
+    "weekly": N_("Weekly or stage report"),
+    "notice": N_("Alarm notice"),
 }
+ONE_DAY_KINDS = ("daily", "notice")
 CALENDAR_KINDS: dict[str, Literal["Y", "M"]] = {"yearly": "Y", "monthly": "M"}  # with the unit of their periods
 PERIOD_LABELS: dict[PeriodName, str] = {
     "last-month": N_("Last month"),
     "last-year": N_("Last year"),
     "this-week": N_("This week"),
+    "this-stage": N_("This stage of the works"),
 }
 LANGUAGE_LABELS = {"auto": N_("Same as the program"), "en": "English", "zh": "简体中文"}
 CHOICE_LABELS = REPORT_LABELS | LANGUAGE_LABELS
@@ -66,6 +72,8 @@ SECTIONS: dict[str, tuple[Section, ...]] = {
     "periodic": ("statuses", "characteristic", "plots", "profiles", "alarms", "forecast", "corrections", "signatures"),
     "yearly": ("plots", "profiles", "components", "alarms", "forecast", "corrections", "signatures"),
     "monthly": ("plots", "signatures"),
+    "weekly": ("plots", "profiles", "alarms", "corrections", "signatures"),
+    "notice": ("plots", "signatures"),
     "daily": ("alarms", "signatures", "profiles", "depths", "corrections"),
 }
 FORMATS = {
@@ -76,8 +84,10 @@ FORMATS = {
 }
 
 
-def named_period(name: PeriodName, today: date) -> tuple[date, date]:
-    """Its first and last day."""
+def named_period(name: PeriodName, today: date, stages: Sequence[Stage] = ()) -> tuple[date | None, date | None]:
+    """Its first and last day, where the name fixes them."""
+    if name == "this-stage":
+        return max((stage.day for stage in stages if not stage.is_planned), default=None), None
     if name == "this-week":
         return today - timedelta(days=today.weekday()), today
     if name == "last-year":
@@ -106,7 +116,13 @@ class Facts(Settings):
     normal_level: float | None = _metres(N_("Normal water level (m)"))
     design_level: float | None = _metres(N_("Design flood level (m)"))
     check_level: float | None = _metres(N_("Check flood level (m)"))
+    client: str = _text(N_("Client"), N_("Who the works are for."))
+    supervisor: str = _text(N_("Supervisor"), N_("The firm that supervises the works."))
+    contractor: str = _text(N_("Contractor"), N_("The firm that builds."))
     description: str = _text(N_("Description"), N_("Of the project, in your own words."), longest=20_000)
+
+
+PARTIES = ("client", "supervisor", "contractor")  # the facts of a pit
 
 
 class Edit(Settings):
@@ -150,7 +166,7 @@ class ReportOptions(Settings):
     end: date | None = Field(
         None,
         title=N_("Period ends"),
-        description=N_("Also the day of a daily sheet. If empty, the day of the latest check."),
+        description=N_("Also the day of a daily report. If empty, the day of the latest check."),
     )
     sections: tuple[Section, ...] = Field(
         get_args(Section), title=N_("Sections"), description=N_("The summary and the sources are always included.")
@@ -164,8 +180,9 @@ class ReportOptions(Settings):
         """For the next report: yesterday's dates would give it yesterday's alarms."""
         return self.model_copy(update={"start": None, "end": None, "number": ""})
 
-    def of_kind(self, kind: ReportKind) -> Self:
+    def of_kind(self, kind: str) -> Self:
         """With that kind's own title."""
         titles = {name: title for name, title in (self.titles | {self.kind: self.title}).items() if title}
-        title = titles.pop(kind, "")
-        return self.model_copy(update={"kind": kind, "title": title, "titles": titles})
+        others = {name: title for name, title in titles.items() if name != kind}
+        title = next((title for name, title in titles.items() if name == kind), "")
+        return self.changed({"kind": kind, "title": title, "titles": others})

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from PySide6.QtCore import QStandardPaths
+from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from crestline.files import safe_name
@@ -38,6 +39,10 @@ def file_to_open(parent: QWidget, kind: str, suffixes: Sequence[str]) -> Path | 
     patterns = " ".join(f"*{suffix}" for suffix in suffixes)
     names, _ = QFileDialog.getOpenFileNames(parent, tr("Open"), _start(), f"{kind} ({patterns})")
     return Path(names[0]) if names else None
+
+
+def dropped(event: QDropEvent) -> list[Path]:
+    return [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
 
 
 def folder(parent: QWidget) -> Path | None:

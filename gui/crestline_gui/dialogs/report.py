@@ -28,8 +28,9 @@ class ReportDialog(Dialog):
         super().__init__(parent, tr("Report"))
         self.state = state
         options = state.project.report.undated()
-        if options == ReportOptions() and not state.project.runs:
-            options = options.of_kind(usual_specification(state.site.kind).usual_report)
+        kinds = usual_specification(state.site.kind).reports
+        if options.kind not in kinds or (options == ReportOptions() and not state.project.runs):
+            options = options.of_kind(kinds[0])
         self.view = PageView(state)
         self.choices = ReportChoices(state, options)
         self.choices.failed.connect(lambda error: self.problem.say(error.message))

@@ -9,7 +9,17 @@ from PySide6.QtWidgets import QGroupBox, QPlainTextEdit, QTabWidget
 from crestline.analysis import reporting
 from crestline.errors import CrestlineError
 from crestline.i18n import msg, tr
-from crestline.settings.report import PERIOD_LABELS, SECTION_LABELS, SECTIONS, ReportOptions, named_period
+from crestline.instruments.registry import usual_specification
+from crestline.settings.report import (
+    ONE_DAY_KINDS,
+    PARTIES,
+    PERIOD_LABELS,
+    REPORT_LABELS,
+    SECTION_LABELS,
+    SECTIONS,
+    ReportOptions,
+    named_period,
+)
 from crestline_gui.dialogs import paths, templates
 from crestline_gui.state import State
 from crestline_gui.widgets.basics import Choice, button, check_box, column, holding, scrolling
@@ -29,9 +39,16 @@ class ReportChoices(QTabWidget):
         self.setFixedWidth(WIDTH)
         self._kind = options.kind
         self.form = Form(options, ["kind", "start", "end", "language", "title", "number"])
+        specification = usual_specification(state.site.kind)
+        kinds = self.form.editors["kind"].widget
+        assert isinstance(kinds, Choice)
+        kinds.offer((kind, tr(REPORT_LABELS[kind])) for kind in specification.reports)
         self.form.edited.connect(self._follow)
         self.period = Choice(
-            [(None, tr("Of the latest readings")), *((key, tr(text)) for key, text in PERIOD_LABELS.items())],
+            [
+                (None, tr("Of the latest readings")),
+                *((key, tr(text)) for key, text in PERIOD_LABELS.items() if state.site.stages or key != "this-stage"),
+            ],
             self._use_period,
         )
         self.points = Choice(
@@ -53,14 +70,17 @@ class ReportChoices(QTabWidget):
         self.logo = options.logo
         self.logo_button = button("", self._choose_logo)
         self.names.rows.insertRow(1, tr("Logo"), self.logo_button)
-        self.facts = Form(options.facts, fields_of(options.facts, but=["description"]))
+        self.facts = Form(
+            options.facts, fields_of(options.facts, but=["description", *PARTIES]) if specification.cyclic else PARTIES
+        )
         self.description = QPlainTextEdit(
             options.facts.description, placeholderText=tr("Description"), tabChangesFocus=True
         )
+        self.description.setVisible(specification.cyclic)
         for title, layout in (
             (tr("Report"), column(self.form, self.remarks, box, None)),
             (tr("Signatures"), column(self.names, None)),
-            (tr("Project facts"), column(self.facts, self.description)),
+            (tr("Project facts"), column(self.facts, self.description, grow=self.description)),
         ):
             self.addTab(scrolling(holding(layout, margin=6)), title)
         self._arrange()
@@ -91,14 +111,16 @@ class ReportChoices(QTabWidget):
         self._arrange()
 
     def _use_period(self) -> None:
-        start, end = named_period(self.period.value, date.today()) if self.period.value else (None, None)
+        start, end = (
+            named_period(self.period.value, date.today(), self.state.site.stages) if self.period.value else (None, None)
+        )
         self.form.show_settings(self.form.settings.changed({"start": start, "end": end}))
 
     def _arrange(self) -> None:
         kind = self.form.settings.kind
         for key, box in self.sections.items():
             box.setVisible(key in SECTIONS[kind])
-        has_start = kind not in ("model", "daily")
+        has_start = kind not in ("model", *ONE_DAY_KINDS)
         self.form.set_row_visible("start", has_start)
         self.form.rows.setRowVisible(self.period, has_start)
         for path in ("end", "number"):

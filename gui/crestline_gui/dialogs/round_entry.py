@@ -10,14 +10,14 @@ from crestline.i18n import msg, tr
 from crestline.presentation.formats import fixed, listed
 from crestline.presentation.table import Row, Table, columns
 from crestline.project import rounds
-from crestline.site import Load, Point, Role
+from crestline.site import SERVICE_LABELS, WORKS, Load, Point, Role, Service
 from crestline.typed import typed_number
 from crestline_gui.commands.jobs import add_readings
 from crestline_gui.dialogs.base import Dialog
 from crestline_gui.dialogs.messages import confirm
 from crestline_gui.panels.points import group_options
 from crestline_gui.state import State
-from crestline_gui.widgets.basics import Choice, label, row
+from crestline_gui.widgets.basics import Choice, check_box, label, row
 from crestline_gui.widgets.dates import DayEdit
 from crestline_gui.widgets.table import TableView, Typed
 
@@ -38,6 +38,9 @@ class RoundDialog(Dialog):
         self.day.set_day(date.today())
         self.clock.setTime(QTime.currentTime())  # midnight would put this round before one made earlier today
         self.group = Choice(group_options(state.site.points), self._fill)
+        self.raw = check_box(tr("Elevations (m)"), help_text=tr("For the points that have a datum in the register."))
+        self.raw.setVisible(any(point.datum is not None for point in state.site.points))
+        self.raw.toggled.connect(self._fill)
         self._soon = QTimer(self, singleShot=True, interval=0)
         self._soon.timeout.connect(self._fill)
         self.day.changed.connect(self._fill)
@@ -45,6 +48,7 @@ class RoundDialog(Dialog):
         self.table.setSortingEnabled(False)
         self.table.source.editable = lambda _, key: key == "value"
         self.table.source.edit = self._type
+        self.table.clears = True
         self.table.itemDelegate().closeEditor.connect(self._next_row)
         self._fill()
         self.table.setCurrentIndex(self.table.source.index(0, ENTRY))
@@ -52,8 +56,15 @@ class RoundDialog(Dialog):
         for control in self.buttons.findChildren(QWidget):
             control.setProperty("autoDefault", False)  # Enter moves down, and must not add half a round
         self.resize(860, 560)
-        hint = label(tr("Type each reading and press Enter, or paste a column. Leave unread points empty."), muted=True)
-        self.present(row(tr("Date"), self.day, self.clock, None, self.group), self.table, hint)
+        hint = label(
+            tr(
+                "Type each reading and press Enter, or paste a column. "
+                "Type / for a point that could not be read, or /blocked or /destroyed."
+            ),
+            muted=True,
+            wrap=True,
+        )
+        self.present(row(tr("Date"), self.day, self.clock, None, self.raw, self.group), self.table, hint)
         self.table.setFocus()
 
     @property
@@ -70,15 +81,25 @@ class RoundDialog(Dialog):
         if hint == QAbstractItemDelegate.EndEditHint.SubmitModelCache and below.isValid():
             self.table.setCurrentIndex(below)
 
+    def _is_elevation(self, series: Point | Load) -> bool:
+        return self.raw.isChecked() and series.datum is not None
+
+    def _value(self, series: Point | Load, text: str) -> float:
+        number = typed_number(text)
+        return rounds.from_elevation(series, number) if self._is_elevation(series) else number
+
     def _row(self, series: Point | Load) -> Row:
         when, before = rounds.previous(series, self.time) or (None, None)
         text = self.typed.get(series.id, "")
         change = None
         doubt = None
         try:
-            if text:
-                change = None if before is None else fixed(typed_number(text) - before, digits=3)
-                doubt = rounds.query(self.state.site, series.id, self.time, typed_number(text))
+            if outage := rounds.outage_in(text):
+                doubt = msg("Not read") if outage == Service.IN_SERVICE else msg(SERVICE_LABELS[outage])
+            elif text:
+                value = self._value(series, text)
+                change = None if before is None else fixed(value - before, digits=3)
+                doubt = rounds.query(self.state.site, series.id, self.time, value)
         except CrestlineError as error:
             doubt = error.message
         return (
@@ -93,7 +114,9 @@ class RoundDialog(Dialog):
 
     def _fill(self) -> None:
         site = self.state.site
-        loads = [load for role in Role if role != Role.OTHER for load in site.loads_of(role)[:1]]
+        loads = [
+            load for role in Role if role != Role.OTHER for load in site.loads_of(role)[: None if role in WORKS else 1]
+        ]
         measured = [point for point in site.points if not point.formula]
         self.series = [*loads, *(point for point in measured if self.group.value in (None, point.group))]
         heads = columns(
@@ -111,11 +134,14 @@ class RoundDialog(Dialog):
 
     def _add(self) -> bool:
         site = self.state.site
-        values = {key: typed_number(text) for key, text in self.typed.items() if text}
-        if not values:
+        typed = {key: text for key, text in self.typed.items() if text}
+        if not typed:
             raise CrestlineError(msg("No reading has been typed."))
+        outages = {key: outage for key, text in typed.items() if (outage := rounds.outage_in(text))}
+        values = {key: self._value(site.series[key], text) for key, text in typed.items() if key not in outages}
+        elevations = {key: typed_number(typed[key]) for key in values if self._is_elevation(site.series[key])}
         self.day.moment()  # refuses a text that is no date
-        entered = rounds.enter(site, self.time, values)
+        entered = rounds.enter(site, self.time, values, outages, elevations)
         doubts = [site.series[key].label for key, value in values.items() if rounds.query(site, key, self.time, value)]
         question = tr("These entries are queried: {names}. Add them as typed?", names=listed(doubts, most=10))
         if doubts and not confirm(self, question, tr("Add")):

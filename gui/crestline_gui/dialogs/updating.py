@@ -11,9 +11,10 @@ from crestline.presentation.table import Row, Table, columns
 from crestline.project.contents import Project
 from crestline.project.questions import ANSWER_LABELS, Answer
 from crestline.project.update import Update, apply, compare, redated_text
+from crestline.site import Site
 from crestline_gui.commands.jobs import add_readings
 from crestline_gui.dialogs.base import Buttons, Dialog
-from crestline_gui.dialogs.messages import confirm, offer
+from crestline_gui.dialogs.messages import offer
 from crestline_gui.state import State
 from crestline_gui.widgets.basics import button, label
 from crestline_gui.widgets.table import TableView
@@ -121,14 +122,14 @@ def _tabs(update: Update) -> QTabWidget:
     return tabs
 
 
-def _summary(update: Update) -> str:
+def _summary(site: Site, update: Update) -> str:
     lines = [tr("New readings: {n}", n=update.added), tr("Old values that have changed: {n}", n=len(update.changes))]
     if update.unread:
-        lines.append(tr("Newest entry not read: {names}", names=listed(list(update.unread), MOST_NAMED)))
+        lines.append(tr("Newest entry not read: {names}", names=listed(site.briefly_named(update.unread), MOST_NAMED)))
     if update.new_series:
         lines.append(tr("New: {names}", names=listed(update.new_series, MOST_NAMED)))
     if update.absent:
-        lines.append(tr("Not in this workbook: {names}", names=listed(update.absent, MOST_NAMED)))
+        lines.append(tr("Not in this workbook: {names}", names=listed(site.briefly_named(update.absent), MOST_NAMED)))
     return "\n".join(lines)
 
 
@@ -147,18 +148,14 @@ def _ask_to_add(parent: QWidget, state: State, update: Update, review: Callable[
 
         state.tasks.start(lambda _: apply(project, update, changes), done)
 
-    def accept(changes: bool) -> bool:
-        names = listed(queried, most=10)
-        text = tr("Readings of {names} are queried. A real breach looks the same. Add them?", names=names)
-        if queried and not confirm(dialog, text, tr("Add")):
-            return False
-        add(changes)
-        return True
-
-    dialog.offer(tr("Add new readings only") if update.changes else tr("Add"), lambda: accept(changes=False))
+    plain = tr("Add, with the queried readings") if queried else tr("Add")
+    dialog.offer(tr("Add new readings only") if update.changes else plain, lambda: add(changes=False))
     if update.changes:
-        dialog.offer(tr("Add, and accept the changes"), lambda: accept(changes=True))
-    summary = label(_summary(update), wrap=True)
+        dialog.offer(tr("Add, and accept the changes"), lambda: add(changes=True))
+    if queried:
+        names = listed(queried, most=10)
+        dialog.problem.say(tr("Readings of {names} are queried. A real breach looks the same. Add them?", names=names))
+    summary = label(_summary(state.site, update), wrap=True)
     tabs = _tabs(update)
     if tabs.count():
         dialog.resize(780, 480)

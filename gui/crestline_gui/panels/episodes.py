@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QLineEdit
 from crestline.i18n import tr
 from crestline.monitoring.history import with_unraised
 from crestline.monitoring.results import Episode, Handling
-from crestline.presentation.episode_tables import episode_table
+from crestline.presentation.episode_tables import as_one, by_instrument, episode_table
 from crestline.presentation.formats import listed
 from crestline.presentation.table import Table
 from crestline.project.contents import Project
@@ -16,17 +16,18 @@ from crestline_gui.widgets.basics import button, column, form_rows, label, row
 from crestline_gui.widgets.table import TableView
 
 
-def _listed(project: Project) -> tuple[list[Episode], Table]:
-    """The unacknowledged ones first, and then the newest."""
+def _listed(project: Project) -> tuple[list[list[Episode]], Table]:
+    """A row to an episode, or to a borehole's. The unacknowledged ones first, and then the newest."""
     episodes = with_unraised(project.episodes, project.overview)
     episodes.sort(key=lambda episode: (episode.handling == Handling.OPEN, episode.end), reverse=True)
-    return episodes, episode_table(episodes).without("reason").compact()
+    rows = by_instrument(project.site, episodes)
+    return rows, episode_table(as_one(project.site, together) for together in rows).without("reason").compact()
 
 
 class EpisodesPanel(Panel):
     def build(self) -> None:
         self.count = label(bold=True)
-        self.episodes: list[Episode] = []
+        self.episodes: list[list[Episode]] = []  # of each row
         self.table = TableView()
         self.table.selectionModel().selectionChanged.connect(self._enable)
         self.waiting = button(tr("Select unacknowledged"), self._select_waiting)
@@ -40,24 +41,27 @@ class EpisodesPanel(Panel):
         if self.changed("episodes", project.episodes, project.overview):
             self.later("episodes", lambda: _listed(project), self._show)
 
-    def _show(self, shown: tuple[list[Episode], Table]) -> None:
+    def _show(self, shown: tuple[list[list[Episode]], Table]) -> None:
         self.episodes, table = shown
-        waiting = sum(episode.handling == Handling.OPEN for episode in self.episodes)
+        waiting = len(self._waiting())
         self.count.setText(tr("Alarm history ({n} not acknowledged)", n=waiting))
         self.table.clearSelection()
         self.table.show_table(table)
         self._enable()
 
     def _enable(self) -> None:
-        self.waiting.setEnabled(any(episode.handling == Handling.OPEN for episode in self.episodes))
+        self.waiting.setEnabled(bool(self._waiting()))
         for control in (self.acknowledge, self.closing):
             control.setEnabled(self.table.selectionModel().hasSelection())
 
+    def _waiting(self) -> set[int]:
+        return {row for row, (first, *_) in enumerate(self.episodes) if first.handling == Handling.OPEN}
+
     def _select_waiting(self) -> None:
-        self.table.select_rows({row for row, episode in enumerate(self.episodes) if episode.handling == Handling.OPEN})
+        self.table.select_rows(self._waiting())
 
     def _ask(self, close: bool) -> None:
-        chosen = [self.episodes[row] for row in self.table.selected]
+        chosen = [episode for row in self.table.selected for episode in self.episodes[row]]
         dialog = Dialog(self, tr("Close alarms") if close else tr("Acknowledge alarms"))
         name = QLineEdit(str(preferences().value("signer", "")))
         note = QLineEdit()

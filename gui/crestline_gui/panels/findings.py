@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QWidget
 from crestline.i18n import tr
 from crestline.instruments.registry import specification_named
 from crestline.monitoring.results import STATUS_LABELS, Assessment, Event, Overview
-from crestline.presentation import events, site_charts, site_tables
+from crestline.presentation import borehole_charts, events, site_charts, site_tables
 from crestline.presentation.chart import Chart
 from crestline.presentation.formats import amount, drift_period, listed, precise, span
 from crestline.presentation.scope import Scope
@@ -85,8 +85,9 @@ class FindingView(QWidget):
             return
         lines = [f"• {text}" for text in (*assessment.texts, assessment.neighbours) if text]
         if assessment.reach:
-            lines.append(tr("May reach the limit: {dates}", dates=site_tables.reach_text(assessment.reach)))
+            lines.append(site_tables.reach_sentence(assessment.reach))
         charts = [*site_charts.check_charts(scope, assessment), *events.speed_charts(assessment)]
+        charts += borehole_charts.charts_of_borehole(scope, scope.points[assessment.point_id])
         heading = f"{assessment.label}: {tr(STATUS_LABELS[assessment.status])}"
         self._show(heading, [*lines, "", *_model_lines(assessment)], charts)
 

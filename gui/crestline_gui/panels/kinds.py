@@ -16,6 +16,7 @@ from crestline_gui.panels.register import RegisterPanel
 from crestline_gui.panels.results import ResultsPanel
 from crestline_gui.panels.site import SitePanel
 from crestline_gui.panels.site_plots import SitePlotsPanel
+from crestline_gui.panels.stages import StagesPanel
 from crestline_gui.panels.training import TrainingPanel
 
 KINDS: dict[str, type[Panel]] = {
@@ -28,6 +29,7 @@ KINDS: dict[str, type[Panel]] = {
     "corrections": CorrectionsPanel,
     "register": RegisterPanel,
     "diary": DiaryPanel,
+    "stages": StagesPanel,
     "regression": RegressionPanel,
     "correlation": CorrelationPanel,
     "components": ComponentsPanel,

@@ -1,8 +1,10 @@
 """Every point's status, worst first, with the reasons."""
 
+from crestline.monitoring.boreholes import instruments
 from crestline.monitoring.results import Assessment, Overview
 from crestline.presentation import site_tables
 from crestline.presentation.table import Table
+from crestline.site import Site
 from crestline_gui.panels.base import Panel
 from crestline_gui.panels.findings import FindingView
 from crestline_gui.panels.points import group_options
@@ -13,10 +15,12 @@ from crestline_gui.widgets.table import NO_TABLE, TableView
 _LEFT_TO_THE_DETAILS = ("group", "rmse", "initial", "lower", "upper", "drift", "margin", "drift_period")
 
 
-def _rows(overview: Overview | None, group: str | None) -> tuple[list[Assessment], Table]:
+def _rows(site: Site, overview: Overview | None, group: str | None) -> tuple[list[Assessment], Table]:
     if overview is None:
         return [], NO_TABLE
     shown = [assessment for assessment in overview.assessments if group in (None, assessment.group)]
+    if group is None:  # a borehole's depths are listed when its group is chosen
+        shown = [one.whole for one in instruments(site, shown)]
     return shown, site_tables.overview_table(overview.specification, shown).without(*_LEFT_TO_THE_DETAILS).compact()
 
 
@@ -41,7 +45,7 @@ class OverviewPanel(Panel):
             self.group.setVisible(self.group.count() > 1)
         group = self.group.value
         if self.changed("table", overview, group):
-            self.later("table", lambda: _rows(overview, group), self._show_rows)
+            self.later("table", lambda: _rows(site, overview, group), self._show_rows)
         if self.changed("details", overview, self.state.point, site.diary):
             self.finding.show_point(site, overview, self.state.point)
             self._follow()

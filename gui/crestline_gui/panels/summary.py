@@ -1,15 +1,18 @@
 """The counts of statuses, how current they are, and the buttons that steer the check."""
 
+from collections import Counter
 from datetime import date
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
 
 from crestline.i18n import moment, tr
+from crestline.monitoring.boreholes import briefly
 from crestline.monitoring.results import STATUS_LABELS, Overview, Status
 from crestline.presentation.palette import STATUS_COLOURS
 from crestline.presentation.unchecked import unchecked_notice
 from crestline.project.contents import Project
+from crestline.site import Site
 from crestline_gui.appearance import css_colour
 from crestline_gui.dialogs.checks import ChecksDialog, LimitsDialog
 from crestline_gui.icons import STATUS_MARKS
@@ -17,8 +20,9 @@ from crestline_gui.state import State
 from crestline_gui.widgets.basics import Banner, button, column, label, row
 
 
-def _counts_html(overview: Overview) -> str:
-    counts = overview.counts
+def _counts_html(site: Site, overview: Overview) -> str:
+    """A borehole counts once."""
+    counts = Counter(one.whole.status for one in briefly(site, overview.assessments))
     parts = []
     for status in Status:
         mark = f'<big style="color:{css_colour(STATUS_COLOURS[status])}">{STATUS_MARKS[status]}</big>'
@@ -84,6 +88,6 @@ class Summary(QWidget):
         overview = state.overview
         if overview is not self._shown:
             self._shown = overview
-            self.counts.setText(_counts_html(overview) if overview else "")
+            self.counts.setText(_counts_html(state.site, overview) if overview else "")
             self.dates.setText(_dates_text(overview) if overview else "")
             self.banner.say(*(_warnings(state.project, overview) if overview else ()))

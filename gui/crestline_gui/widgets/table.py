@@ -199,6 +199,7 @@ class TableView(QTableView):
         super().__init__(wordWrap=False)
         self.setAlternatingRowColors(True)
         self.source = TableModel()
+        self.clears = False  # Delete empties the selected cells
         self._quiet = False
         self._must_reveal = False
         self._fitting = QTimer(self, singleShot=True, interval=0)
@@ -348,5 +349,8 @@ class TableView(QTableView):
             self.copy()
         elif event.matches(QKeySequence.StandardKey.Paste):
             self.paste()
+        elif self.clears and event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
+            cells = [*self.selectedIndexes(), self.currentIndex()]
+            self.source.put((cell.row(), cell.column(), "") for cell in cells if cell.isValid())
         else:
             super().keyPressEvent(event)

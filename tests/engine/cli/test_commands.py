@@ -189,9 +189,9 @@ def test_alarms_are_listed_acknowledged_and_closed(crestline):
 
 
 def test_an_update_stops_for_a_question_and_takes_its_answer(crestline):
-    Path("a.csv").write_text("date,A (mm),开挖深度(m)\n2024-06-01,20,3\n2024-06-02,21,4\n", "utf-8")
+    Path("a.csv").write_text("date,A (mm),次数\n2024-06-01,20,3\n2024-06-02,21,4\n", "utf-8")
     Path("b.csv").write_text("date,A (m)\n2024-06-03,0.045\n")
-    assert "Not checked: 开挖深度." in crestline("check a.csv --kind pit --limit size=30 --save site.crestline", 3).err
+    assert "Not checked: 次数." in crestline("check a.csv --kind pit --limit size=30 --save site.crestline", 3).err
     assert "in mm in the project but in m in" in crestline("update site.crestline b.csv", 2).err
     crestline("update site.crestline b.csv --append all")
     assert rows(crestline("check site.crestline", 1).out)[0]["value"] == "45.0"
@@ -326,3 +326,13 @@ def test_a_report_is_issued_listed_verified_and_made_again(crestline):
     crestline("issued a.crestline --number 001 --out again.docx --jobs 1")
     assert {"limit was x=3", "Report number: 001"} <= {line.text for line in docx.Document("again.docx").paragraphs}
     assert "Only a project" in crestline("report dam.csv --issue --out x.pdf --jobs 1", 2).err
+
+
+def test_one_command_takes_a_pits_round_to_its_report(crestline):
+    Path("a.csv").write_text("date,A (mm)\n2024-06-01,20\n2024-06-02,21\n")
+    Path("b.csv").write_text("date,A (mm)\n2024-06-03,31\n")
+    crestline("check a.csv --kind pit --limit size=30 --save site.crestline", 3)
+    assert rows(crestline("stage site.crestline --when 2024-06-02 --depth 6").out)[0]["depth"] == "6.0"
+    crestline("daily site.crestline b.csv --out daily.xlsx --notice notice.xlsx --weather Rain", 1)
+    assert Path("daily.xlsx").exists() and Path("notice.xlsx").exists()
+    assert "no new reading" in crestline("daily site.crestline b.csv --out again.xlsx", 2).err

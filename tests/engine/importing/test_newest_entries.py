@@ -188,8 +188,8 @@ def test_a_column_in_a_unit_of_length_is_a_point(write, read, heading):
 @pytest.mark.parametrize(
     ("heading", "values", "role"),
     [
-        ("开挖深度(m)", VALUES, Role.OTHER),
-        ("距掌子面距离(m)", VALUES, Role.OTHER),
+        ("开挖深度(m)", VALUES, Role.DEPTH),
+        ("距掌子面距离(m)", VALUES, Role.FACE),
         ("报警值(mm)", [30] * 20, Role.OTHER),
         ("Rainfall (mm)", VALUES, Role.RAINFALL),
     ],

@@ -75,7 +75,9 @@ def test_every_model_forecasts(kind, model):
             forecast(site, scenario)
         return
     (found,) = forecast(site, scenario, tiny_recipe())
-    assert (found.model, len(found.times)) == (model, 5), str(found.assumption)
+    assert (found.model, len(found.times)) == ("trend" if (kind, model) == ("pit", "auto") else model, 5), str(
+        found.assumption
+    )
     assert np.all((found.lower < found.predicted) & (found.predicted < found.upper))
     assert abs(found.predicted[0] - found.history.values[-1]) < 1.5
 
@@ -96,7 +98,7 @@ def test_a_pits_forecast_carries_its_trend_on_inside_a_widening_band():
 
 def test_a_point_that_cannot_be_forecast_says_why():
     short, empty = forecast(pit_of(series([1, 2, 3]), series([], name="Q")))
-    assert not len(short.times) and "needs 8 readings" in str(short.assumption)
+    assert not len(short.times) and "needs 5 readings" in str(short.assumption)
     assert "no reading" in str(empty.assumption)
 
 

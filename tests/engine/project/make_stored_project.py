@@ -19,6 +19,7 @@ from crestline.project.store import ProjectFile
 from crestline.settings.checks import Checks, Limits, Reference, Scenario
 from crestline.settings.recipe import Recipe
 from crestline.settings.report import Edit, Facts, ReportOptions
+from crestline.site import Stage
 
 
 def whole_project():
@@ -41,6 +42,7 @@ def whole_project():
     site = edits.place(edits.set_drawing(site, np.frombuffer(b"a picture", np.uint8)), key, 0.25, 0.75)
     site = edits.derive(site, "Twice", "2 * [测点1]")
     site = entered(Project(site=site), [Entry("Twice", "state", "blocked"), Entry("Twice", "since", "2020-01-01")]).site
+    site = edits.add_stage(site, Stage(date(2019, 3, 1), 4.5, "first strut"))
     recipe = Recipe().changed({"models": "auto,mpso-bp", "bp.layers": "2", "bp.epochs": 3, "swarm.iterations": 2})
     checks = Checks(limits={"*": Limits(size=50)}, references={"测点1": Reference(start=date(2017, 1, 1))})
     overview = checking.check(site, checks)
@@ -59,10 +61,14 @@ def whole_project():
     project = project.acknowledged(project.episodes, "Duty engineer", "wire freed")
     edit = Edit(edition="yearly", key="Summary//1", generated="as made", text="as meant")
     project = replace(project, report=ReportOptions(kind="yearly", facts=Facts(height=45), edits=(edit,)))
+    pit = synthetic.pit(days=20, boreholes=1).site
+    pit = replace(pit, points=tuple(point for point in pit.points if point.depth))
+    daily = publishing.completed(Project(site=pit, report=ReportOptions(kind="daily")))
     with TemporaryDirectory() as folder:
         docx.Document().save(template := Path(folder, "station.docx"))
         project = project.with_template("yearly", reporting.read_template(template))
-        return replace(project, issues=(publishing.issue(project, [Path(folder, "year.xlsx")]),))
+        issues = (publishing.issue(one, [Path(folder, "report.xlsx")]) for one in (project, daily))
+        return replace(project, issues=tuple(issues))
 
 
 if __name__ == "__main__":

@@ -30,7 +30,7 @@ def table(document, title):
     return next(block for block in numbered(document.blocks) if isinstance(block, Table) and title in block.title)
 
 
-def test_groups_no_longer_read_take_a_row_each_and_share_a_reason():
+def test_groups_no_longer_read_share_a_row_and_are_named_in_the_conclusion():
     def point(name, days, rate):
         readings = Readings(np.datetime64("2024-01-01", "s") + 86400 * np.arange(days), rate * np.arange(days))
         return Point(id=name, name=name, label=name, group=name[0], unit="mm", readings=readings)
@@ -39,11 +39,9 @@ def test_groups_no_longer_read_take_a_row_each_and_share_a_reason():
     site = Site(name="Pit", kind=Kind.PIT, points=points)
     overview = checking.check(site, Checks(limits={"*": Limits(size=50)}))
     document = composed(Material(site, overview=overview), kind="daily")
-    assert table(document, "were not assessed").rows == [
-        ("all of A, B1", 3, "The latest reading is 70 to 90 days old.")
-    ]
+    assert table(document, "were not read").cells("points") == ["B1", "A2, A1"]
     assert table(document, "Table 2").cells("point") == ["C1"]
-    assert table(document, "not read on this day").cells("point") == ["A2", "B1"]
+    assert "Not read, so nothing new is known of them: B1, A2, A1." in texts(document)
     assert len(next(sheet for sheet in document.worksheets if sheet.name == "Status").rows) == 4
 
 
@@ -68,7 +66,7 @@ def test_page_1_says_what_was_not_judged_and_cites_no_limit_that_is_not_set():
     document = composed(Material(site, overview=checking.check(site)), kind="daily")
     assert "No designer's limits apply" in texts(document) and "compared with the designer" not in texts(document)
     assert "were not checked: 1 (Depth dug)" in texts(document) and "2024-05-03, is" in texts(document)
-    assert "“buried” in pit.xlsx cell B5" in table(document, "were not assessed").cells("reason")[0]
+    assert "“buried” in pit.xlsx cell B5" in table(document, "need attention").cells("reason")[0]
 
 
 def test_chapters_are_limited_unless_the_points_are_chosen(pit, monkeypatch):

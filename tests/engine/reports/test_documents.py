@@ -168,12 +168,13 @@ def test_a_past_period_has_the_statuses_of_its_own_end(dam, tmp_path, read):
 def test_the_daily_sheet_has_each_point_with_its_limits(pit, tmp_path, read):
     text, tables = read(written(pit, tmp_path, [".docx"], kind="daily")[".docx"])
     rows = {row["Point"]: row for table in records(tables, "This change") for row in table}
-    assert rows.keys() == {point.label for point in pit.site.points}
+    assert rows.keys() == {"DB-3", "DB-4", "CX-1-10m"}  # a borehole stands as its largest movement
     readings, row = pit.site.point("DB-3").readings, rows["DB-3"]
     change, days = np.diff(readings.values)[-1], np.diff(readings.times)[-1] / np.timedelta64(1, "D")
-    shown = [float(row[title]) for title in ("Cumulative", "This change", "Rate per day", "Limit on size")]
-    assert shown == pytest.approx([readings.values[-1], change, change / days, 20], abs=0.0051)
+    shown = [float(row[title]) for title in ("Cumulative", "This change", "Rate per day")]
+    assert shown == pytest.approx([readings.values[-1], change, change / days], abs=0.0051)
     assert readings.values[-1] < -20
+    assert records(tables, "Monitoring item")[0][0]["Limit on size"] == "-20.00"
     assert row["Status"] == "Alarm"
     assert "Measured by" in text
 
@@ -215,7 +216,7 @@ def test_chinese_reports_leave_the_program_in_english(pit, tmp_path, read):
     for path in written(pit, tmp_path, kind="daily", language="zh").values():
         text = read(path)[0]
         assert "监测日报表" in text
-        assert "Daily sheet" not in text
+        assert "Daily report" not in text
     assert i18n.language() == "en"
 
 

@@ -68,7 +68,7 @@ def test_the_example_and_every_listed_tag_work(dam, tmp_path):
     write_example_template(tmp_path / "example.docx")
     texts = [paragraph.text for paragraph in in_template(dam, tmp_path / "example.docx").paragraphs]
     assert "1  Summary" in texts and any(text.startswith("1  Summary\t") for text in texts)
-    tags = [tag.replace("NAME", "EX-1") for tag in tag_table().cells("tag")]
+    tags = [tag.replace("NAME", "EX-1") for tag in tag_table().cells("tag") if "row:" not in tag]
     assert "{{" not in in_template(dam, template_of(tmp_path, *tags)).element.xml
 
 

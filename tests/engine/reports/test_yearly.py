@@ -238,7 +238,7 @@ def test_the_monthly_report_tells_new_events_from_old_ones_in_a_few_pages(tmp_pa
         ({"kind": "yearly"}, "Synthetic dam Yearly report 2024"),
         ({"kind": "yearly", "start": date(2020, 1, 1), "number": "A/7"}, "Synthetic dam Yearly report 2020 A_7"),
         ({"kind": "monthly", "language": "zh"}, "Synthetic dam 监测月报 2024-12"),
-        ({"kind": "daily", "end": date(2024, 3, 5)}, "Synthetic dam Daily sheet 2024-03-05"),
+        ({"kind": "daily", "end": date(2024, 3, 5)}, "Synthetic dam Daily report 2024-03-05"),
     ],
 )
 def test_file_names_are_dated(options, name):
@@ -255,5 +255,5 @@ def test_named_periods():
 
 
 def test_a_pit_has_no_yearly_report():
-    with pytest.raises(CrestlineError, match="for dams"):
+    with pytest.raises(CrestlineError, match="not made for this kind of site"):
         composed(synthetic.pit().site)

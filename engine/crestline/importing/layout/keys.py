@@ -115,7 +115,10 @@ def _rank(content: Content) -> int:
 
 
 def _is_note(content: Content) -> bool:
-    return bool(words.REMARK.search(words.bare(content.label)) or words.heads(words.DATE, content.label))
+    heading = words.bare(content.label)
+    return bool(
+        words.REMARK.search(heading) or words.STAGE.fullmatch(heading) or words.heads(words.DATE, content.label)
+    )
 
 
 def _worded_candidates(contents: dict[int, Content], keys: Keys) -> list[int]:

@@ -18,9 +18,10 @@ from crestline.importing.meaning.columns import SeriesColumn
 from crestline.importing.meaning.naming import Setting, describe
 from crestline.importing.meaning.roles import named_load
 from crestline.importing.meaning.runs import ColumnReadings, runs_of
+from crestline.importing.meaning.stages import stage_columns, stages_in
 from crestline.importing.result import Fate
 from crestline.settings.mapping import Mapping
-from crestline.site import Role
+from crestline.site import Role, Stage
 from crestline.units import is_length
 
 AGREEING = 1.1  # values to a date, at most, in a load that is given again beside each point
@@ -32,6 +33,7 @@ class Extract:
     body: Body
     runs: list[ColumnReadings]
     account: Account
+    stages: tuple[Stage, ...] = ()
 
     @property
     def has_readings(self) -> bool:
@@ -50,6 +52,9 @@ def extract(table: SheetTable, mapping: Mapping) -> Extract:
     textual = sorted(set(body.values) - set(numeric))
     reasons = evidence.not_points(header, body, numeric) if len(rows) else {}
     setting = Setting(table, header, mapping.words, reasons.keys())
+    of_stages = stage_columns(header, textual)
+    textual = [column for column in textual if column not in of_stages]
+    stages, on_stages = stages_in(body, of_stages, setting.scope)
     shared = [column for column in numeric if body.keys and _is_shared(header, body, column)]
     own = [column for column in numeric if column not in shared]
     if totals := _totals_without_numbers(setting, body, own, textual):
@@ -62,7 +67,7 @@ def extract(table: SheetTable, mapping: Mapping) -> Extract:
         columns = describe(setting, group, sorted([*own, *wordy]))
         parts.append((group, [column for column in columns if column.index in wordy]))
     runs: list[ColumnReadings] = []
-    account = [*table.sheet.account, *header.account, *body.account]
+    account = [*table.sheet.account, *header.account, *body.account, *on_stages]
     for records, columns in parts:
         summaries = [c for c in columns if table.sheet.across and c.role == Role.OTHER and words.is_summary(c.name)]
         if summaries:
@@ -71,7 +76,7 @@ def extract(table: SheetTable, mapping: Mapping) -> Extract:
         runs += more
         account += said
     account += [*_texts(table, rows, textual), *_demotions(setting, parts[:2], reasons)]
-    return Extract(header, body, runs, account)
+    return Extract(header, body, runs, account, stages)
 
 
 TablePart = tuple[Records, list[SeriesColumn]]

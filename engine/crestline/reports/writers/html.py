@@ -10,9 +10,10 @@ from crestline.presentation.chart import Chart
 from crestline.presentation.formats import cell_text
 from crestline.presentation.palette import BLUE, BORDER, PAPER, STATUS_TINTS
 from crestline.presentation.table import Table
-from crestline.reports.document import Block, Document, Figure, Heading, Text, Tiles, numbered
+from crestline.reports.document import Beside, Block, Document, Figure, Heading, Text, Tiles, numbered
 from crestline.reports.editing import Paragraph, edited, paragraphs
 from crestline.reports.layout import (
+    BESIDE_SHARE,
     FIGURE_WIDTH,
     PAGE_WIDTH,
     PIXELS_PER_INCH,
@@ -141,6 +142,11 @@ def preview(document: Document, images: Mapping[str, bytes], options: ReportOpti
             case Figure():
                 picture = _picture(names[block.chart], images, "center", FIGURE_WIDTH)
                 return picture + _paragraph(block.caption, "Caption", align="center")
+            case Beside():
+                right = BESIDE_SHARE * PAGE_WIDTH
+                figures = "".join(_picture(names[figure.chart], images, "center", right) for figure in block.figures)
+                cells = f'<td width="{1 - BESIDE_SHARE:.0%}">{html_of(block.table)}</td><td valign="top">{figures}</td>'
+                return f'<table width="100%"><tr>{cells}</tr></table>'
             case Tiles():
                 return _tiles(block.counts)
         return "".join(_table(block))

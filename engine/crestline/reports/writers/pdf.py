@@ -16,11 +16,13 @@ from crestline.monitoring.results import Status
 from crestline.presentation.formats import cell_text
 from crestline.presentation.palette import ACCENT, BORDER, INK, MUTED, PAPER, STATUS_TINTS
 from crestline.presentation.table import Table
-from crestline.reports.document import Block, Document, Figure, Heading, Images, Letterhead, Text, Tiles
+from crestline.reports.document import Beside, Block, Document, Figure, Heading, Images, Letterhead, Text, Tiles
 from crestline.reports.layout import (
     A4,
+    BESIDE_SHARE,
     CONTENTS_INDENT,
     COVER_DROP,
+    DENSE_ROW_HEIGHT,
     FIGURE_SPACE_AFTER,
     FIGURE_WIDTH,
     FOOTER_WIDTH,
@@ -59,11 +61,11 @@ _BOOKMARK_RISE = 40  # from below a heading to where its bookmark leads
 class _Picture(platypus.Flowable):  # type: ignore[misc]
     """An RGB PNG file, copied in as it is: reportlab would unpack it and compress it again."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, width: float) -> None:
         super().__init__()
         self.path = path
         self.hAlign = "CENTER"
-        self.width, self.height = within(path, FIGURE_WIDTH)
+        self.width, self.height = within(path, width)
 
     def draw(self) -> None:
         name = self.path.stem
@@ -113,7 +115,7 @@ def _paragraph(text: str, name: str, **more: Any) -> Any:
     return platypus.Paragraph("<br/>".join(map(markup, lines)), style)
 
 
-def _table_style(fit: FittedTable, roomy: bool) -> list[tuple[Any, ...]]:
+def _table_style(fit: FittedTable, table: Table) -> list[tuple[Any, ...]]:
     """In reportlab's commands, a range of cells runs from one (column, row) to another, and -1 is the last."""
     every_cell = ((0, 0), (-1, -1))
     first_row = ((0, 0), (-1, 0))
@@ -131,7 +133,10 @@ def _table_style(fit: FittedTable, roomy: bool) -> list[tuple[Any, ...]]:
         ("LINEABOVE", *first_row, _THICK_BORDER, ACCENT),
         ("LINEBELOW", *last_row, _THICK_BORDER, ACCENT),
     ]
-    if roomy:
+    if table.dense:
+        padding = (DENSE_ROW_HEIGHT - LINE_HEIGHT * fit.size) / 2
+        style += [(side, *every_cell, padding) for side in ("TOPPADDING", "BOTTOMPADDING")]
+    if table.roomy:
         style.append(("TOPPADDING", *later_rows, _ROOMY_ROW_PADDING))
         style.append(("BOTTOMPADDING", *later_rows, _ROOMY_ROW_PADDING))
     for column, inset in enumerate(fit.insets):
@@ -153,7 +158,7 @@ def _cell(lines: list[str], fit: FittedTable, column: int) -> Any:
 
 
 def _rows(table: Table, fit: FittedTable, rows: Sequence[int]) -> Any:
-    style = _table_style(fit, table.roomy)
+    style = _table_style(fit, table)
     printed_rows: list[list[Any]] = []
     for row in rows:
         cells = [fit.lines(text, column) for column, text in enumerate(fit.texts[row])]
@@ -179,6 +184,22 @@ def _table(table: Table) -> tuple[list[Any], list[Any]]:
         return [*caption, _rows(table, fit, rows), *notes], []
     last_rows = [*rows[: table.headed], *rows[-_LEADING_ROWS:]]
     return [*caption, _rows(table, fit, rows[:-_LEADING_ROWS])], [_rows(table, fit, last_rows), *notes]
+
+
+def _figure(figure: Figure, images: Images, width: float) -> list[Any]:
+    caption = _paragraph(figure.caption, "Caption", alignment=TA_CENTER, spaceBefore=0, spaceAfter=FIGURE_SPACE_AFTER)
+    return [_Picture(images[figure.chart], width), caption]
+
+
+def _beside(block: Beside, images: Images) -> Any:
+    right = BESIDE_SHARE * PAGE_WIDTH
+    fit = fitted(block.table, PAGE_WIDTH - right)
+    table = [_rows(block.table, fit, range(len(fit.texts))), *(_paragraph(note, "Note") for note in block.table.notes)]
+    figures = [part for figure in block.figures for part in _figure(figure, images, right)]
+    style: list[tuple[Any, ...]] = [(side, (0, 0), (-1, -1), 0) for side in ("LEFTPADDING", "RIGHTPADDING")]
+    return platypus.Table(
+        [[table, figures]], [PAGE_WIDTH - right, right], style=[*style, ("VALIGN", (0, 0), (-1, -1), "TOP")]
+    )
 
 
 def _tiles(counts: dict[Status, int]) -> Any:
@@ -230,10 +251,9 @@ def _story(blocks: list[Block], images: Images) -> Iterator[Any]:
             case Text():
                 waiting.append(_paragraph(block.text, block.style))
             case Figure():
-                caption = _paragraph(
-                    block.caption, "Caption", alignment=TA_CENTER, spaceBefore=0, spaceAfter=FIGURE_SPACE_AFTER
-                )
-                waiting += [_Picture(images[block.chart]), caption]
+                waiting += _figure(block, images, FIGURE_WIDTH)
+            case Beside():
+                waiting.append(_beside(block, images))
             case Tiles():
                 waiting.append(_tiles(block.counts))
             case Table():

@@ -19,10 +19,12 @@ from crestline.monitoring.results import Status
 from crestline.presentation.formats import cell_text
 from crestline.presentation.palette import ACCENT, BORDER, PAPER, SHADE, STATUS_TINTS
 from crestline.presentation.table import Table
-from crestline.reports.document import Block, Figure, Heading, Images, Letterhead, Text, Tiles
+from crestline.reports.document import Beside, Block, Figure, Heading, Images, Letterhead, Text, Tiles
 from crestline.reports.layout import (
+    BESIDE_SHARE,
     CONTENTS_INDENT,
     COVER_DROP,
+    DENSE_ROW_HEIGHT,
     FIGURE_SPACE_AFTER,
     FIGURE_WIDTH,
     PADDING,
@@ -52,6 +54,9 @@ def _twips(points: float) -> int:
 
 def _spacing(before: float, after: float) -> str:
     return f'<w:spacing w:before="{_twips(before)}" w:after="{_twips(after)}" w:line="240" w:lineRule="auto"/>'
+
+
+_DENSE = f'<w:spacing w:before="0" w:after="0" w:line="{_twips(DENSE_ROW_HEIGHT)}" w:lineRule="exact"/>'
 
 
 def _run(text: str, properties: str = "") -> str:
@@ -116,6 +121,8 @@ class BlockWriter:
                 return [self._paragraph(_run(block.text), block.style, _KEEP * block.leads)]
             case Figure():
                 return self._figure(block)
+            case Beside():
+                return self._beside(block)
             case Tiles():
                 return self._tiles(block.counts)
         return self._table(block)
@@ -195,9 +202,9 @@ class BlockWriter:
         below = _KEEP * figure.leads + _spacing(0, FIGURE_SPACE_AFTER) + _UNINDENTED + _CENTRED
         return [picture, self._paragraph(_run(figure.caption), "Caption", below)]
 
-    def _cell(self, runs: str, align: str, fill: str, keep: bool = True, inset: float = 0) -> str:
+    def _cell(self, runs: str, align: str, fill: str, keep: bool = True, inset: float = 0, spacing: str = "") -> str:
         shade = f'<w:shd w:val="clear" w:color="auto" w:fill="{fill[1:]}"/>' if fill else ""
-        properties = f'{_KEEP * keep}<w:ind w:left="{_twips(inset)}"/><w:jc w:val="{align}"/>'
+        properties = f'{_KEEP * keep}{spacing}<w:ind w:left="{_twips(inset)}"/><w:jc w:val="{align}"/>'
         paragraph = self._paragraph_xml(runs, "Cell", properties)
         return f'<w:tc><w:tcPr>{shade}<w:vAlign w:val="center"/></w:tcPr><w:p>{paragraph}</w:p></w:tc>'
 
@@ -227,7 +234,9 @@ class BlockWriter:
             for column, text in enumerate(texts):
                 fill = fit.fills.get((row, column), "")
                 fill = heading_shade if fill == SHADE else fill
-                cells += self._cell(_run(text, size), fit.align(column), fill, keep, fit.insets[column])
+                cells += self._cell(
+                    _run(text, size), fit.align(column), fill, keep, fit.insets[column], _DENSE * table.dense
+                )
             properties = "<w:cantSplit/>"
             if table.headed and row == 0:
                 properties += "<w:tblHeader/>"
@@ -244,6 +253,17 @@ class BlockWriter:
             *self._rows(rows, widths, PADDING * fit.size, borders, keep=bool(table.notes) or table.leads),
             *(self._paragraph(_run(note), "Note", _KEEP * table.leads) for note in table.notes),
         ]
+
+    def _beside(self, block: Beside) -> list[Any]:
+        whole = self.width
+        widths = [(1 - BESIDE_SHARE) * whole, BESIDE_SHARE * whole]
+        outer, gap = self._rows(["<w:tr><w:tc/><w:tc/></w:tr>"], widths, 0, '<w:top w:val="nil"/>', keep=False)
+        sides: list[Sequence[Block]] = [[block.table], block.figures]
+        for cell, width, parts in zip(outer.xpath("w:tr/w:tc"), widths, sides, strict=True):
+            self.width = width
+            cell.extend(element for part in parts for element in self.elements(part))
+        self.width = whole
+        return [outer, gap]
 
     def _tiles(self, counts: dict[Status, int]) -> list[Any]:
         numbers = ""
