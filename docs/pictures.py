@@ -1,4 +1,4 @@
-"""Retakes the screenshots of the README and the user guide, from the synthetic demo dam."""
+"""Retakes the screenshots of the README and the user guide, from the synthetic demos."""
 
 import tempfile
 import time
@@ -54,6 +54,10 @@ def take(language):
     dialog.choices.form.editors["kind"].widget.setCurrentIndex(2)
     picture(dialog.preview.click, "report")
     dialog.close()
+    state.open(None)
+    picture("pit")
+    picture("routine", "routine")
+    QApplication.activeModalWidget().reject()
     state.open(None)
     window.close()
 

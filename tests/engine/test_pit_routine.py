@@ -207,3 +207,8 @@ def test_the_example_workbook_takes_the_demo_pit(tmp_path):
     site = synthetic.demo("pit")
     sheet = in_workbook(tmp_path, Material(site, overview=check(site, LIMITS)))
     assert (sheet["A1"].value, sheet["A5"].value) == ("Synthetic pit: Daily report", "Monitoring item")
+
+
+def test_one_days_round_is_read_though_its_date_has_no_heading(tmp_path):
+    site = csv_project(tmp_path, [("Point", "DB-1", "DB-2"), ("Unit", "mm", "mm"), (DAY, -9.4, -17.5)]).site
+    assert [(point.name, *point.readings.values) for point in site.points] == [("DB-1", -9.4), ("DB-2", -17.5)]

@@ -213,6 +213,13 @@ def _scope(material: Material, options: ReportOptions, job: Job) -> Scope:
     return scope
 
 
+def warm_up(job: Job) -> None:
+    """Have the workers start and load matplotlib, while this process gets the report's material ready."""
+    if job.workers:
+        for _ in range(job.workers.count):
+            job.workers.submit(publishing.load_drawing)
+
+
 def _compose(material: Material, options: ReportOptions, job: Job) -> Document:
     return job.call(publishing.finished, _scope(material, options, job), _language(options))
 

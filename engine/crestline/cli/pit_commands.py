@@ -13,6 +13,7 @@ from crestline.cli.options import (
     Jobs,
     Lang,
     ProjectPath,
+    Session,
     day,
     day_option,
     opened_project,
@@ -31,6 +32,19 @@ from crestline.site import Stage, Topic
 _FEW_FIGURES = 4  # boreholes whose pages are drawn sooner than worker processes start
 
 
+def _take_round(opened: Session, files: list[Path], accept: bool | None) -> date:
+    """Returns the day of the latest reading."""
+    from crestline.analysis.checking import latest_day
+
+    if files:
+        opened.project = take_workbooks(opened.project, files, accept)
+    latest = latest_day(opened.project.site)
+    is_issued = any((old.kind, old.end) == ("daily", latest) for old in opened.project.issues)
+    if files and is_issued and opened.project.overview:  # any new reading would have dropped that
+        raise CrestlineError(msg("There is no new reading, and the report of {date} was issued.", date=latest))
+    return latest
+
+
 def daily(
     project: ProjectPath,
     out: Out,
@@ -45,22 +59,17 @@ def daily(
     jobs: Jobs = None,
 ) -> None:
     """Add a round, check it, and issue the daily report. It exits as `check` does."""
-    from crestline.analysis import checking, publishing
+    from crestline.analysis import publishing, reporting
 
     set_language(lang)
     opened = opened_project(project)
-    if files:
-        opened.project = take_workbooks(opened.project, files, accept)
-    site = opened.project.site
-    latest = checking.latest_day(site)
-    is_issued = any((old.kind, old.end) == ("daily", latest) for old in opened.project.issues)
-    if files and is_issued and opened.project.overview:  # any new reading would have dropped that
-        raise CrestlineError(msg("There is no new reading, and the report of {date} was issued.", date=latest))
-    given = {Topic.WEATHER: weather, Topic.WORKS: works, Topic.INSPECTION: inspection}
-    site = edits.with_day_notes(site, latest, {topic: text for topic, text in given.items() if text is not None})
-    options = opened.project.report.undated().changed({"points": (), "remarks": ""}).of_kind("daily")
-    with running(jobs, light=len(site.boreholes) <= _FEW_FIGURES) as job:
-        opened.project = replace(opened.project, site=site)
+    with running(jobs, light=len(opened.project.site.boreholes) <= _FEW_FIGURES) as job:
+        reporting.warm_up(job)
+        latest = _take_round(opened, files or [], accept)
+        given = {Topic.WEATHER: weather, Topic.WORKS: works, Topic.INSPECTION: inspection}
+        notes = {topic: text for topic, text in given.items() if text is not None}
+        opened.project = replace(opened.project, site=edits.with_day_notes(opened.project.site, latest, notes))
+        options = opened.project.report.undated().changed({"points": (), "remarks": ""}).of_kind("daily")
         checked = publishing.completed(replace(opened.project, report=options.changed(setting_pairs(changes))), job)
         try:
             deliver(opened, checked, out, True, job)

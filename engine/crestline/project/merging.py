@@ -30,7 +30,7 @@ class Overlap:
     @classmethod
     def of(cls, old: Readings, new: Readings) -> "Overlap":
         _, mine, theirs = np.intersect1d(old.times, new.times, assume_unique=True, return_indices=True)
-        differs = ~np.isclose(old.values[mine], new.values[theirs], rtol=ROUNDING, atol=ROUNDING)
+        differs = abs(old.values[mine] - new.values[theirs]) > ROUNDING * (1 + abs(new.values[theirs]))
         return cls(mine, theirs, differs, int(np.count_nonzero(differs | (old.values[mine] != 0))))
 
     @property

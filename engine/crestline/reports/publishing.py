@@ -42,6 +42,10 @@ def finished(scope: Scope, language: Language) -> Document:
         return edited(compose(scope, language), scope.options)
 
 
+def load_drawing() -> None:
+    from crestline.reports import drawing  # noqa: F401
+
+
 def draw(chart: Chart, paths: Sequence[Path], dpi: int, titled: bool = False) -> None:
     from crestline.reports import drawing
 

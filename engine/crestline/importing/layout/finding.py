@@ -101,9 +101,16 @@ def _is_table(block: SheetTable, dated: Ints, with_numbers: int, dates_in_column
     label = next((text for text in (above if sheet.across else reversed(above)) if text), "")
     beside = sheet.text(dated[0], column - 1) if column and not sheet.across else ""
     is_note = len(dated) <= 3 and (words.is_time_heading(beside) or beside.endswith((":", "：")))
-    # After a heading in mid-table, or beside a name, one dated row is enough.
-    fewest = 1 if block.header.start or (label and sheet.across and dates_in_column > 1) else 2
+    # After a heading in mid-table, beside a name, or as one day's round, one dated row is enough.
+    is_named = label and (dates_in_column > 1 if sheet.across else _is_round(sheet, dated[0], column))
+    fewest = 1 if block.header.start or is_named else 2
     return with_numbers >= fewest and not is_note and not words.OTHER_DATE.search(words.bare(label))
+
+
+def _is_round(sheet: Sheet, row: int, column: int) -> bool:
+    """Whether several numbers follow the date, each under a heading."""
+    numbers = sheet.kinds[row, column + 1 :] == NUMBER
+    return bool(numbers.sum() > 1 and (sheet.kinds[row - 1, column + 1 :][numbers] != BLANK).all())
 
 
 def _header_rows(sheet: Sheet, column: int, dated: Ints) -> Ints:
