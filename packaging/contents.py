@@ -20,6 +20,7 @@ UNUSED_MODULES = [
 ]
 # Matplotlib picks these by a file's suffix, which PyInstaller cannot see.
 HIDDEN_MODULES = [f"matplotlib.backends.backend_{name}" for name in ("agg", "svg", "pdf")]
+HIDDEN_MODULES += ["crestline_gui.self_test"]  # which `self-test` imports by name
 # The table of models imports them by name.
 _ENGINE = Path(__file__).parents[1] / "engine"
 HIDDEN_MODULES += [

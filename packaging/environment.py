@@ -14,6 +14,7 @@ ROOT = HERE.parent
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "crestline-build"
 MANIFEST = (ROOT / "pyproject.toml").read_text(encoding="utf-8")
 SETTINGS = tomllib.loads(MANIFEST)
+LOCK = "packaging/lock.txt"  # the version of everything in a product
 VERSION: str = runpy.run_path(str(ROOT / SETTINGS["tool"]["hatch"]["version"]["path"]))["__version__"]
 SOURCES = [(ROOT / package).parent for package in SETTINGS["tool"]["hatch"]["build"]["targets"]["wheel"]["packages"]]
 
@@ -77,4 +78,7 @@ def build_python(base: Program, product: str) -> Program:
     """Holds the run-time libraries and PyInstaller alone, so that no test tool can slip into a product."""
     project = SETTINGS["project"]
     requirements = project["dependencies"] + project["optional-dependencies"]["build"]
-    return prepare(base, CACHE / product / "venv", requirements, "build", "\n".join(requirements))
+    locked = ["--constraint", LOCK, *requirements]
+    return prepare(
+        base, CACHE / product / "venv", locked, "build", "\n".join([*requirements, (ROOT / LOCK).read_text()])
+    )

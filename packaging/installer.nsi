@@ -47,7 +47,8 @@ InstallDirRegKey HKCU "${LISTING}" InstallLocation
     "即将卸载 Crestline。您的项目、报告和设置都会保留。"
 !insertmacro Text Running "Crestline is running. Save your work, close it and choose Retry." \
     "Crestline 正在运行。请保存并关闭后单击“重试”。"
-!insertmacro Text TooOld "Crestline needs 64-bit Windows 10 or later." "Crestline 需要 64 位 Windows 10 或更高版本。"
+!insertmacro Text TooOld "Crestline needs 64-bit Windows 10, version 1809 or later." \
+    "Crestline 需要 64 位 Windows 10 1809 或更高版本。"
 !insertmacro Text Locked "You cannot write to $INSTDIR. Choose a folder of your own." \
     "无法写入 $INSTDIR，请选择您有写入权限的文件夹。"
 
@@ -79,6 +80,7 @@ VIAddVersionKey /LANG=0 LegalCopyright ""
 Section
     ${IfNot} ${RunningX64}
     ${OrIfNot} ${AtLeastWin10}
+    ${OrIfNot} ${AtLeastBuild} 17763 ; version 1809, the first on which Qt starts
         !insertmacro Refuse "$(TooOld)"
     ${EndIf}
     CreateDirectory "$INSTDIR"

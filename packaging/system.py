@@ -1,4 +1,4 @@
-"""What Linux itself must supply: installed when running as root on Debian or Ubuntu, otherwise named."""
+"""What the system itself must supply: installed when running as root on Debian or Ubuntu, otherwise named."""
 
 import ctypes
 import os
@@ -33,6 +33,7 @@ ON_SCREEN = {
     "libxcb-xfixes.so.0": "libxcb-xfixes0",
     "libxkbcommon-x11.so.0": "libxkbcommon-x11-0",
 }
+VISUAL_C = ("msvcp140.dll", "vcomp140.dll")  # which PyTorch and LightGBM need, and Python does not bring
 
 
 def _loads(library: str) -> bool:
@@ -56,6 +57,11 @@ def _need(packages: dict[str, str], present: Callable[[str], object]) -> None:
 
 
 def need_libraries(packages: dict[str, str]) -> None:
+    if sys.platform == "win32" and not all(map(_loads, VISUAL_C)):
+        sys.exit(
+            "This system lacks the Microsoft Visual C++ Redistributable (x64).\n"
+            "Install it and run this command again:\n    winget install Microsoft.VCRedist.2015+.x64"
+        )
     _need(packages, _loads)
 
 

@@ -39,6 +39,18 @@ def decimals_of(values: Floats, unit: str = "") -> int:
     return next((count for count in range(1, most) if np.allclose(recent, recent.round(count), 0, 1e-9)), most)
 
 
+def outline_rows(values: Floats, most: int) -> Ints:
+    """About `most` rows that draw the same line: the ends, and each stretch's highest and lowest value."""
+    if len(values) <= most:
+        return np.arange(len(values))
+    length = stride_for(len(values), most // 2)
+    stretches = np.pad(values, (0, -len(values) % length), "edge").reshape(-1, length)
+    starts = length * np.arange(len(stretches))
+    lowest = starts + np.nan_to_num(stretches, nan=np.inf).argmin(axis=1)
+    highest = starts + np.nan_to_num(stretches, nan=-np.inf).argmax(axis=1)
+    return np.unique(np.r_[0, lowest, highest, len(values) - 1])
+
+
 def stride_for(count: int, most: int) -> int:
     """The step that leaves no more than `most` of so many rows."""
     return max(math.ceil(count / most), 1)

@@ -20,6 +20,7 @@ def _on_one_thread(function: Callable[..., T], *args: Any) -> T:
 
 class Cluster(Workers):
     MOST = 1024
+    IS_LOCAL = False
 
     def __init__(self, address: str) -> None:
         try:

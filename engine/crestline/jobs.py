@@ -55,6 +55,11 @@ class Job:
         """This job, for a step that fills the progress from `start` to `end`."""
         return replace(self, progress=lambda p: self.progress(replace(p, fraction=start + p.fraction * (end - start))))
 
+    @property
+    def local(self) -> "Job":
+        """This job, for a step that reads or writes files."""
+        return replace(self, workers=None) if self.workers and not self.workers.IS_LOCAL else self
+
     def call(self, function: Callable[..., T], *args: Any) -> T:
         """Run a module-level function on a worker."""
         return next(self.map(function, [args]))

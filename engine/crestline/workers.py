@@ -1,11 +1,13 @@
 """Worker processes with one math thread each, which end at once when stopped or orphaned."""
 
+import ctypes
 import io
 import multiprocessing
 import os
 import pickle
 import shutil
 import signal
+import sys
 import threading
 from collections.abc import Callable
 from concurrent.futures import Executor, Future, ProcessPoolExecutor
@@ -20,6 +22,8 @@ T = TypeVar("T")
 
 _LARGEST_PIPED = 2**23  # bytes; a pipe copies with Python's lock held, so a larger value goes by file
 _NICENESS = 5  # a lower priority, so that the window comes first
+_BELOW_NORMAL = 0x4000  # the same, on Windows
+_THIS_PROCESS = ctypes.c_void_p(-1)  # as GetCurrentProcess gives it
 
 
 def core_count() -> int:
@@ -29,7 +33,9 @@ def core_count() -> int:
 def _start_worker(lifeline: Any) -> None:
     os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", MKL_NUM_THREADS="1")
     threadpool_limits(1)  # for libraries that the main script has loaded already
-    if hasattr(os, "nice"):
+    if sys.platform == "win32":
+        ctypes.windll.kernel32.SetPriorityClass(_THIS_PROCESS, _BELOW_NORMAL)
+    else:
         os.nice(_NICENESS)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
@@ -93,6 +99,7 @@ class Workers:
     """A pool that starts on first use and again after `stop`. Scripts need the usual `__main__` guard."""
 
     MOST = 32
+    IS_LOCAL = True  # they see this machine's files
 
     def __init__(self, count: int | None = None) -> None:
         self.count = min(count or core_count(), self.MOST)

@@ -53,7 +53,7 @@ def survive_kills(folder, kills):
             time.sleep(rng.uniform(0, 3) * (time.monotonic() - start))
             child.kill()
             accepted = int((accepted + child.stdout.read()).split()[-1])
-        unfinished = [other for other in folder.iterdir() if other != path]
+        unfinished = [other for other in folder.iterdir() if other != path and other.is_file()]
         tally["kills inside a write"] += bool(unfinished)
         site = ProjectFile(path).load().site
         n = len(site.points[0].readings)

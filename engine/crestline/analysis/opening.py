@@ -18,7 +18,7 @@ _UNCORRECTED = Mapping()
 def open_files(paths: Sequence[Path], mapping: Mapping = _UNCORRECTED, job: Job = QUIET) -> Imported:
     """Read files and folders as one site. Raises `Ambiguous` where only the user can say what a cell means."""
     job.tell(0.0, msg("Reading the files"))
-    imported = job.call(_read, [Path(path).absolute() for path in paths], mapping)
+    imported = job.local.call(_read, [Path(path).absolute() for path in paths], mapping)
     job.tell(1.0, msg("Reading the files"))
     return imported
 

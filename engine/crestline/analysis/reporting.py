@@ -82,7 +82,7 @@ def write_forecasts(site: Site, checks: Checks, forecasts: Sequence[Forecast], p
     check_writable(path)
     with _scratch(path) as scratch:
         made = Path(scratch, "forecasts.xlsx")
-        job.call(publishing.write_forecasts, site, checks, forecasts, made, i18n.language())
+        job.local.call(publishing.write_forecasts, site, checks, forecasts, made, i18n.language())
         _deliver([made], [path])
 
 
@@ -221,12 +221,12 @@ def warm_up(job: Job) -> None:
 
 
 def _compose(material: Material, options: ReportOptions, job: Job) -> Document:
-    return job.call(publishing.finished, _scope(material, options, job), _language(options))
+    return job.local.call(publishing.finished, _scope(material, options, job), _language(options))
 
 
 def _draw(charts: dict[Chart, list[Path]], dpi: int, titled: bool, job: Job) -> None:
     calls = ((chart, paths, dpi, titled) for chart, paths in charts.items())
-    for done, _ in enumerate(job.map(publishing.draw, calls), start=1):
+    for done, _ in enumerate(job.local.map(publishing.draw, calls), start=1):
         job.tell(done / len(charts), msg("Drawing figure {done} of {total}", done=done, total=len(charts)))
 
 
@@ -249,7 +249,7 @@ def _write_workbook(material: Material, options: ReportOptions, path: Path, job:
     job.tell(_COMPOSED, msg("Writing {name}", name=path.name))
     with _scratch(path) as scratch:
         made = Path(scratch, "report.xlsx")
-        job.call(publishing.write_workbook, scope, made, _language(options))
+        job.local.call(publishing.write_workbook, scope, made, _language(options))
         job.tell(1, msg("Writing {name}", name=path.name))
         _deliver([made], [path])
 
@@ -285,7 +285,7 @@ def write_document(document: Document, templates: Sequence[Template], paths: Seq
         images = _pictures(document, suffixes, scratch, REPORT_DPI, job.part(0, _DRAWN))
         made = [Path(scratch, f"report{number}{suffix}") for number, suffix in enumerate(suffixes)]
         calls = ((document, images, file, document.edition.language, templates) for file in made)
-        written = job.map(publishing.write, calls)
+        written = job.local.map(publishing.write, calls)
         for done, path in enumerate(paths):
             job.tell(_DRAWN + (1 - _DRAWN) * done / len(paths), msg("Writing {name}", name=path.name))
             next(written)
@@ -297,7 +297,7 @@ def preview(material: Material, options: ReportOptions, job: Job = QUIET) -> "Pa
     """The pages of the report, for a QTextBrowser that is given the images as resources."""
     from crestline.reports.writers import html
 
-    document = job.call(publishing.compose, _scope(material, options, job.part(0, _COMPOSED)), _language(options))
+    document = job.local.call(publishing.compose, _scope(material, options, job.part(0, _COMPOSED)), _language(options))
     with _scratch(Path(gettempdir())) as scratch:
         files = _pictures(document, [".pdf"], scratch, PREVIEW_DPI, job.part(_COMPOSED, 1))
         images = {name: files[chart].read_bytes() for chart, name in html.picture_names(document).items()}

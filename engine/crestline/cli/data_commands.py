@@ -6,7 +6,7 @@ from typing import Any
 from typer import Context
 
 from crestline.analysis.keeping import open_project
-from crestline.cli.inspecting import print_inspection, print_readings
+from crestline.cli.inspecting import READING_COLUMNS, print_inspection, print_readings, reading_rows
 from crestline.cli.options import (
     Comma,
     DayFirst,
@@ -21,10 +21,12 @@ from crestline.cli.options import (
     Repeats,
     Roles,
     Separator,
+    TableOut,
     UnitsOption,
     YearFirst,
     mapping_changes,
 )
+from crestline.cli.output import print_csv
 from crestline.i18n import set_language
 from crestline.importing.result import Imported
 from crestline.settings.mapping import Mapping
@@ -62,6 +64,7 @@ def inspect(
 def readings(
     context: Context,
     files: FilesArgument,
+    out: TableOut = None,
     lang: Lang = "en",
     day_first: DayFirst = None,
     year_first: YearFirst = None,
@@ -80,4 +83,8 @@ def readings(
     """Print every raw reading as CSV."""
     set_language(lang)
     mapping = mapping_changes(context)
-    print_readings(_read(files, mapping))
+    imported = _read(files, mapping)
+    if out:
+        print_csv(READING_COLUMNS, reading_rows(imported), out)
+    else:
+        print_readings(imported)

@@ -2,15 +2,18 @@
 
 import sys
 from collections import defaultdict
+from collections.abc import Iterator
 from itertools import chain
 
 import numpy as np
 
 from crestline.i18n import tr
 from crestline.importing.result import Imported, Skipped
+from crestline.project.merging import origins_of
 from crestline.reports.csv_files import quoted_field
 from crestline.site import KIND_LABELS, ROLE_LABELS, Load, Role, Series, Source
 
+READING_COLUMNS = ("source", "series", "role", "unit", "time", "value", "remark")
 _LONGEST_QUOTE = 60  # letters of a skipped cell
 
 
@@ -54,6 +57,17 @@ def print_inspection(imported: Imported) -> None:
         print(f"\n{source}{layouts.get(source, '')}", *lines[source], sep="\n  ")
 
 
+def reading_rows(imported: Imported) -> Iterator[tuple[object, ...]]:
+    for series in (*imported.site.points, *imported.site.loads):
+        origins = origins_of(series)
+        sources = [str(source) for source in origins.sources]
+        remarks = {remark.time: remark.text for remark in series.remarks}
+        about = (series.label, _role(series), series.unit)
+        columns = (origins.source, series.readings.times, series.readings.values)
+        for source, time, value in zip(*(column.tolist() for column in columns), strict=True):
+            yield (sources[source], *about, time, value, remarks.get(time, ""))
+
+
 def _line_starts(series: Series) -> list[str]:
     """For each reading, the fields before its time."""
     about = f"{quoted_field(series.label)},{_role(series)},{quoted_field(series.unit)},"
@@ -73,10 +87,10 @@ def _line_ends(series: Series) -> list[str]:
 
 
 def print_readings(imported: Imported) -> None:
-    """Every reading as UTF-8 CSV, whatever the console's encoding."""
+    """`reading_rows` as UTF-8 CSV, whatever the console's encoding, and several times as fast as the csv module."""
     sys.stdout.flush()
     out = sys.stdout.buffer
-    out.write(b"source,series,role,unit,time,value,remark\n")
+    out.write(f"{','.join(READING_COLUMNS)}\n".encode())
     times = None
     stamps = []
     for series in (*imported.site.points, *imported.site.loads):

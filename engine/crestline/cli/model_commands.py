@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -23,15 +24,18 @@ from crestline.cli.options import (
     Lang,
     MappingFile,
     Points,
+    ProjectPath,
     Repeats,
     Roles,
     Save,
     Separator,
+    TableOut,
     UnitsOption,
     YearFirst,
     mapping_changes,
     named_points,
     only_given,
+    opened_project,
     pairs,
     running,
     session,
@@ -143,6 +147,19 @@ def run(
             reporting.export_figures(material, out / "figures", formats, job=job)
 
 
+def runs(
+    project: ProjectPath,
+    keep: Annotated[int | None, Option(metavar="N", min=0, help="Remove all but the latest N.")] = None,
+    lang: Lang = "en",
+) -> None:
+    """Print a project's training runs as CSV, after removing old ones. The file gives back their space."""
+    set_language(lang)
+    opened = opened_project(project)
+    if keep is not None:
+        opened.keep(replace(opened.project, runs=opened.project.runs[::-1][:keep][::-1]))
+    print_csv(("id", "created", "points"), ((one.id, one.created, len(one.results)) for one in opened.project.runs))
+
+
 def forecast(
     context: Context,
     files: FilesArgument,
@@ -158,7 +175,7 @@ def forecast(
         str | None,
         Option("--scenario", metavar="NAME", help="One that the project keeps, or the name to keep this under."),
     ] = None,
-    out: Annotated[Path | None, Option(metavar="FILE", help="Write an .xlsx file with the peaks, too.")] = None,
+    out: TableOut = None,
     save: Save = None,
     lang: Lang = "en",
     day_first: DayFirst = None,
@@ -177,7 +194,7 @@ def forecast(
     jobs: Jobs = None,
     cluster: ClusterOption = None,
 ) -> None:
-    """Print a forecast beyond the last reading as CSV. Its assumptions go to stderr."""
+    """Print a forecast beyond the last reading as CSV. Assumptions go to stderr. An .xlsx file has the peaks too."""
     from crestline.analysis import forecasting, reporting
 
     set_language(lang)
@@ -196,7 +213,8 @@ def forecast(
         print(f"{ahead.label}: {ahead.assumption}", file=sys.stderr)
     if not any(len(ahead.times) for ahead in forecasts):
         raise CrestlineError(msg("No point could be forecast."))
-    print_csv(FORECAST_COLUMNS, (row for ahead in forecasts for row in ahead.rows()))
-    if out:
+    if out and out.suffix.lower() == ".xlsx":
         reporting.write_forecasts(project.site, project.checks, forecasts, out)
+    else:
+        print_csv(FORECAST_COLUMNS, (row for ahead in forecasts for row in ahead.rows()), out)
     opened.keep(project.with_forecasts(scenario, forecasts))

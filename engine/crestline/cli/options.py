@@ -13,12 +13,14 @@ from typer import Argument, Context, Option
 
 from crestline.analysis.keeping import is_project, open_project
 from crestline.errors import CrestlineError
+from crestline.files import check_suffix, check_writable
 from crestline.i18n import msg
 from crestline.importing.result import Imported
 from crestline.jobs import Job, Progress
 from crestline.project import edits
 from crestline.project.contents import Project
 from crestline.project.store import SUFFIX, ProjectFile
+from crestline.reports import plain_tables
 from crestline.settings.mapping import Mapping
 from crestline.settings.mapping_file import load_mapping
 from crestline.site import Kind, Point, Site
@@ -131,6 +133,18 @@ def mapping_changes(context: Context) -> dict[str, Any]:
     }
     added = {name: value for name, value in additions.items() if value}
     return filed | only_given(answers) | added
+
+
+def _table_file(path: Path | None) -> Path | None:
+    if path:
+        check_suffix(path, plain_tables.SUFFIXES)
+        check_writable(path)
+    return path
+
+
+TableOut = Annotated[
+    Path | None, Option("--out", metavar="FILE", callback=_table_file, help="A .csv or .xlsx file for Excel.")
+]
 
 
 @dataclass

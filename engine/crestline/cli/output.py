@@ -1,6 +1,5 @@
 """Machine-read output, which is never translated."""
 
-import csv
 import sys
 from collections.abc import Iterable, Sequence
 from enum import IntEnum
@@ -11,7 +10,7 @@ from typer import Exit
 from crestline.errors import CrestlineError
 from crestline.i18n import msg
 from crestline.monitoring.results import Overview, Status
-from crestline.reports.csv_files import csv_field
+from crestline.reports.plain_tables import write_csv, write_rows
 from crestline.settings.report import FORMATS
 
 
@@ -30,10 +29,12 @@ def exit_by_status(overview: Overview, is_silent: bool) -> None:
         raise Exit(ExitCode.NOT_ASSESSED)
 
 
-def print_csv(header: Iterable[str], rows: Iterable[Sequence[object]]) -> None:
-    writer = csv.writer(sys.stdout, lineterminator="\n")
-    writer.writerow(header)
-    writer.writerows(map(csv_field, row) for row in rows)
+def print_csv(header: Iterable[str], rows: Iterable[Sequence[object]], out: Path | None = None) -> None:
+    """Or write it to `out`."""
+    if out:
+        write_rows(header, rows, out)
+    else:
+        write_csv(header, rows, sys.stdout)
 
 
 def report_paths(folder: Path, formats: str, name: str) -> list[Path]:

@@ -1,6 +1,7 @@
 """`self-test`: proves that an installation is whole."""
 
 from pathlib import Path
+from pkgutil import resolve_name
 from tempfile import TemporaryDirectory
 
 from crestline.analysis.keeping import open_project
@@ -27,8 +28,13 @@ def _passed(holds: bool, step: Message) -> None:
     print(tr("Passed: {step}", step=step), flush=True)
 
 
+def _draws_a_plot() -> bool:
+    """By name, and on a worker: the engine imports no Qt, and Qt aborts its process if it cannot start."""
+    return bool(resolve_name("crestline_gui.self_test:draws_a_plot")())
+
+
 def self_test(lang: Lang = "en") -> None:
-    """Import a demo, train both networks on worker processes, and write every report format."""
+    """Import a demo, train both networks on worker processes, write every report format, and start Qt."""
     from crestline.analysis import checking, reporting, training
 
     set_language(lang)
@@ -51,3 +57,4 @@ def self_test(lang: Lang = "en") -> None:
         paths += reporting.export_figures(material, Path(folder), ("svg",), job=job)
         written = all(file.stat().st_size > _SMALLEST_FILE for file in paths)
         _passed(written, msg("writing Word, PDF, PowerPoint, Excel and figures"))
+        _passed(job.call(_draws_a_plot), msg("drawing a plot as the window does"))

@@ -29,6 +29,7 @@ from crestline.cli.options import (
     Roles,
     Save,
     Separator,
+    TableOut,
     UnitsOption,
     YearFirst,
     day,
@@ -81,6 +82,7 @@ def check(
     as_of: Annotated[datetime | None, day_option("By default the date of the latest reading.")] = None,
     limits: LimitOptions = None,
     by_borehole: Annotated[bool, Option("--by-borehole", help="One row for all of a borehole's depths.")] = False,
+    out: TableOut = None,
     changes: Changes = None,
     save: Save = None,
     lang: Lang = "en",
@@ -125,7 +127,7 @@ def check(
     rows = (
         [one.whole for one in instruments(project.site, overview.assessments)] if by_borehole else overview.assessments
     )
-    print_csv(CHECK_COLUMNS, (assessment.row() for assessment in rows))
+    print_csv(CHECK_COLUMNS, (assessment.row() for assessment in rows), out)
     unchecked = unchecked_table(project.site)
     for names, _, reason in unchecked.rows:
         print(tr("Not checked: {names}. {reason}", names=names, reason=reason), file=sys.stderr)
@@ -156,6 +158,7 @@ def values(
     point: Points = None,
     start: Annotated[datetime | None, day_option("With --end, one period instead of each year.")] = None,
     end: Annotated[datetime | None, day_option("The period's last day.")] = None,
+    out: TableOut = None,
     lang: Lang = "en",
     day_first: DayFirst = None,
     year_first: YearFirst = None,
@@ -189,4 +192,6 @@ def values(
         for period, extremes in periods.items():
             if extremes:
                 rows.append((chosen.label, period, *astuple(extremes), extremes.range))
-    print_csv(("point", "period", "n", "maximum", "maximum_time", "minimum", "minimum_time", "mean", "range"), rows)
+    print_csv(
+        ("point", "period", "n", "maximum", "maximum_time", "minimum", "minimum_time", "mean", "range"), rows, out
+    )

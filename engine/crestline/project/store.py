@@ -5,13 +5,15 @@ import secrets
 import sqlite3
 import struct
 import zlib
-from contextlib import closing
+from contextlib import closing, suppress
+from datetime import date
 from pathlib import Path
 from weakref import WeakKeyDictionary
 
 from crestline.errors import CrestlineError
 from crestline.files import replacing
 from crestline.i18n import msg
+from crestline.project.backups import back_up, backups_of
 from crestline.project.contents import Project
 from crestline.project.schema import FORMAT
 from crestline.project.schema.codec import decode, encode
@@ -34,6 +36,15 @@ _SCHEMA = f"""
 
 class ChangedElsewhere(CrestlineError):
     """Another program saved the project since this one read it."""
+
+
+class Damaged(CrestlineError):
+    def __init__(self, path: Path) -> None:
+        self.backup = next(iter(backups_of(path)), None)
+        text = msg("{name} is damaged, or is not a project. It was left untouched.", name=path.name)
+        super().__init__(
+            msg("{text} Its newest backup is {backup}.", text=text, backup=self.backup) if self.backup else text
+        )
 
 
 def _digest(data: bytes) -> str:
@@ -85,9 +96,7 @@ class ProjectFile:
                 msg("Cannot read {name}: {cause}. It was left untouched.", name=name, cause=error)
             ) from None
         except _DAMAGE:
-            raise CrestlineError(
-                msg("{name} is damaged, or is not a project. It was left untouched.", name=name)
-            ) from None
+            raise Damaged(self.path) from None
         self._revision = revision
         return project
 
@@ -113,6 +122,8 @@ class ProjectFile:
         try:
             if self._revision is not None and self.path.exists():
                 with _connect(self.path) as database:
+                    with suppress(CrestlineError, OSError, sqlite3.Error):  # no room for a backup must not stop a save
+                        back_up(self.path, database, date.today())
                     self._revision = self._write(database, project, self._revision)
                 return
             with replacing(self.path) as draft:

@@ -14,8 +14,9 @@ from crestline.errors import CrestlineError
 from crestline.i18n import tr
 from crestline.importing.result import Ambiguous, Imported
 from crestline.project.contents import Project
-from crestline.project.store import SUFFIX, ProjectFile
+from crestline.project.store import SUFFIX, Damaged, ProjectFile
 from crestline.project.update import Update, compare
+from crestline.settings.checks import Checks, Limits
 from crestline.settings.mapping import Mapping
 from crestline.site import KIND_LABELS, Kind
 from crestline_gui.appearance import preferences
@@ -31,6 +32,7 @@ from crestline_resources import DEMOS
 if TYPE_CHECKING:
     from crestline_gui.dialogs.review import Offer
 
+DEMO_PIT_LIMITS = Checks(limits={"*": Limits(size=30, rate=3)})  # as synthetic as its readings
 MOST_RECENT = 8
 MOST_PLACES = 40  # projects whose last view is remembered
 
@@ -113,12 +115,18 @@ class Files:
                 answers.append((look, tr("Look at the sheet")))
                 if act := messages.choose(self.window, str(error.message), answers):
                     act()
+            elif isinstance(error, Damaged) and (backup := error.backup):
+                messages.offer(self.window, str(error.message), tr("Open the backup"), lambda: self._recover(backup))
             elif isinstance(error, CrestlineError) and not any(map(is_project, files)):
                 look(error)
             else:
                 self.state.failed.emit(error)
 
         return failed
+
+    def _recover(self, backup: Path) -> None:
+        """As a project that is not saved yet, so that the backup stays as it is."""
+        self.state.tasks.start(lambda _: ProjectFile(backup).load(), self.state.open)
 
     def _read(self, files: Sequence[Path], mapping: Mapping, kind: Kind | None = None) -> None:
         def open_reviewed(imported: Imported, marked: Mapping) -> None:
@@ -137,6 +145,8 @@ class Files:
             answers = [(value, tr(text)) for value, text in reversed(KIND_LABELS.items())]
             kind = kind or messages.choose(self.window, question, answers)
             project = project.with_site(replace(project.site, kind=kind))
+        if list(files) == [DEMOS["pit"]]:
+            project = replace(project, checks=DEMO_PIT_LIMITS)
         if len(files) == 1 and files[0] not in DEMOS.values():
             _remember(files[0])
         self.state.open(project, file, *_place_of(file))

@@ -10,7 +10,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainterPath
 from PySide6.QtWidgets import QApplication, QGraphicsPathItem
 
-from crestline.arrays import Floats, Ints, Times
+from crestline.arrays import Floats, Ints, Times, outline_rows
 from crestline.presentation.chart import Trace
 from crestline_gui.appearance import colour
 
@@ -56,18 +56,7 @@ def seconds(x: Times | Floats) -> NDArray[Any]:
 
 def extremes(y: Floats, first: int, last: int) -> Ints:
     """The rows from `first` to before `last`: all of them, or each bucket's lowest and highest."""
-    size = (last - first) // BUCKETS
-    if size < 2:
-        return np.arange(first, last)
-    count = (last - first) // size
-    end = first + count * size
-    buckets = y[first:end].reshape(count, size)
-    starts = first + size * np.arange(count)
-    rows = np.r_[first, starts + buckets.argmin(axis=1), starts + buckets.argmax(axis=1), last - 1]
-    rest = y[end:last]
-    if len(rest):
-        rows = np.r_[rows, end + rest.argmin(), end + rest.argmax()]
-    return np.unique(rows.astype(np.int64))
+    return first + outline_rows(y[first:last], 2 * BUCKETS)
 
 
 def _parts(trace: Trace, x: Floats) -> list[Any]:

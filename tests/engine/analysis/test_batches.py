@@ -1,25 +1,28 @@
 import multiprocessing
+import pickle
 import subprocess
 import sys
 import threading
 import time
-from concurrent.futures import CancelledError, ThreadPoolExecutor
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from dataclasses import replace
 
 import psutil
 import pytest
 
-from crestline.analysis import checking, training
+from crestline.analysis import checking, reporting, training
 from crestline.analysis.batch import cases_of, over_points
+from crestline.analysis.opening import open_files
 from crestline.cluster import Cluster
 from crestline.errors import Cancelled, CrestlineError
 from crestline.evaluation.contest import contest
 from crestline.jobs import Job
 from crestline.project.contents import Project
 from crestline.project.store import ProjectFile
+from crestline.settings.report import ReportOptions
 from crestline.workers import Workers
 from engine.analysis import tasks
-from engine.sites import assert_same, shifted, small_site
+from engine.sites import assert_same, shifted, small_site, write_csv
 
 SITE = small_site("pit", 4)
 CASES = cases_of(SITE, SITE.points)
@@ -127,6 +130,24 @@ def test_a_cancelled_batch_resumes_from_its_project_and_retrains_only_what_it_mu
     fractions = [progress.fraction for progress in told]
     assert fractions == sorted(fractions) and fractions[-1] == pytest.approx(1)
     assert {progress.point for progress in told} == {"DB-1", "DB-3", "DB-4"}
+
+
+def test_workers_that_cannot_see_this_machines_files_are_given_no_path(tmp_path):
+    class Elsewhere(Workers):
+        IS_LOCAL = Cluster.IS_LOCAL
+
+        def submit(self, function, *args):
+            assert b"pathlib" not in pickle.dumps(args)
+            future = Future()
+            future.set_result(function(*args))
+            return future
+
+    job = Job(workers=Elsewhere())
+    site = replace(open_files([write_csv(small_site("pit"), tmp_path / "a.csv")], job=job).site, kind=SITE.kind)
+    material = reporting.Material(site, training.run(site, job=job))
+    for names in (["a.xlsx"], ["a.docx", "b.xlsx"]):
+        reporting.write_report(material, ReportOptions(), [tmp_path / name for name in names], job)
+    assert {path.name for path in tmp_path.iterdir()} == {"a.csv", "a.xlsx", "a.docx", "b.xlsx"}
 
 
 def test_a_dask_cluster_gives_the_same_numbers():

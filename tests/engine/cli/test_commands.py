@@ -293,7 +293,8 @@ def test_the_register_derived_points_regression_and_scenarios(crestline):
     assert sum(float(row["value"]) for row in fitted if row["kind"] == "share") == pytest.approx(1, abs=1e-4)
     assert "no scenario Flood" in crestline("forecast a.crestline --scenario Flood", 2).err
     flood = f"--point Gap --model hst --days 30 --level {first.readings.times[-1].item().year + 1}-06-01=160"
-    kept = crestline(f"forecast a.crestline --scenario Flood {flood} --out flood.xlsx").out
+    kept = crestline(f"forecast a.crestline --scenario Flood {flood}").out
+    crestline("forecast a.crestline --scenario Flood --point Gap --out flood.xlsx")
     assert "Forecast peaks" in openpyxl.load_workbook("flood.xlsx").sheetnames
     assert crestline("forecast a.crestline --scenario Flood --point Gap").out == kept
     assert "typed" not in crestline("forecast a.crestline --point Gap --model hst").err
@@ -336,3 +337,34 @@ def test_one_command_takes_a_pits_round_to_its_report(crestline):
     crestline("daily site.crestline b.csv --out daily.xlsx --notice notice.xlsx --weather Rain", 1)
     assert Path("daily.xlsx").exists() and Path("notice.xlsx").exists()
     assert "no new reading" in crestline("daily site.crestline b.csv --out again.xlsx", 2).err
+
+
+@pytest.mark.parametrize(
+    ("line", "code"),
+    [
+        ("readings a.csv", 0),
+        ("values a.csv", 0),
+        ("check a.csv --kind pit", 3),
+        ("forecast a.csv --kind pit --jobs 1", 0),
+    ],
+)
+def test_out_gives_excel_what_would_be_printed(crestline, line, code):
+    Path("a.csv").write_text("date,=沉降 (mm)\n" + "".join(f"2024-06-0{k},{k / 2}\n" for k in range(1, 9)), "utf-8")
+    printed = crestline(line, code).out
+    assert crestline(f"{line} --out b.csv", code).out == ""
+    assert Path("b.csv").read_bytes() == printed.replace("\n", "\r\n").encode("utf-8-sig")
+    crestline(f"{line} --out b.xlsx", code)
+    cells = [cell for sheet in openpyxl.load_workbook("b.xlsx") for row in sheet for cell in row]
+    assert {cell.data_type for cell in cells if cell.value == "=沉降"} == {"s"}
+    assert ".csv, .xlsx" in crestline(f"{line} --out b.txt", 2).err
+
+
+def test_old_runs_are_removed_and_their_space_comes_back(crestline):
+    crestline("update site.crestline dam.csv")
+    sizes = []
+    for fraction in (0.6, 0.7, 0.8):
+        crestline(f"run site.crestline --out out --model hst --train-fraction {fraction} --report none --jobs 1")
+        sizes.append(Path("site.crestline").stat().st_size)
+    *_, latest = rows(crestline("runs site.crestline").out)
+    assert rows(crestline("runs site.crestline --keep 1").out) == [latest]
+    assert Path("site.crestline").stat().st_size < sizes[1] < sizes[2]

@@ -154,7 +154,7 @@ def test_a_full_disk_leaves_the_last_good_state(path, monkeypatch, loaded):
         with pytest.raises(CrestlineError, match="disk is full"):
             file.save(large(project))
     assert_same(ProjectFile(path).load(), project)
-    assert list(path.parent.iterdir()) == [path]
+    assert [file for file in path.parent.iterdir() if file.is_file()] == [path]
     file.save(large(project))
     assert_same(ProjectFile(path).load(), large(project))
 

@@ -1,6 +1,8 @@
 """Excel, with real numbers and dates, frozen headings and native charts."""
 
 import io
+from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import chain, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -79,23 +81,36 @@ def _add_worksheet(book: Book, worksheet: Worksheet) -> None:
             long_texts = [cell for cell in cells if isinstance(cell, str) and is_long(cell)]
             if long_texts:
                 page.set_row(row, height=max(_row_height(text, _LONG_TEXT_WIDTH) for text in long_texts))
-            book.put(page, row, cells)
+                book.put(page, row, cells)
+            else:
+                book.append(page, row, cells)
         page.autofilter(0, 0, row, len(worksheet.titles) - 1)
         for note_row, note in enumerate(worksheet.notes, start=row + 2):
             book.put(page, note_row, (note,), font_color=MUTED)
         part += 1
 
 
-def write(document: Document, images: Images, path: Path) -> None:
+@contextmanager
+def _book(path: Path) -> Iterator[Book]:
     with TemporaryDirectory(dir=path.parent) as scratch:
         book = Book(path, Path(scratch))
+        yield book
+        try:
+            book.file.close()
+        except FileCreateError as error:
+            raise error.args[0] from None
+
+
+def write_worksheet(worksheet: Worksheet, path: Path) -> None:
+    with _book(path) as book:
+        _add_worksheet(book, worksheet)
+
+
+def write(document: Document, images: Images, path: Path) -> None:
+    with _book(path) as book:
         book.file.set_properties({"title": document.head.title, "author": document.head.author})
         front, *others = document.worksheets
         _add_front(book, document.head, front)
         for worksheet in others:
             _add_worksheet(book, worksheet)
         add_charts(book, document.worksheet_charts, MOST_ROWS)
-        try:
-            book.file.close()
-        except FileCreateError as error:
-            raise error.args[0] from None

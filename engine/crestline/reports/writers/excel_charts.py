@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from crestline.arrays import Floats
+from crestline.arrays import Floats, outline_rows
 from crestline.i18n import tr
 from crestline.presentation.chart import Chart, Plot, Trace
 from crestline.presentation.formats import printable
@@ -13,6 +13,7 @@ from crestline.presentation.palette import BORDER, MUTED
 from crestline.reports.writers.workbook import Book, safe_text
 
 MOST_CHARTS = 100
+_MOST_DRAWN = 4000  # values of one curve; several to each pixel of a chart
 _CHART_ROWS = 18  # that a chart and its note take
 _ROW_PIXELS = 20
 _CHARTS_PER_PAGE = 3
@@ -79,8 +80,9 @@ def _native_chart(book: Book, numbers: Any, row: int, title: str, plot: Plot) ->
     for index, (trace, y) in enumerate(_curves(plot)):
         label = trace.label or plot.y_label
         first = row
-        for values in zip(trace.x.tolist(), y.tolist(), strict=True):
-            book.put(numbers, row, (title, label, *values))
+        drawn = outline_rows(y, _MOST_DRAWN)
+        for values in zip(trace.x[drawn].tolist(), y[drawn].tolist(), strict=True):
+            book.append(numbers, row, (title, label, *values))
             row += 1
         source = {
             "name": [numbers.name, first, _LABEL_COLUMN],  # from a cell, because a name such as =A1 would be a formula
@@ -114,7 +116,7 @@ def add_charts(book: Book, charts: list[Chart], most_rows: int) -> None:
     row = 1
     for index, (chart, plot) in enumerate(plots):
         top = index * _CHART_ROWS
-        n_values = sum(len(y) for _, y in _curves(plot))
+        n_values = sum(len(outline_rows(y, _MOST_DRAWN)) for _, y in _curves(plot))
         if index == MOST_CHARTS or row + n_values > most_rows:
             book.put(page, top + 1, (tr("The report lists {count} more.", count=len(plots) - index),))
             break
