@@ -3,6 +3,7 @@ from PySide6.QtWidgets import QLineEdit
 
 from crestline import synthetic
 from crestline.monitoring.results import Status
+from crestline.project.contents import Project
 
 
 def test_the_planted_faults_are_found_and_an_alarm_is_acknowledged(dam):
@@ -56,6 +57,9 @@ def test_a_point_is_given_its_own_reference_period(dam):
 
 
 def test_a_pit_is_not_assessed_until_limits_are_typed(pit):
+    assert Status.NORMAL in pit.state.project.overview.counts  # by the demo's own limits
+    pit.state.open(Project(site=pit.state.site))
+    pit.wait()
     assert set(pit.state.project.overview.counts) == {Status.NOT_ASSESSED}
     pit.click("Limits…")
     pit.type(pit.dialog.findChildren(QLineEdit)[0], "20")

@@ -52,6 +52,12 @@ class Departure:
     shapes: tuple[Shape, ...]  # largest first
 
 
+def _for_frequency(thresholds: Floats, days: Floats) -> Floats:
+    """With m readings a day, noise has m chances a day. It passes √(z² + 2 ln m) about as seldom as one passes z."""
+    per_day = 1 / np.median(np.diff(days)) if len(days) > 1 else 1.0
+    return np.asarray(np.sqrt(thresholds**2 + 2 * np.log(max(per_day, 1))))
+
+
 class Evidence:
     """The signs of the readings after the reference period, as signed shares of their alarm thresholds."""
 
@@ -59,7 +65,7 @@ class Evidence:
         self.scores = scores
         self.later = slice(scores.n_reference, None)
         z = scores.z[:, self.later]
-        self.alone = z / ALONE[:, None]
+        self.alone = z / _for_frequency(ALONE, scores.days)[:, None]
         self.alone *= agreement(scores.residuals, scores.model.baseline)[:, self.later]
         self.shares = self.alone.copy()
         self.against_witnesses = scores.residuals.copy()
@@ -67,7 +73,7 @@ class Evidence:
             suggested = np.nan_to_num(testimony.estimate) * scores.sd[Sign.RESIDUAL, self.later]
             self.against_witnesses[self.later] -= suggested
             accused = np.sign(testimony.z) * z > OWN_DEPARTURE
-            given = np.where(accused, testimony.z / GIVEN_WITNESSES[:, None], 0.0)
+            given = np.where(accused, testimony.z / _for_frequency(GIVEN_WITNESSES, scores.days)[:, None], 0.0)
             given *= agreement(self.against_witnesses, scores.model.baseline)[:, self.later]
             self.shares = np.where(abs(given) > abs(self.alone), given, self.alone)
         for sign in (Sign.JUMP, Sign.STEP):

@@ -16,7 +16,7 @@ from crestline.importing.result import Ambiguous, Imported
 from crestline.project.contents import Project
 from crestline.project.store import SUFFIX, Damaged, ProjectFile
 from crestline.project.update import Update, compare
-from crestline.settings.checks import Checks, Limits
+from crestline.settings.checks import Checks
 from crestline.settings.mapping import Mapping
 from crestline.site import KIND_LABELS, Kind
 from crestline_gui.appearance import preferences
@@ -27,12 +27,11 @@ from crestline_gui.state import FIRST_PANEL, State
 from crestline_gui.widgets.basics import label
 from crestline_gui.widgets.form import Form
 from crestline_gui.workspaces import WORKSPACES
-from crestline_resources import DEMOS
+from crestline_resources import DEMO_LIMITS, DEMOS
 
 if TYPE_CHECKING:
     from crestline_gui.dialogs.review import Offer
 
-DEMO_PIT_LIMITS = Checks(limits={"*": Limits(size=30, rate=3)})  # as synthetic as its readings
 MOST_RECENT = 8
 MOST_PLACES = 40  # projects whose last view is remembered
 
@@ -145,8 +144,8 @@ class Files:
             answers = [(value, tr(text)) for value, text in reversed(KIND_LABELS.items())]
             kind = kind or messages.choose(self.window, question, answers)
             project = project.with_site(replace(project.site, kind=kind))
-        if list(files) == [DEMOS["pit"]]:
-            project = replace(project, checks=DEMO_PIT_LIMITS)
+        if file is None and files[0] in DEMO_LIMITS:
+            project = replace(project, checks=Checks().changed({"limits": {"*": DEMO_LIMITS[files[0]]}}))
         if len(files) == 1 and files[0] not in DEMOS.values():
             _remember(files[0])
         self.state.open(project, file, *_place_of(file))

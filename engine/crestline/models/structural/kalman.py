@@ -21,6 +21,7 @@ from scipy.linalg import lapack
 from crestline.arrays import Floats
 
 BLOCK = 48  # readings
+_DAY_DECIMALS = 8  # under a millisecond
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,7 +51,9 @@ class KalmanFilter:
         n_blocks = -(-len(days) // BLOCK)
         t = np.pad(days, (0, n_blocks * BLOCK - len(days)), "edge").reshape(n_blocks, BLOCK)
         before_block = np.r_[days[0], t[:-1, -1]]
-        self._decay_within = np.exp(np.abs(t[:, :, None] - t[:, None]) / -lifetimes[:, None, None, None])
+        # A logger's blocks are nearly all spaced alike, and share one matrix.
+        spacings, self._spacing_of = np.unique((t - t[:, :1]).round(_DAY_DECIMALS), axis=0, return_inverse=True)
+        self._decay_within = np.exp(np.abs(spacings[:, :, None] - spacings[:, None]) / -lifetimes[:, None, None, None])
         self._decay_from_start = np.exp((t - before_block[:, None])[..., None] / -lifetimes)
         self._decay_to_end = np.exp((t[:, -1:] - t)[..., None] / -lifetimes)
 
@@ -74,7 +77,7 @@ class KalmanFilter:
             end_decay = decay[-1]  # d
             carried = decay @ state_covariance  # D P
 
-            covariance = prior_within[block, :size, :size] + carried @ decay.T  # C
+            covariance = prior_within[self._spacing_of[block], :size, :size] + carried @ decay.T  # C
             covariance.flat[:: size + 1] += noise[rows]
             lower = cholesky(covariance)
             inverse = lapack.dtrtri(lower, lower=1)[0]

@@ -17,14 +17,15 @@ from typing import NamedTuple
 import numpy as np
 from scipy.linalg import lapack
 
-from crestline.arrays import Floats
-from crestline.models.structural.kalman import KalmanFilter, cholesky
+from crestline.arrays import Floats, Ints, stride_for
+from crestline.models.structural.kalman import BLOCK, KalmanFilter, cholesky
 from crestline.models.structural.priors import Prior
 
 LEAST_VARIANCE = 1e-7  # for readings scaled to variance 1
 MOST_VARIANCE = 1e3
 MOST_STARTING_NOISE = 0.05
 UPDATES_PER_ROUND = 2  # of (6), which costs far less than filtering
+MOST_SCORED = 10_000  # readings
 PROBES = 12  # random vectors that estimate what V adds to the squared errors (Hutchinson's trace estimator)
 
 NUDGE = 1e-3  # of a log variance, for derivatives by differences
@@ -72,6 +73,8 @@ def estimate_variances(
 ) -> Variances:
     kalman = KalmanFilter(days, prior.lifetimes)
     columns = np.c_[x, y]
+    scored = _scored_rows(len(days))
+    scoring = kalman if len(scored) == len(days) else KalmanFilter(days[scored], prior.lifetimes)
     if start is None:
         variances = _first_guess(y, prior, least_outlier_noise)
     else:
@@ -89,8 +92,18 @@ def estimate_variances(
         if done in (0, rounds - 2):  # at once, and again when the other variances have nearly settled
             outlier_noise = _outlier_noise(kalman, residuals, prior, variances)
             variances = replace(variances, outlier_noise=np.maximum(outlier_noise, least_outlier_noise))
-        variances = _scoring_step(kalman, np.c_[residuals, x @ (root.T @ probes)], prior, variances)
+        sample = np.c_[residuals, x @ (root.T @ probes)][scored]
+        stepped = _scoring_step(
+            scoring, sample, prior, replace(variances, outlier_noise=variances.outlier_noise[scored])
+        )
+        variances = replace(variances, residuals=stepped.residuals)
     return variances
+
+
+def _scored_rows(count: int) -> Ints:
+    """A few variances need no more than MOST_SCORED readings. Runs of neighbours show both short and long lags."""
+    rows = np.arange(count)
+    return np.flatnonzero(rows // BLOCK % stride_for(count, MOST_SCORED) == 0)
 
 
 def _first_guess(y: Floats, prior: Prior, outlier_noise: Floats) -> Variances:

@@ -17,6 +17,7 @@ from crestline.statistics.record import Record
 HINGE_LEVELS = np.array([-1.5, 0, 1.5])  # in standard deviations of the level
 HINGE_SHARPNESS = 4
 WAVE_SD = np.sqrt(0.5)  # of a sine over whole periods
+LONGEST_FOR_CYCLE = 0.26  # days between readings that can show a daily cycle: four to a day
 
 
 @dataclass(frozen=True)
@@ -27,7 +28,7 @@ class Term:
     part: str
     inputs: Callable[[Inputs], Floats]  # from the scaled inputs z
     _: KW_ONLY
-    needs: str = "level"  # an input, or "season"
+    needs: str = "level"  # an input, "season" or "logger"
     prior_variance: float = 0.005  # g₀, as a share of the readings' variance
     length_scale: float = 0.0  # in standard deviations of its inputs
     basis_size: int = 0
@@ -94,6 +95,7 @@ _TERMS = (
         times=_year,
         changes_with_age=True,
     ),
+    Term("day", "temperature", itemgetter("day"), needs="logger"),
     Term("heat", "temperature", itemgetter("heat"), needs="heat", prior_variance=0.015),
     Term(
         "heat by level",
@@ -146,7 +148,8 @@ class Design:
             design.scalers[name] = Scaler(np.zeros(2), np.full(2, WAVE_SD))
         z = design.scaled(raw)
         available = {*raw, *(["season"] if np.ptp(record.days) > SHORTEST_SEASONAL else [])}
-        for term in declared:
+        available |= {"logger"} if record.interval < LONGEST_FOR_CYCLE else set()
+        for term in (*declared, TERMS["day"]):
             if term.needs in available:
                 if term.basis_size:
                     design.bases[term.name] = SmoothBasis.of(_in_length_scales(term, z), term.basis_size)
@@ -191,7 +194,9 @@ class Design:
         return np.array(["ageing", *(term.part for term in self.terms)])[self.groups]
 
     def scaled(self, raw: Inputs) -> Inputs:
-        return {name: scaler(raw[name]) for name, scaler in self.scalers.items()}
+        hours = 2 * np.pi * raw["age"] * [1, 2]  # in radians, of the day's first two harmonics
+        day = np.c_[np.sin(hours), np.cos(hours)] / WAVE_SD
+        return {name: scaler(raw[name]) for name, scaler in self.scalers.items()} | {"day": day}
 
     def columns(self, z: Inputs, terms: list[Term] | None = None) -> Floats:
         blocks = [self._block(term, z) - self.centres[term.name] for term in (self.terms if terms is None else terms)]
