@@ -57,6 +57,20 @@ def _worst(members: Sequence[Instrument]) -> Status:
     return min((one.whole.status for one in members), key=list(Status).index)
 
 
+def _by_item(rows: list[Row], **of_movement: str) -> Table:
+    heads = columns(
+        "unit",
+        item=tr("Monitoring item"),
+        unit=tr("Unit"),
+        cumulative=tr("Largest cumulative"),
+        point=tr("Point"),
+        size_limit=tr("Limit on size"),
+        **of_movement,
+        status=tr("Status"),
+    )
+    return Table(tr("Summary by monitoring item"), heads, rows)
+
+
 def summary_table(items: Items) -> Table:
     """Per item, the largest value and the largest rate beside their limits."""
     rows: list[Row] = []
@@ -66,19 +80,7 @@ def summary_table(items: Items) -> Table:
         size = (_number(largest, largest.cumulative), largest.label, size_limit(largest))
         rate = (_rate(fastest, fastest.rate), fastest.label, _rate_limit(fastest))
         rows.append((name, largest.unit, *size, *rate, _worst(members)))
-    heads = columns(
-        "unit",
-        item=tr("Monitoring item"),
-        unit=tr("Unit"),
-        cumulative=tr("Largest cumulative"),
-        point=tr("Point"),
-        size_limit=tr("Limit on size"),
-        rate=tr("Largest rate per day"),
-        fastest=tr("Point"),
-        rate_limit=tr("Limit per day"),
-        status=tr("Status"),
-    )
-    return Table(tr("Summary by monitoring item"), heads, rows)
+    return _by_item(rows, rate=tr("Largest rate per day"), fastest=tr("Point"), rate_limit=tr("Limit per day"))
 
 
 def item_notes(scope: Scope, members: Sequence[Instrument]) -> tuple[str, ...]:
@@ -182,19 +184,7 @@ def period_summary(scope: Scope, items: Items) -> Table:
         table = period_table(scope, name, members)
         largest, most = (max(table.rows, key=lambda row: _size(row[column])) for column in (4, 5))
         rows.append((name, largest[1], largest[4], largest[0], largest[7], most[5], most[6], most[0], _worst(members)))
-    heads = columns(
-        "unit",
-        item=tr("Monitoring item"),
-        unit=tr("Unit"),
-        cumulative=tr("Largest cumulative"),
-        point=tr("Point"),
-        size_limit=tr("Limit on size"),
-        change=tr("Largest change in the period"),
-        rate=tr("Mean rate per day"),
-        moved=tr("Point"),
-        status=tr("Status"),
-    )
-    return Table(tr("Summary by monitoring item"), heads, rows)
+    return _by_item(rows, change=tr("Largest change in the period"), rate=tr("Mean rate per day"), moved=tr("Point"))
 
 
 def _size(cell: Cell) -> float:

@@ -13,7 +13,7 @@ from crestline.reports.layout import BESIDE_SHARE
 from crestline.reports.provenance import add_corrections
 from crestline.site import Topic
 
-_PROFILE_HEIGHT = 3.9  # inches
+_PROFILE_HEIGHT = 3.4  # inches
 _MOST_OUTLOOKS = 12
 
 
