@@ -27,7 +27,7 @@ def test_every_kind_of_cell_reads_back_between_rows_of_long_text(tmp_path):
     )
     wordy = ("word " * 40, *row[1:])
     write_rows("abcdefghijkl", [row, wordy, row], tmp_path / "a.xlsx")
-    read = CalamineWorkbook.from_path(tmp_path / "a.xlsx", load_merged_cells=False).get_sheet_by_index(0).to_python()
+    read = CalamineWorkbook.from_path(tmp_path / "a.xlsx").get_sheet_by_index(0).to_python()
     expected = [*TEXTS, 1e-7, "", "", 3, date(2024, 2, 29), datetime(2024, 3, 1, 6, 30), 2, 2]
     assert read[1:] == [expected, [wordy[0], *expected[1:]], expected]
     sheet = openpyxl.load_workbook(tmp_path / "a.xlsx").active
