@@ -440,6 +440,11 @@ class Site:
         ordered = {name: sorted(depths, key=lambda point: abs(point.depth or 0)) for name, depths in groups.items()}
         return {name: depths for name, depths in ordered.items() if len({point.depth for point in depths}) > FEW_DEPTHS}
 
+    @cached_property
+    def borehole_of(self) -> dict[str, str]:
+        """By the id of each of its depths."""
+        return {point.id: name for name, depths in self.boreholes.items() for point in depths}
+
     def briefly_named(self, labels: Iterable[str]) -> list[str]:
         """A borehole's name stands for its depths, if more than half of them are there."""
         given = dict.fromkeys(labels)

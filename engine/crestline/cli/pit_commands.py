@@ -69,7 +69,7 @@ def daily(
         given = {Topic.WEATHER: weather, Topic.WORKS: works, Topic.INSPECTION: inspection}
         notes = {topic: text for topic, text in given.items() if text is not None}
         opened.project = replace(opened.project, site=edits.with_day_notes(opened.project.site, latest, notes))
-        options = opened.project.report.undated().changed({"points": (), "remarks": ""}).of_kind("daily")
+        options = opened.project.report.for_round("daily")
         checked = publishing.completed(replace(opened.project, report=options.changed(setting_pairs(changes))), job)
         try:
             deliver(opened, checked, out, True, job)

@@ -75,10 +75,9 @@ def instruments(site: Site, assessments: Iterable[Assessment]) -> list[Instrumen
 def briefly(site: Site, assessments: Iterable[Assessment]) -> list[Instrument]:
     """As `instruments`, but quickly: a borehole has no date of reaching its limit."""
     by_id = {assessment.point_id: assessment for assessment in assessments}
-    borehole_of = {point.id: name for name, depths in site.boreholes.items() for point in depths}
     listed: dict[tuple[str, str], Instrument] = {}
     for point_id, assessment in by_id.items():
-        name = borehole_of.get(point_id, "")
+        name = site.borehole_of.get(point_id, "")
         if not name:
             listed["", point_id] = Instrument(assessment)
         elif (name, "") not in listed:

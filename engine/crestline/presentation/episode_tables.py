@@ -82,10 +82,9 @@ def by_borehole(episodes: Sequence[Episode], boreholes: Mapping[str, str]) -> li
 
 def by_instrument(site: Site, episodes: Iterable[Episode]) -> list[list[Episode]]:
     """The depths of a borehole that are handled alike go together. Any other episode stands alone."""
-    borehole_of = {point.id: name for name, depths in site.boreholes.items() for point in depths}
     together: dict[object, list[Episode]] = {}
     for episode in episodes:
-        name = borehole_of.get(episode.point_id)
+        name = site.borehole_of.get(episode.point_id)
         together.setdefault((name, episode.handling, episode.signatures) if name else episode, []).append(episode)
     return list(together.values())
 

@@ -188,8 +188,7 @@ def add_alarms(document: Document, scope: Scope, only_standing: bool = False) ->
         "acknowledged. An alarm stays even if its reading is later excluded."
     )
     document.text(text, small=True, leads=True)
-    boreholes = {point.id: name for name, depths in scope.site.boreholes.items() for point in depths}
-    shown = by_borehole(scope.episodes, boreholes)
+    shown = by_borehole(scope.episodes, scope.site.borehole_of)
     note = tr("Depths of a borehole that were in breach together are shown by the worst. The Excel report lists all.")
     notes = (note,) if len(shown) < len(scope.episodes) else ()
     document.table(replace(episode_table(shown), notes=notes).without("rule", "peak", "unit"), key="alarms")

@@ -180,6 +180,10 @@ class ReportOptions(Settings):
         """For the next report: yesterday's dates would give it yesterday's alarms."""
         return self.model_copy(update={"start": None, "end": None, "number": ""})
 
+    def for_round(self, kind: str) -> Self:
+        """For the latest round of the whole site, without an earlier report's remarks."""
+        return self.undated().changed({"points": (), "remarks": ""}).of_kind(kind)
+
     def of_kind(self, kind: str) -> Self:
         """With that kind's own title."""
         titles = {name: title for name, title in (self.titles | {self.kind: self.title}).items() if title}

@@ -126,7 +126,7 @@ class RoutineDialog(Dialog):
 
     def _issue(self, kind: str) -> None:
         self._keep_notes(with_offered=kind == "daily")
-        options = self.state.project.report.undated().changed({"points": (), "remarks": ""}).of_kind(kind)
+        options = self.state.project.report.for_round(kind)
         save_report(self, self.state, options, self.format.value, is_issued=True)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
